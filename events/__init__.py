@@ -1,0 +1,1 @@
+"""The log of a match: its format, its proofs, its store and its referee."""

@@ -1,0 +1,128 @@
+"""What a game must provide. The referee, the API, the bots and the tests know no more than this."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from games.chance import Chance
+from games.edition import Edition
+from games.protocol import Ask, BadSetup, Card, Choices, Effect, Move, Result, S, Seat, Table, Words
+
+Options = TypeVar("Options")
+View = TypeVar("View")
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A way to play that tests, recordings and benchmarks should cover."""
+
+    name: str
+    seats: int
+    options: Mapping[str, int | bool] = field(default_factory=dict)
+
+
+class Game(ABC, Generic[S, Options, View]):
+    """One version of one game. An instance holds nothing about any match."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    credit: ClassVar[str]
+    seat_counts: ClassVar[range]
+    variants: ClassVar[Sequence[Variant]]
+
+    # Frozen dataclasses. The API's schemas and the spec are made from them.
+    options_type: ClassVar[type[Any]]
+    view_type: ClassVar[type[Any]]
+    card_types: ClassVar[Sequence[type[Card]]]
+    move_types: ClassVar[Sequence[type[Move]]]
+    effect_types: ClassVar[Sequence[type[Effect[Any]]]]
+
+    def __init__(self, edition: Edition, cards: Mapping[str, Card]) -> None:
+        self.version = edition.version
+        self.rules = edition.rules
+        self.cards_hash = edition.cards_hash
+        self.cards = cards
+
+    def check(self, seats: int, options: Options) -> None:
+        """Raises BadSetup unless this many seats can play with these options."""
+        if seats not in self.seat_counts:
+            fewest, most = self.seat_counts[0], self.seat_counts[-1]
+            raise BadSetup("seats", f"{self.title} takes {fewest} to {most} seats, not {seats}.")
+
+    @abstractmethod
+    def new_state(self, seats: int, options: Options) -> S:
+        """The state before any effect: the box, still unopened."""
+
+    @abstractmethod
+    def setup(self, table: Table[S], first_seat: Seat) -> None:
+        """Shuffles and deals, up to the first decision."""
+
+    @abstractmethod
+    def asks(self, state: S) -> Sequence[Ask]:
+        """The open decisions: at most one a seat, from public facts only, none once it is over."""
+
+    def offers(self, state: S) -> Sequence[Ask]:
+        """One Ask of kind `offer` for each seat with an offer to answer. These have no clock."""
+        return ()
+
+    @abstractmethod
+    def choices(self, state: S, ask: Ask) -> Choices:
+        """At least one legal answer to an Ask from `asks` or `offers`."""
+
+    def anytime(self, state: S, seat: Seat) -> Sequence[Move]:
+        """Some legal moves that answer no decision: offers, and answers to them."""
+        return ()
+
+    @abstractmethod
+    def prompt(self, state: S, ask: Ask, words: Words) -> str:
+        """The question, in words."""
+
+    @abstractmethod
+    def label(self, state: S, seat: Seat, move: Move, words: Words) -> str:
+        """A listed move, in words."""
+
+    @abstractmethod
+    def decide(self, table: Table[S], seat: Seat, move: Move) -> None:
+        """Plays a move up to the next decision, or raises before it has emitted or drawn anything.
+
+        The seat has an open decision unless `move.anytime`. The move has the right shape, but
+        its type and values may be anything. Raises Refusal, OfferClosed or OfferRepeated.
+        """
+
+    @abstractmethod
+    def default(self, state: S, ask: Ask) -> Move:
+        """The move of a seat that ran out of time, chosen from what it can see."""
+
+    @abstractmethod
+    def standings(self, state: S) -> Result:
+        """The result, or during play the order so far, with no winners and public scores."""
+
+    def sides(self, state: S, seats: int) -> Sequence[Sequence[Seat]]:
+        """The seats that win or lose together, leaving out sides that the rules have put out."""
+        return [(seat,) for seat in range(seats)]
+
+    @abstractmethod
+    def view(self, state: S, seat: Seat | None) -> View:
+        """What a seat, or a spectator (None), may know. Built up, never cut down from the state."""
+
+    @abstractmethod
+    def open_view(self, state: S) -> View:
+        """The referee's view: a spectator's, with the fields for hidden cards filled in."""
+
+    @abstractmethod
+    def imagine(self, view: View, chance: Chance) -> S:
+        """One whole state that agrees with a seat's view, the rest being dealt by chance."""
+
+    @abstractmethod
+    def heuristic(self, state: S, ask: Ask, chance: Chance) -> Move:
+        """A good answer by rule of thumb, on an imagined state."""
+
+    @abstractmethod
+    def inventory(self, state: S) -> Counter[str]:
+        """Every card, vote and dollar, counted wherever it lies. Play never changes this."""
+
+
+AnyGame = Game[Any, Any, Any]

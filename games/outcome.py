@@ -1,0 +1,38 @@
+"""How seats that resigned or forfeited change a result. This is the same in every game."""
+
+from collections.abc import Sequence
+
+from games.game import AnyGame
+from games.protocol import Result, Seat, State, ranked
+
+LAST_SIDE_LEFT = "last-side-left"
+
+
+def outcome(game: AnyGame, state: State, seats: int) -> Result | None:
+    """The result, or None while play goes on."""
+    playing = bool(game.asks(state))
+    if not state.departed:
+        return None if playing else game.standings(state)
+    sides = [
+        present
+        for side in game.sides(state, seats)
+        if (present := [seat for seat in side if seat not in state.departed])
+    ]
+    if playing and len(sides) > 1:
+        return None
+    result = game.standings(state)
+    winners = [seat for seat in result.winners if seat not in state.departed]
+    if not winners and (result.winners or len(sides) == 1):
+        winners = list(_best_side(result, sides))
+    places = sorted(result.standings, key=lambda place: place.seat)
+    merits = [(p.seat not in state.departed, p.seat in winners, -p.rank) for p in places]
+    standings = ranked([place.score for place in places], merits)
+    return Result(tuple(winners), standings, LAST_SIDE_LEFT if playing else result.reason)
+
+
+def _best_side(result: Result, sides: Sequence[Sequence[Seat]]) -> Sequence[Seat]:
+    """Nobody, if the best sides are level."""
+    rank = {place.seat: place.rank for place in result.standings}
+    places = [min(rank[seat] for seat in side) for side in sides]
+    best = [side for side, place in zip(sides, places, strict=True) if place == min(places)]
+    return best[0] if len(best) == 1 else ()

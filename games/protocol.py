@@ -1,0 +1,193 @@
+"""The words in which every game talks to the referee."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+from games.chance import Chance
+
+Seat = int
+
+
+@dataclass(kw_only=True)
+class State(ABC):
+    """Everything about one game in play, hidden or not. Never stored: effects rebuild it."""
+
+    # Seats that resigned or forfeited. The referee keeps this; a game only reads it.
+    departed: frozenset[Seat] = frozenset()
+
+    @abstractmethod
+    def copy(self) -> Self:
+        """A state that shares nothing mutable with this one."""
+
+
+S = TypeVar("S", bound=State)
+
+
+@dataclass(frozen=True)
+class Card:
+    """What every card has. A game adds its own values."""
+
+    key: str
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Words:
+    """Names for seats and cards. Games never see a player's name anywhere else."""
+
+    seats: Sequence[str]
+    catalogue: Mapping[str, Card]
+
+    def seat(self, seat: Seat) -> str:
+        return self.seats[seat]
+
+    def card(self, key: str) -> str:
+        return self.catalogue[key].name
+
+    def cards(self, keys: Iterable[str]) -> str:
+        return listed([self.card(key) for key in keys])
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    if len(items) < 2:
+        return items[0] if items else "nothing"
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+@dataclass(frozen=True)
+class Effect(ABC, Generic[S]):
+    """One fact that a move brought about, served whole or not at all.
+
+    A subclass ends with its tag, as in `type: Literal["votes.moved"] = "votes.moved"`. Its other
+    fields are integers, strings, booleans, None, or tuples of those. It is hidden from everyone
+    until the match is over, unless `seen_by` says otherwise.
+    """
+
+    if TYPE_CHECKING:
+
+        @property
+        def type(self) -> str: ...
+
+    rule: str = field(kw_only=True)
+
+    def seen_by(self, seat: Seat | None) -> bool:
+        """Whether a seat, or a spectator (None), is shown this during play."""
+        return False
+
+    @abstractmethod
+    def apply(self, state: S) -> None:
+        """The only writer of state. It uses no chance and checks nothing."""
+
+    @abstractmethod
+    def text(self, words: Words) -> str:
+        """A sentence for the story, or "" for bookkeeping that a neighbour already tells."""
+
+
+@dataclass(frozen=True)
+class PublicEffect(Effect[S]):
+    """An effect that the whole table sees."""
+
+    def seen_by(self, seat: Seat | None) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class Move:
+    """What a seat sends. A subclass ends with its tag, as effects do."""
+
+    # True for offers and their answers, which are sent without a decision.
+    anytime: ClassVar[bool] = False
+
+    if TYPE_CHECKING:
+
+        @property
+        def type(self) -> str: ...
+
+
+class Table(Generic[S]):
+    """Where a move is decided: the state, the dice, and the effects so far."""
+
+    def __init__(self, state: S, chance: Chance) -> None:
+        self.state = state
+        self.chance = chance
+        self.effects: list[Effect[S]] = []
+
+    def emit(self, effect: Effect[S]) -> None:
+        effect.apply(self.state)
+        self.effects.append(effect)
+
+
+class Ask(NamedTuple):
+    """A question to one seat. A reaction is out of turn, and runs on the reaction clock."""
+
+    seat: Seat
+    kind: str
+    reaction: bool = False
+
+
+class Choices(NamedTuple):
+    """Legal moves. When they are too many to list, the sensible ones and `complete=False`."""
+
+    moves: Sequence[Move]
+    complete: bool = True
+
+
+class Refusal(Exception):
+    """A move against the rules. `detail` says what would be accepted, and nothing hidden."""
+
+    def __init__(self, rule: str, detail: str) -> None:
+        super().__init__(f"{rule}: {detail}")
+        self.rule = rule
+        self.detail = detail
+
+
+class OfferClosed(Exception):
+    """An answer to an offer that is not open to this seat. The message says why."""
+
+
+class OfferRepeated(Exception):
+    """An offer equal to one that this seat still has open."""
+
+
+class BadSetup(Exception):
+    """Seats and options that do not go together. `field` is `seats` or `options.NAME`."""
+
+    def __init__(self, field: str, detail: str) -> None:
+        super().__init__(detail)
+        self.field = field
+        self.detail = detail
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One seat's place. Rank 1 is best, and level seats share a rank."""
+
+    seat: Seat
+    rank: int
+    score: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a match came out. A draw has no winners. `standings` runs from best to worst."""
+
+    winners: tuple[Seat, ...]
+    standings: tuple[Standing, ...]
+    reason: str
+
+
+def ranked(scores: Sequence[int], merits: Sequence[tuple[int, ...]]) -> tuple[Standing, ...]:
+    """Standings from each seat's score and merit. Higher merit is better; equal merit is level."""
+    places = [
+        Standing(seat, 1 + sum(other > merit for other in merits), scores[seat])
+        for seat, merit in enumerate(merits)
+    ]
+    return tuple(sorted(places, key=lambda place: place.rank))

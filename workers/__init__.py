@@ -1,0 +1,1 @@
+"""Work that nobody requests: bot turns and timeouts."""
