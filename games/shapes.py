@@ -47,10 +47,14 @@ class StrictSchema(marshmallow.Schema):
     }
 
 
-@cache
+_SCHEMAS: dict[type, marshmallow.Schema] = {}
+
+
 def schema_for(shape: type) -> marshmallow.Schema:
     """The schema of a dataclass, which loads into that dataclass."""
-    return marshmallow_dataclass.class_schema(shape, base_schema=StrictSchema)()
+    if shape not in _SCHEMAS:
+        _SCHEMAS[shape] = marshmallow_dataclass.class_schema(shape, base_schema=StrictSchema)()
+    return _SCHEMAS[shape]
 
 
 def plain(value: object) -> Any:
@@ -88,7 +92,7 @@ def load_options(game: AnyGame, sent: Json) -> Any:
 
 def load_effect(game: AnyGame, stored: Json) -> Effect[Any]:
     """Trusts its input, which is the log: a schema would make a replay ten times slower."""
-    values = {k: _frozen(v) if type(v) is list else v for k, v in stored.items()}
+    values: Json = {k: _frozen(v) if type(v) is list else v for k, v in stored.items()}
     return effects_of(game)[stored["type"]](**values)
 
 
