@@ -1,0 +1,51 @@
+"""Runs a folder's Redis for as long as any command uses it, and no longer.
+
+Each command holds a shared lock on USERS. Once the keeper can have that lock to itself, they have
+all ended, even if by `kill -9`. It is a process of its own so that it can outlive the command that
+started it.
+"""
+
+import ctypes
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from service.local.folder import try_lock
+
+USERS = "users.lock"
+SERVER = "server.lock"
+LOG = "redis.log"
+_PR_SET_PDEATHSIG = 1
+
+
+def keep(folder: Path, command: list[str]) -> int:
+    with (folder / SERVER).open("a") as server, (folder / USERS).open("a") as users:
+        if not try_lock(server):
+            return 0
+        # Redis inherits the lock, so no second one can open its files even if we are killed.
+        redis = subprocess.Popen(
+            command, cwd=folder, pass_fds=[server.fileno()], preexec_fn=_stop_with_parent
+        )
+        while redis.poll() is None and not try_lock(users):
+            time.sleep(0.1)
+        return _stop(redis)
+
+
+def _stop(redis: subprocess.Popen[bytes]) -> int:
+    redis.terminate()
+    try:
+        return redis.wait(30)
+    except subprocess.TimeoutExpired:
+        redis.kill()
+        return redis.wait()
+
+
+def _stop_with_parent() -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    sys.exit(keep(Path(sys.argv[1]), sys.argv[2:]) != 0)

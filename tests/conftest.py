@@ -1,0 +1,29 @@
+import os
+
+import pytest
+import redis
+
+from service.local.own_redis import OwnRedis
+
+
+@pytest.fixture(scope="session")
+def redis_server(tmp_path_factory):
+    """The URL of a real Redis, one for each test process. It does not wait for the disk."""
+    with OwnRedis(tmp_path_factory.mktemp("redis"), durable=False).running() as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    """The URL of an empty Redis."""
+    with redis.Redis.from_url(redis_server) as client:
+        client.flushall()
+    return redis_server
+
+
+def pytest_sessionfinish(session):
+    """CI has every tool, so a skip there means that something went unchecked."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") == "true" and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nWith CI=true, a skipped test fails the run.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
