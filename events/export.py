@@ -1,0 +1,29 @@
+"""A whole log as a file that can be checked with no server."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+import orjson
+
+from events import receipts
+from events.event import Event, canonical
+from events.keyring import Keyring
+from events.match import Match
+
+FORMAT = "hustings-log"
+VERSION = 1
+
+
+def lines(
+    match: Match, events: Iterable[Event], names: Mapping[str, str], keyring: Keyring
+) -> Iterator[bytes]:
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "match": match.id,
+        "players": names,
+        "keys": keyring.public(),
+    }
+    yield orjson.dumps(header) + b"\n"
+    for event in events:
+        yield canonical(event) + b"\n"
+    yield orjson.dumps({"head": receipts.for_head(keyring.current, match)}) + b"\n"

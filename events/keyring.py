@@ -1,0 +1,77 @@
+"""The server's signing keys: files outside Redis, of which the newest signs."""
+
+import base64
+import hashlib
+import os
+import tempfile
+from pathlib import Path
+
+from nacl.signing import SigningKey
+
+from events.event import canonical
+from games.shapes import Json
+
+
+def base64url(raw: bytes) -> str:
+    return base64.urlsafe_b64encode(raw).rstrip(b"=").decode()
+
+
+def thumbprint(x: str) -> str:
+    """The RFC 7638 thumbprint of an Ed25519 public key."""
+    required = {"crv": "Ed25519", "kty": "OKP", "x": x}
+    return base64url(hashlib.sha256(canonical(required)).digest())
+
+
+class Key:
+    def __init__(self, secret: bytes) -> None:
+        self._signer = SigningKey(secret)
+        x = base64url(bytes(self._signer.verify_key))
+        self.id = thumbprint(x)
+        self.jwk: Json = {
+            "kty": "OKP",
+            "crv": "Ed25519",
+            "x": x,
+            "kid": self.id,
+            "use": "sig",
+            "alg": "EdDSA",
+        }
+
+    def sign(self, message: bytes) -> str:
+        return base64url(self._signer.sign(message).signature)
+
+
+class Keyring:
+    """`folder/N.key` holds key N's 32 secret bytes, in hex."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self._files():
+            self._create(1)
+        self._keys = [Key(bytes.fromhex(file.read_text())) for file in self._files()]
+
+    @property
+    def current(self) -> Key:
+        return self._keys[-1]
+
+    def public(self) -> list[Json]:
+        """Retired keys too, newest first: old receipts must still verify."""
+        return [key.jwk for key in reversed(self._keys)]
+
+    def _files(self) -> list[Path]:
+        numbered = [file for file in self._folder.glob("*.key") if file.stem.isdecimal()]
+        return sorted(numbered, key=lambda file: int(file.stem))
+
+    def _create(self, number: int) -> None:
+        """Appears whole or not at all, and the first of several starting processes wins."""
+        with tempfile.NamedTemporaryFile("w", dir=self._folder) as draft:
+            draft.write(bytes(SigningKey.generate()).hex() + "\n")
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                os.link(draft.name, self._folder / f"{number}.key")
+            except FileExistsError:
+                return
+        folder = os.open(self._folder, os.O_RDONLY)
+        os.fsync(folder)
+        os.close(folder)

@@ -1,0 +1,29 @@
+"""One-use codes for `link` seats. They are secrets, so they stay out of the log."""
+
+import hmac
+import secrets
+
+from events.match import Match
+from events.store import Store, match_key
+from games.protocol import Seat
+
+
+class Links:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def codes(self, match: Match) -> dict[Seat, str]:
+        """The code of each empty link seat. A seat that was given up has a new one."""
+        key, codes = match_key(match.id, "links"), {}
+        for seat, chair in enumerate(match.chairs):
+            if match.status == "waiting" and chair.plan.kind == "link" and chair.status == "empty":
+                field = f"{seat}:{chair.vacated}"
+                self._store.redis.hsetnx(key, field, secrets.token_hex(12))
+                codes[seat] = self._store.redis.hget(key, field).decode()
+        return codes
+
+    def seat_for(self, match: Match, code: str) -> Seat | None:
+        for seat, right in self.codes(match).items():
+            if hmac.compare_digest(right.encode(), code.encode()):
+                return seat
+        return None

@@ -1,0 +1,96 @@
+"""A match's Redis stream: reading it, and the one way to add to it."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import orjson
+
+from events import due, times
+from events.draft import Draft
+from events.event import Event, canonical
+from events.pulse import OUTAGE_MS, outages_key, pulse_key
+from events.store import Script, Store, match_key, partition_key, partition_of
+
+_APPEND = Script("events", "append.lua")
+_PAGE = 500
+
+
+def log_key(match_id: str) -> str:
+    return match_key(match_id, "log")
+
+
+def feed_key(partition: int) -> str:
+    """A sorted set of every match in a partition, by when it last changed."""
+    return partition_key(partition, "feed")
+
+
+class Guard(NamedTuple):
+    """What an append depends on, beyond the head."""
+
+    # A timeout is refused before this.
+    deadline: int | None = None
+    # Outages that ended after this must be credited first.
+    outages_after: int | None = None
+    # The worker goes on with this match: keep other workers off it for so long.
+    hold_ms: int = 0
+
+
+class Verdict(NamedTuple):
+    word: Literal["appended", "repeated", "behind", "clock", "early", "stale", "outage"]
+    outages: list[tuple[int, int]]
+
+
+class Log:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._skew: dict[int, int] = {}
+
+    def now(self, match_id: str) -> int:
+        """The time by the clock of the match's Redis, as the latest append showed it."""
+        return times.now() + self._skew.get(partition_of(match_id), 0)
+
+    def read(self, match_id: str, first: int = 1, last: int | None = None) -> Iterator[Event]:
+        while last is None or first <= last:
+            entries = self.store.redis.xrange(log_key(match_id), first, last or "+", _PAGE)
+            for _, fields in entries:
+                yield orjson.loads(fields[b"event"])
+            if len(entries) < _PAGE:
+                return
+            first += _PAGE
+
+    def event(self, match_id: str, seq: int) -> Event | None:
+        return next(self.read(match_id, seq, seq), None)
+
+    def append(self, draft: Draft, now: int, guard: Guard) -> Verdict:
+        match, first = draft.match, draft.events[0]
+        partition = partition_of(match.id)
+        keys = [
+            log_key(match.id),
+            feed_key(partition),
+            *(due.lane_key(partition, lane) for lane in due.LANES),
+            pulse_key(partition),
+            outages_key(partition),
+        ]
+        bot_at = min((chore.at for chore in due.chores(match)), default=None)
+        if bot_at is not None and bot_at <= draft.at:
+            bot_at = draft.at + guard.hold_ms
+        args = [
+            *(match.id, partition, first["seq"] - 1, first["prev"], now),
+            *(guard.deadline, guard.outages_after, OUTAGE_MS),
+            *(due.next_deadline(match), bot_at, due.bot_lane(match)),
+            *map(canonical, draft.events),
+        ]
+        sent = times.now()
+        word, redis_now, *rest = self.store.run(_APPEND, keys, [_or_blank(arg) for arg in args])
+        self._set_clock(partition, redis_now, sent)
+        gaps = [gap.split(b":") for gap in rest[0]] if rest else []
+        return Verdict(word.decode(), [(int(began), int(ended)) for began, ended in gaps])
+
+    def _set_clock(self, partition: int, redis_now: int, sent: int) -> None:
+        """Redis read its clock at some moment of the round trip: move ours only to allow that."""
+        skew = self._skew.get(partition, 0)
+        self._skew[partition] = min(max(skew, redis_now - times.now()), redis_now - sent)
+
+
+def _or_blank(arg: str | bytes | int | None) -> str | bytes | int:
+    return "" if arg is None else arg

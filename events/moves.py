@@ -1,0 +1,183 @@
+"""A player's move: made, recognised as a repeat, or refused with a receipt."""
+
+from typing import NamedTuple
+
+from marshmallow import ValidationError
+
+from events import play, receipts
+from events.decisions import opened_by
+from events.draft import Draft
+from events.event import Event, canonical
+from events.keyring import Keyring
+from events.log import Guard
+from events.match import Match
+from events.notes import Notes
+from events.problem import Problem, invalid, misshapen
+from events.referee import Declined, Referee, uncredited_since
+from events.times import stamp
+from games.protocol import Move, OfferClosed, OfferRepeated, Refusal, Seat
+from games.shapes import Json, load_move, plain
+
+REFUSALS_KEPT = 5
+_LARGEST_KEPT_MOVE = 2048
+
+
+class Made(NamedTuple):
+    match: Match
+    receipt: Json
+    fresh: bool
+
+
+class Moves:
+    def __init__(self, referee: Referee, notes: Notes, keyring: Keyring) -> None:
+        self._referee = referee
+        self._notes = notes
+        self._keyring = keyring
+
+    def make(self, match_id: str, player: str, decision: str | None, sent: Json) -> Made:
+        try:
+            recorded = self._referee.submit(
+                match_id, lambda draft: _decide(draft, player, decision, sent)
+            )
+        except Declined as declined:
+            # A game raises before it changes anything, so this is still the head.
+            match = declined.match
+            event = self._first_try(match, player, decision, sent, declined.__cause__)
+            return Made(match, receipts.for_move(self._keyring.current, event), fresh=False)
+        receipt = receipts.for_move(self._keyring.current, recorded.events[0])
+        return Made(recorded.match, receipt, recorded.fresh)
+
+    def _first_try(
+        self,
+        match: Match,
+        player: str,
+        decision: str | None,
+        sent: Json,
+        cause: BaseException | None,
+    ) -> Event:
+        """The event that a declined move repeats. If there is none, raises why it is refused."""
+        seat = _seat(match, player)
+        closer = self._closer(match, seat, decision) if decision and not cause else None
+        move = plain(_shaped(match, decision, sent))
+        if isinstance(cause, Refusal):
+            problem = Problem("illegal-move", cause.detail, rule=cause.rule)
+        elif decision:
+            if closer and _is_own(closer, seat, move):
+                return closer
+            problem = _closed(match, seat, closer)
+        elif repeated := self._latest(match, seat, move):
+            return repeated
+        else:
+            problem = Problem("offer-closed", str(cause or "Your part in this match is over."))
+        raise self._refused(match, seat, decision, move, problem)
+
+    def _closer(self, match: Match, seat: Seat, decision: str) -> Event | None:
+        """The event that answered one of the seat's closed decisions, if any did."""
+        opening = opened_by(decision)
+        events = self._referee.log.read(match.id, opening, match.seq) if opening else iter(())
+        if _asked_of(next(events, None), seat) != decision:
+            raise _not_yours()
+        for event in events:
+            if event["data"].get("decision") == decision:
+                return event
+            if _asked_of(event, seat) not in (None, decision):
+                break
+        return None
+
+    def _latest(self, match: Match, seat: Seat, move: Json) -> Event | None:
+        events = self._referee.log.read(match.id, 1, match.seq)
+        return next(reversed([event for event in events if _is_own(event, seat, move)]), None)
+
+    def _refused(
+        self, match: Match, seat: Seat, decision: str | None, move: Json, problem: Problem
+    ) -> Problem:
+        note = {
+            "seq": match.seq,
+            "at": stamp(self._referee.log.now(match.id)),
+            "seat": seat,
+            "decision": decision,
+            "move": move if len(canonical(move)) <= _LARGEST_KEPT_MOVE else None,
+            "code": problem.code,
+            "rule": problem.more.get("rule"),
+            "detail": problem.detail,
+        }
+        bucket = decision or f"{match.seq}:{seat}"
+        self._notes.add(match.id, "refusals", note, bucket, REFUSALS_KEPT)
+        key = self._keyring.current
+        receipt = receipts.for_refusal(key, match, seat, decision, move, problem.code)
+        problem.more.update(seq=match.seq, receipt=receipt)
+        return problem
+
+
+def _decide(draft: Draft, player: str, decision: str | None, sent: Json) -> Guard | None:
+    match = draft.match
+    seat = _seat(match, player)
+    standing = match.decisions.get(seat)
+    if decision is not None and (standing is None or standing.id != decision):
+        raise Declined(match)
+    move = _shaped(match, decision, sent)
+    if match.status == "finished":
+        raise Declined(match)
+    if match.status != "playing":
+        raise Problem("wrong-status", f"The match is {match.status}, so it takes no moves.")
+    chair = match.chairs[seat]
+    if chair.status != "playing":
+        raise Declined(match)
+    # An outage can cost a move that beats its timeout nothing but time from the bank.
+    guard = Guard(outages_after=uncredited_since(match)) if decision and chair.bank_ms else None
+    try:
+        play.move(draft, "player", seat, move)
+    except (Refusal, OfferClosed, OfferRepeated) as cause:
+        raise Declined(match) from cause
+    return guard
+
+
+def _seat(match: Match, player: str) -> Seat:
+    seat = match.seat_of(player)
+    if seat is None:
+        raise _not_yours()
+    return seat
+
+
+def _shaped(match: Match, decision: str | None, sent: Json) -> Move:
+    try:
+        move = load_move(match.game, sent)
+    except ValidationError as error:
+        raise misshapen(error, "move") from error
+    if move.anytime and decision is not None:
+        raise invalid("decision", f"A move of type {move.type} answers no decision. Leave it out.")
+    if not move.anytime and decision is None:
+        raise invalid("decision", "Send the id of the decision that this move answers.")
+    return move
+
+
+def _asked_of(event: Event | None, seat: Seat) -> str | None:
+    listed = event["data"].get("asked", ()) if event else ()
+    return next((asked["decision"] for asked in listed if asked["seat"] == seat), None)
+
+
+def _is_own(event: Event, seat: Seat, move: Json) -> bool:
+    return event["actor"] == {"by": "player", "seat": seat} and event["data"].get("move") == move
+
+
+def _closed(match: Match, seat: Seat, closer: Event | None) -> Problem:
+    if closer is not None:
+        why = "timed-out" if closer["actor"]["by"] == "timeout" else "answered"
+    elif match.over:
+        why = "over"
+    else:
+        why = "overtaken" if match.chairs[seat].status == "playing" else "departed"
+    what = {
+        "over": "The match is over.",
+        "overtaken": "That decision was overtaken: play went on without an answer from you.",
+        "departed": "You have resigned or forfeited, so default moves now play your seat.",
+        "timed-out": "That decision timed out, and its default move was played.",
+        "answered": "That decision has already been answered with another move.",
+    }[why]
+    return Problem("decision-closed", f"{what} Read the view for where things stand.", why=why)
+
+
+def _not_yours() -> Problem:
+    return Problem(
+        "forbidden", "That decision is not yours. Send `decision.id` from your own view."
+    )

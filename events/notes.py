@@ -1,0 +1,32 @@
+"""Side streams: what is kept about a match without being part of its chain."""
+
+from typing import Literal
+
+import orjson
+
+from events.store import Script, Store, match_key
+from games.shapes import Json
+
+Topic = Literal["refusals"]
+
+_NOTE = Script("events", "note.lua")
+
+
+class Notes:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, match_id: str, topic: Topic, note: Json, bucket: str, most: int) -> int | None:
+        """The note's number, or None if its bucket already holds `most`."""
+        keys = [match_key(match_id, topic), match_key(match_id, "tally")]
+        args = (orjson.dumps(note), f"{topic}:{bucket}", most)
+        return int(self._store.run(_NOTE, keys, args)) or None
+
+    def read(
+        self, match_id: str, topic: Topic, after: int = 0, limit: int | None = None
+    ) -> list[Json]:
+        entries = self._store.redis.xrange(match_key(match_id, topic), after + 1, "+", limit)
+        return [
+            {"number": number, **orjson.loads(fields[b"note"])}
+            for number, (_, fields) in enumerate(entries, after + 1)
+        ]

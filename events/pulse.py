@@ -1,0 +1,48 @@
+"""The API's heartbeat. A gap in it is an outage, for which nobody loses time."""
+
+import threading
+from collections.abc import Iterable
+
+import redis
+import structlog
+
+from events.due import lane_key
+from events.store import Script, Store, partition_key
+
+OUTAGE_MS = 3000
+BEAT_SECONDS = 1.0
+# Deadlines closer together than this share a beat.
+_SHORTEST_REST_SECONDS = 0.02
+
+_PULSE = Script("events", "pulse.lua")
+log = structlog.get_logger()
+
+
+def pulse_key(partition: int) -> str:
+    """Each partition has its own, as one node of a cluster can be down alone."""
+    return partition_key(partition, "pulse")
+
+
+def outages_key(partition: int) -> str:
+    return partition_key(partition, "outages")
+
+
+def beat(store: Store, partitions: Iterable[int]) -> float:
+    """Beats once. Returns the seconds until the next beat, which is early for a deadline."""
+    calls = [
+        ([pulse_key(p), outages_key(p), lane_key(p, "timeouts")], [p, OUTAGE_MS])
+        for p in partitions
+    ]
+    waits = [ms / 1000 for ms in store.run_many(_PULSE, calls) if ms >= 0]
+    return max(_SHORTEST_REST_SECONDS, min([BEAT_SECONDS, *waits]))
+
+
+def keep_beating(store: Store, stop: threading.Event) -> None:
+    rest, failing = 0.0, False
+    while not stop.wait(rest):
+        try:
+            rest, failing = beat(store, store.partitions), False
+        except redis.RedisError as error:
+            if not failing:
+                log.warning("heartbeat failed", error=str(error))
+            rest, failing = BEAT_SECONDS / 4, True

@@ -1,0 +1,23 @@
+"""Times are milliseconds since 1970 inside, and RFC 3339 in UTC outside."""
+
+import time
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND = timedelta(milliseconds=1)
+
+
+def now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def stamp(ms: int) -> str:
+    return (_EPOCH + ms * _MILLISECOND).isoformat(timespec="milliseconds")[:-6] + "Z"
+
+
+def millis(text: str) -> int:
+    return since_epoch(datetime.fromisoformat(text))
+
+
+def since_epoch(moment: datetime) -> int:
+    return (moment - _EPOCH) // _MILLISECOND

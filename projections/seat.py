@@ -1,0 +1,144 @@
+"""The one exit: all that a viewer or a bot learns of a match is made here.
+
+Players appear by id, and in labels and prompts as `{0}`, `{1}` and so on. The service adds names.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from events.event import Event
+from events.match import Chair, Match
+from events.times import stamp
+from games.protocol import Move, Seat, Words
+from games.shapes import Json, load_effect
+from projections import story
+from projections.viewer import REFEREE, SPECTATOR, Viewer
+
+# What anyone who may see a match may know of its events. Any other field is hidden.
+_PUBLIC = frozenset(
+    {
+        *("game", "rules_version", "cards_hash", "options", "seats", "created_by", "chance"),
+        *("commitment", "practice", "clock", "visibility", "bot_delay_ms", "tags", "rematch_of"),
+        *("player", "first_seat", "decision", "asked", "forfeited", "result", "from", "to"),
+    }
+)
+_ACTORS_OWN = frozenset({"move", "entropy"})
+
+
+def summary(match: Match) -> Json:
+    """A view without the game: what lists show."""
+    terms = match.terms
+    return {
+        "id": match.id,
+        "game": terms.game,
+        "rules_version": terms.rules_version,
+        "status": match.status,
+        "seq": match.seq,
+        "commitment": terms.commitment,
+        "practice": terms.practice,
+        "options": terms.options,
+        "clock": terms.clock,
+        "visibility": terms.visibility,
+        "tags": terms.tags,
+        "bot_delay_ms": terms.bot_delay_ms,
+        "rematch_of": terms.rematch_of,
+        "created_by": terms.created_by,
+        "created_at": stamp(match.created_at),
+        "started_at": None if match.started_at is None else stamp(match.started_at),
+        "finished_at": None if match.finished_at is None else stamp(match.finished_at),
+        "seats": [_chair(seat, chair) for seat, chair in enumerate(match.chairs)],
+        "waiting_for": [
+            {"seat": seat, "deadline": stamp(decision.deadline)}
+            for seat, decision in match.decisions.items()
+        ],
+        "result": match.result,
+    }
+
+
+def view(match: Match, viewer: Viewer) -> Json:
+    seen = summary(match)
+    seen.update(you=None, state=game_view(match, viewer), decision=None, anytime=[])
+    if isinstance(viewer, int):
+        seen["you"] = viewer
+        if match.status == "playing" and match.chairs[viewer].status == "playing":
+            seen["decision"] = decision(match, viewer)
+            seen["anytime"] = _labelled(match, viewer, match.game.anytime(match.state, viewer))
+    return seen
+
+
+def game_view(match: Match, viewer: Viewer) -> Any:
+    if match.state is None:
+        return None
+    if viewer == REFEREE:
+        return match.game.open_view(match.state)
+    return match.game.view(match.state, None if viewer == SPECTATOR else viewer)
+
+
+def decision(match: Match, seat: Seat) -> Json | None:
+    standing = match.decisions.get(seat)
+    if standing is None:
+        return None
+    choices = match.game.choices(match.state, standing.ask)
+    return {
+        "id": standing.id,
+        "kind": standing.ask.kind,
+        "prompt": match.game.prompt(match.state, standing.ask, _placeholders(match)),
+        "deadline": stamp(standing.deadline),
+        "complete": choices.complete,
+        "choices": _labelled(match, seat, choices.moves),
+    }
+
+
+def served(match: Match, event: Event, viewer: Viewer, names: Sequence[str]) -> Json:
+    """An event as a viewer saw it. Only the referee of a match that is over gets it whole."""
+    if viewer == REFEREE and match.over:
+        shown: Json = dict(event)
+    else:
+        shown = {name: value for name, value in event.items() if name != "salt"}
+        shown["data"] = _visible(match, event, viewer)
+    shown["text"] = story.told(shown, match.game, names)
+    return shown
+
+
+def _visible(match: Match, event: Event, viewer: Viewer) -> Json:
+    own = viewer in (REFEREE, event["actor"]["seat"])
+    data = {
+        name: value
+        for name, value in event["data"].items()
+        if name in _PUBLIC or (own and name in _ACTORS_OWN)
+    }
+    if "effects" in event["data"]:
+        seat = viewer if isinstance(viewer, int) else None
+        data["effects"] = [
+            effect
+            for effect in event["data"]["effects"]
+            if viewer == REFEREE or load_effect(match.game, effect).seen_by(seat)
+        ]
+    return data
+
+
+def _chair(seat: Seat, chair: Chair) -> Json:
+    if chair.is_bot:
+        return {"seat": seat, "kind": "bot", "level": chair.plan.level, "status": chair.status}
+    if chair.player is not None:
+        return {
+            "seat": seat,
+            "kind": "player",
+            "player": chair.player,
+            "status": chair.status,
+            "bank_ms": chair.bank_ms,
+            "entropy_given": chair.entropy is not None,
+        }
+    empty: Json = {"seat": seat, "kind": chair.plan.kind, "status": "empty"}
+    if chair.plan.player is not None:
+        empty.update(player=chair.plan.player, declined=chair.vacated > 0)
+    return empty
+
+
+def _labelled(match: Match, seat: Seat, moves: Sequence[Move]) -> list[Json]:
+    words, game, state = _placeholders(match), match.game, match.state
+    return [{"label": game.label(state, seat, move, words), "move": move} for move in moves]
+
+
+def _placeholders(match: Match) -> Words:
+    return Words([f"{{{seat}}}" for seat in range(len(match.chairs))], match.game.cards)
