@@ -73,7 +73,9 @@ class Settings:
             object.__setattr__(self, "queue_url", self.redis_url)
 
     @classmethod
-    def from_environment(cls, environment: Mapping[str, str] = os.environ, **flags: object) -> Self:
+    def from_environment(
+        cls, environment: Mapping[str, str] = os.environ, /, **flags: object
+    ) -> Self:
         """Reads every setting. A flag that is not None wins; an empty variable counts as unset."""
         values = {}
         for each in fields(cls):

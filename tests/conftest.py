@@ -4,6 +4,7 @@ import pytest
 import redis
 
 from service.local.own_redis import OwnRedis
+from tests.running import Running
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +20,20 @@ def redis_url(redis_server):
     with redis.Redis.from_url(redis_server) as client:
         client.flushall()
     return redis_server
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """A real `hustings up`, shared. A test that stops or breaks one starts its own `Running`."""
+    with Running(tmp_path_factory.mktemp("service")) as running:
+        yield running
+
+
+def pytest_configure():
+    """The developer's own settings must never point a test at real data."""
+    for name in list(os.environ):
+        if name == "REDIS_URL" or name.startswith("HUSTINGS_"):
+            del os.environ[name]
 
 
 def pytest_sessionfinish(session):

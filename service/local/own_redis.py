@@ -20,6 +20,7 @@ from service.local.folder import is_free, prepare
 from service.local.keeper import LOG, SERVER, USERS
 
 LONGEST_SOCKET_PATH = 100  # the limit is 104 bytes on macOS and 108 on Linux
+PATIENCE = 35  # seconds
 
 log = structlog.get_logger()
 
@@ -46,9 +47,18 @@ class OwnRedis:
         finally:
             self._await_stop()
 
+    def answers(self) -> bool:
+        return self._ping().startswith(b"+PONG")
+
     def _await_start(self) -> None:
-        # No time limit: a long history takes long to load.
-        while not self._answers():
+        self._keeper = None
+        self._start_if_absent()
+        heard = time.monotonic()
+        while not self.answers():
+            if self._ping().startswith(b"-LOADING"):  # a long history takes long to load
+                heard = time.monotonic()
+            elif time.monotonic() - heard > PATIENCE:
+                raise StartError(f"Redis does not answer at {self.socket}: {self._last_words()}")
             if self._keeper and self._keeper.poll():
                 raise StartError(f"Redis did not start: {self._last_words()}")
             self._start_if_absent()
@@ -83,15 +93,15 @@ class OwnRedis:
         words = [word for name, value in options.items() for word in (f"--{name}", value)]
         return [str(redis_program.find()), *words]
 
-    def _answers(self) -> bool:
+    def _ping(self) -> bytes:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(1)
             try:
                 connection.connect(str(self.socket))
                 connection.sendall(b"PING\r\n")
-                return connection.recv(64).startswith(b"+PONG")
+                return connection.recv(64)
             except OSError:
-                return False
+                return b""
 
     def _last_words(self) -> str:
         lines = (self.folder / LOG).read_text(errors="replace").strip().splitlines() or [""]
@@ -122,7 +132,7 @@ class OwnRedis:
 
     def _await_stop(self) -> None:
         """The last user waits, so that the folder is at rest when its command returns."""
-        deadline = time.monotonic() + 35
+        deadline = time.monotonic() + PATIENCE
         while self._lives() and not self._in_use() and time.monotonic() < deadline:
             time.sleep(0.02)
 

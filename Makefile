@@ -1,0 +1,49 @@
+# PYTHON makes the environment. `make run PORT=8080` picks the port.
+PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: install run test lint format spec pins
+
+run: .venv/.run
+	@exec $(BIN)/hustings up $(if $(PORT),--port $(PORT))
+
+install: .venv/.dev
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+spec: .venv/.run
+	$(BIN)/python -m service.spec > .venv/openapi.yaml
+	mv .venv/openapi.yaml openapi.yaml
+
+# After a change to the dependencies in setup.cfg. Delete a line first to let that package move.
+pins: $(BIN)/pip
+	$(BIN)/python -m venv --clear .venv/pins
+	.venv/pins/bin/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	.venv/pins/bin/pip freeze --all --exclude-editable --exclude pip > constraints.txt
+	rm -r .venv/pins
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Hustings needs Python 3.11 or later. Name one: make PYTHON=/path/to/python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: setup.cfg constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv" >&2
+	@$(PIP) --editable .
+	@touch $@
+
+.venv/.dev: setup.cfg constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv, with the tools for development" >&2
+	@$(PIP) --editable '.[dev]'
+	@touch .venv/.run $@

@@ -1,0 +1,15 @@
+"""The `hustings` command. A command imports what it needs when it runs, so that all start fast."""
+
+import click
+
+from service.cli import players, running
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hustings", message="hustings %(version)s")
+def main() -> None:
+    """Hustings referees card games over a REST API. Start with `hustings up`."""
+
+
+for command in (running.up, running.serve, running.work, running.project, players.player):
+    main.add_command(command)

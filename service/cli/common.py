@@ -1,0 +1,62 @@
+"""What the commands share: settings, a checked store, and errors of one line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from service.local import StartError
+from service.settings import Settings, SettingsError
+
+if TYPE_CHECKING:
+    from service.wiring import Hustings
+
+data_option = click.option(
+    "--data",
+    metavar="DIR",
+    help="The folder for the signing keys and, without REDIS_URL, for Redis's files.",
+)
+
+
+@contextmanager
+def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings]:
+    """Reads the settings and sets up the log. What the operator can mend is said in one line."""
+    from service import logs
+
+    try:
+        settings = Settings.from_environment(**flags)
+        logs.configure(settings, part)
+        yield settings
+    except (SettingsError, StartError) as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        if error.filename is None:
+            raise
+        raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}.") from None
+
+
+@contextmanager
+def connected(settings: Settings) -> Iterator[Hustings]:
+    """The service on REDIS_URL, or else on the data folder's own Redis, known to answer."""
+    import structlog
+
+    from events.store import StoreError
+    from service.local.own_redis import OwnRedis
+    from service.wiring import Hustings
+
+    with ExitStack() as stack:
+        if not settings.redis_url:
+            url = stack.enter_context(OwnRedis(settings.data).running())
+            settings = replace(settings, redis_url=url)
+        try:
+            hustings = Hustings(settings)
+            hustings.store.check()
+            for warning in hustings.store.warnings():
+                structlog.get_logger().warning(warning)
+            yield hustings
+        except StoreError as error:
+            raise StartError(str(error)) from None

@@ -1,0 +1,130 @@
+"""Commands that run the service: all of it, or one part."""
+
+import os
+import shlex
+import socket
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from service.cli.common import configured, connected, data_option
+from service.local import folder
+from service.settings import Settings
+
+EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "play.py"
+SLOW_START = 20  # seconds
+
+port_option = click.option(
+    "--port", metavar="N", help=f"The port to listen on; 0 takes a free one.  [{Settings.port}]"
+)
+host_option = click.option("--host", help=f"The address to listen on.  [{Settings.host}]")
+
+
+@click.command()
+@port_option
+@host_option
+@data_option
+def up(**flags: str | None) -> None:
+    """Run everything on this machine, until Ctrl-C."""
+    from service.local import parts
+    from service.local.listener import listen
+    from service.local.supervisor import Supervisor
+
+    with (
+        configured(**flags) as settings,
+        folder.only_up(settings.data),
+        listen(settings.host, settings.port) as listener,
+        connected(settings) as hustings,
+    ):
+        _ = hustings.keyring  # made now, so that a key that cannot be read stops the start
+        # The workers stop first, so that nobody times out while no move can be sent.
+        stages = [parts.workers(settings), parts.web(listener), parts.projector()]
+        Supervisor(stages, _environment(hustings.settings)).run(_announcer(listener, settings))
+
+
+@click.command()
+@port_option
+@host_option
+@data_option
+def serve(**flags: str | None) -> None:
+    """Run the web server only."""
+    import structlog
+
+    from service.local import parts
+    from service.local.listener import listen, url_of
+    from service.local.supervisor import Supervisor
+
+    with (
+        configured(**flags) as settings,
+        listen(settings.host, settings.port) as listener,
+        connected(settings) as hustings,
+    ):
+        folder.prepare(settings.data)
+        _ = hustings.keyring
+        structlog.get_logger().info(f"Listening on {url_of(listener)}")
+        Supervisor([parts.web(listener)], _environment(hustings.settings)).run()
+
+
+@click.command()
+@click.option(
+    "--only",
+    type=click.Choice(["dispatcher", "timeouts", "bots"]),
+    help="Run one of them, in this process.",
+)
+@data_option
+def work(only: str | None, data: str | None) -> None:
+    """Run the dispatcher, a worker for timeouts and the workers for bots."""
+    from service.local import parts
+    from service.local.supervisor import Supervisor
+
+    with configured(only, data=data) as settings, connected(settings) as hustings:
+        if only:
+            parts.run(only, hustings.settings)
+        else:
+            Supervisor([parts.workers(settings)], _environment(hustings.settings)).run()
+
+
+@click.command()
+@data_option
+def project(data: str | None) -> None:
+    """Run the projector, which keeps the views and lists up to date."""
+    from service.local import parts
+
+    with configured("projector", data=data) as settings, connected(settings) as hustings:
+        parts.run("projector", hustings.settings)
+
+
+def _environment(settings: Settings) -> dict[str, str]:
+    return {**os.environ, **settings.environment()}
+
+
+def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], bool]:
+    import structlog
+
+    from service.local.listener import health, url_of
+
+    patience = time.monotonic() + SLOW_START
+
+    def announce() -> bool:
+        nonlocal patience
+        status, body = health(listener)
+        if status == 200:
+            structlog.get_logger().info("Started", data=str(settings.data))
+            click.echo(_welcome(url_of(listener)))
+        elif time.monotonic() > patience:
+            structlog.get_logger().warning("Not ready yet", health=body)
+            patience = time.monotonic() + SLOW_START
+        return status == 200
+
+    return announce
+
+
+def _welcome(url: str) -> str:
+    tries = [f"curl {url}/v1/games"]
+    if EXAMPLE.is_file():
+        path = EXAMPLE.relative_to(Path.cwd()) if EXAMPLE.is_relative_to(Path.cwd()) else EXAMPLE
+        tries.append(f"python3 {shlex.quote(str(path))} {url}")
+    lines = [f"ready on {url}", "", "Ctrl-C stops it. In another terminal, try:"]
+    return "\n".join([*lines, *(f"  {command}" for command in tries)])

@@ -1,0 +1,63 @@
+"""The parts of the service as processes. Run as a module, this is one child of the supervisor."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+
+from service import logs
+from service.local import python_module
+from service.local.supervisor import Child
+from service.settings import Settings
+
+BOT_NICENESS = 10  # a thinking bot gives way to requests and timeouts
+
+
+def web(listener: socket.socket) -> list[Child]:
+    command = python_module("service.local.parts", "web", listener.fileno())
+    return [Child("web", command, files=[listener.fileno()])]
+
+
+def workers(settings: Settings) -> list[Child]:
+    return [_child(part) for part in ["dispatcher", "timeouts", *["bots"] * settings.bot_workers]]
+
+
+def projector() -> list[Child]:
+    return [_child("projector")]
+
+
+def _child(part: str) -> Child:
+    return Child(part, python_module("service.local.parts", part))
+
+
+def run(part: str, settings: Settings) -> None:
+    """Runs any part but the web server in this process, until SIGTERM or SIGINT."""
+    from service.wiring import Hustings
+
+    if part == "bots":
+        os.nice(BOT_NICENESS)
+    Hustings(settings).run(part)
+
+
+def _die_with_supervisor() -> None:
+    # Whatever was confirmed is on disk and all work is leased, so nothing needs a gentle end.
+    while os.read(0, 1):
+        pass
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def _main(part: str, *files: str) -> None:
+    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    settings = Settings.from_environment()
+    logs.configure(settings, part)
+    if part == "web":
+        from service.local.web_server import WebServer
+
+        WebServer(settings, int(files[0])).run()
+    else:
+        run(part, settings)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

@@ -1,0 +1,119 @@
+"""Runs the parts as child processes, starts again what dies, and stops them in order."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import structlog
+
+GRACE = 5.0  # seconds that a part has to finish its work before it is killed
+SETTLED = 10.0  # a part that ran this long is started again at once
+LONGEST_PAUSE = 10.0
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Child:
+    name: str
+    command: Sequence[str]
+    files: Sequence[int] = ()
+    _process: subprocess.Popen[bytes] | None = None
+    _started: float = 0.0
+    _due: float = 0.0
+    _pause: float = 0.0
+
+    def tend(self, environment: Mapping[str, str]) -> None:
+        """Starts it if that is due. Each early death doubles the pause before the next start."""
+        now = time.monotonic()
+        if self._process and not self.running:
+            self._pause = 0.0 if now - self._started > SETTLED else self._pause
+            self._due = now + self._pause
+            status = self._process.returncode
+            log.warning("A part died", part=self.name, status=status, restart_in=self._pause)
+            self._pause = min(max(self._pause * 2, 0.25), LONGEST_PAUSE)
+            self.kill()
+        if not self._process and now >= self._due:
+            self._started = now
+            # The child watches this pipe, which closes however we end. Its own process group keeps
+            # Ctrl-C from it; a session of its own would also undo `nice`, under Linux's autogroups.
+            self._process = subprocess.Popen(
+                self.command,
+                env=environment,
+                stdin=subprocess.PIPE,
+                stdout=sys.__stderr__,
+                pass_fds=self.files,
+                process_group=0,
+            )
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def ask_to_stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+
+    def kill(self) -> None:
+        """Ends it, and whatever it has started."""
+        if self._process:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.communicate()
+            self._process = None
+
+
+class Supervisor:
+    def __init__(self, stages: Sequence[Sequence[Child]], environment: Mapping[str, str]) -> None:
+        """All stages start together. They stop one after another, in the order given."""
+        self._stages = stages
+        self._environment = environment
+        self._signals = 0
+
+    def run(self, announce: Callable[[], bool] = lambda: True) -> None:
+        """Blocks until a signal says stop. Calls `announce` again and again until it is true."""
+        announced = False
+        with self._counting_signals():
+            try:
+                while not self._signals:
+                    for stage in self._stages:
+                        for child in stage:
+                            child.tend(self._environment)
+                    announced = announced or announce()
+                    time.sleep(0.1)
+                log.info("Stopping")
+            finally:
+                for stage in self._stages:
+                    self._stop(stage)
+
+    def _stop(self, stage: Sequence[Child]) -> None:
+        for child in stage:
+            child.ask_to_stop()
+        deadline = time.monotonic() + GRACE
+        while any(child.running for child in stage):
+            if time.monotonic() > deadline or self._signals > 1:  # a second Ctrl-C means now
+                break
+            time.sleep(0.02)
+        for child in stage:
+            child.kill()
+
+    @contextmanager
+    def _counting_signals(self) -> Iterator[None]:
+        def count(number: int, _frame: object) -> None:
+            # `make` passes on a SIGTERM that we also get, and that is no reason to hurry.
+            self._signals = self._signals + 1 if number == signal.SIGINT else max(self._signals, 1)
+
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # not under nohup
+            numbers.append(signal.SIGHUP)
+        before = {number: signal.signal(number, count) for number in numbers}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)

@@ -1,0 +1,94 @@
+"""gunicorn with gevent workers, on a socket that is already listening.
+
+A worker patches the standard library before it loads the app. Whatever is imported earlier keeps
+the blocking sockets and locks, so nothing here imports Flask or redis at the top.
+"""
+
+import logging
+import resource
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+import gevent
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+from gunicorn.workers.ggevent import GeventWorker
+
+from service.settings import Settings
+
+CONNECTIONS = 10_000  # for each worker
+DRAIN = 1.0  # seconds for open requests at a stop; a long poll is cut, and its client asks again
+
+
+class WebServer(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, listener: int) -> None:
+        self._settings = settings
+        self._listener = listener
+        _allow_open_files(4 * CONNECTIONS)
+        super().__init__()
+
+    def load_config(self) -> None:
+        options = {
+            "bind": f"fd://{self._listener}",
+            "workers": self._settings.web_workers,
+            "worker_class": _Worker,
+            "worker_connections": CONNECTIONS,
+            "keepalive": 75,  # longer than a proxy keeps an idle connection, so it closes first
+            "graceful_timeout": 3,
+            "logger_class": _Log,
+            "control_socket_disable": True,
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> object:
+        from service.app import create_app
+        from service.wiring import Hustings
+
+        return create_app(Hustings(self._settings))
+
+
+class _Worker(GeventWorker):  # type: ignore[misc]
+    """Stops once its requests are answered. The stock worker also waits for idle connections."""
+
+    _open_requests = 0
+
+    def handle_request(self, *request: Any) -> None:
+        self._open_requests += 1
+        try:
+            super().handle_request(*request)
+        finally:
+            self._open_requests -= 1
+
+    def handle_exit(self, number: int, frame: object) -> None:
+        super().handle_exit(number, frame)
+        gevent.spawn(self._drain)
+
+    def _drain(self) -> None:
+        deadline = time.monotonic() + DRAIN
+        while self._open_requests and time.monotonic() < deadline:
+            gevent.sleep(0.01)
+        sys.exit(0)
+
+
+class _Log(Logger):  # type: ignore[misc]
+    def setup(self, cfg: object) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
+        self.error_log.addFilter(_quotes_no_request)
+
+
+def _quotes_no_request(record: logging.LogRecord) -> bool:
+    """gunicorn quotes a malformed header, which may hold a token."""
+    return not str(record.msg).startswith("Invalid request from")
+
+
+def _allow_open_files(wanted: int) -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    if soft != resource.RLIM_INFINITY and soft < allowed:
+        with suppress(ValueError, OSError):  # macOS may refuse less than its hard limit
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
