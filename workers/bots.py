@@ -1,0 +1,39 @@
+"""The levels of bot. A bot is given a seat's view, so it cannot see what that seat may not."""
+
+import hmac
+import random
+from collections.abc import Callable
+from typing import Any
+
+from games.chance import Chance
+from games.game import AnyGame
+from games.protocol import Ask, Move, Seat
+
+Bot = Callable[[AnyGame, Any, Ask, Chance], Move]
+
+
+class BotChance(Chance):
+    """A bot's own dice: quick, repeatable, and apart from the match's."""
+
+    def __init__(self, seed: bytes | str | int) -> None:
+        self._random = random.Random(seed)
+
+    def below(self, bound: int) -> int:
+        return self._random.randrange(bound)
+
+
+def bot_seed(match_seed: str, seat: Seat, moves_made: int) -> bytes:
+    """One-way, so that whoever works it out from a bot's play learns nothing of the deal."""
+    return hmac.digest(bytes.fromhex(match_seed), b"bot:%d:%d" % (seat, moves_made), "sha256")
+
+
+def at_random(game: AnyGame, view: Any, ask: Ask, chance: Chance) -> Move:
+    return chance.pick(game.choices(game.imagine(view, chance), ask).moves)
+
+
+def by_heuristic(game: AnyGame, view: Any, ask: Ask, chance: Chance) -> Move:
+    return game.heuristic(game.imagine(view, chance), ask, chance)
+
+
+LEVELS: dict[str, Bot] = {"random": at_random, "heuristic": by_heuristic}
+DEFAULT_LEVEL = "heuristic"
