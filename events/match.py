@@ -27,6 +27,7 @@ class Chair(NamedTuple):
     vacated: int = 0
     bank_ms: int = 0
     timeouts_in_a_row: int = 0
+    moves_made: int = 0
 
     @property
     def is_bot(self) -> bool:
@@ -133,8 +134,10 @@ class Match:
 
     def _moved(self, seat: Any, event: Event) -> None:
         data, timed_out = event["data"], event["actor"]["by"] == "timeout"
+        chair = self.chairs[seat]
         if data["decision"] is not None:
-            self.chairs[seat] = self.chair_after(seat, self.at, timed_out=timed_out)
+            chair = self.chair_after(seat, self.at, timed_out=timed_out)
+        self.chairs[seat] = chair._replace(moves_made=chair.moves_made + 1)
         if data.get("forfeited"):
             self.depart(seat, "forfeited")
         self._ask(data)

@@ -1,0 +1,102 @@
+"""Creates and plays matches through the referee, in Redis or, with `drafted`, in memory."""
+
+import secrets
+import time
+
+from events import play, seating, terms, times
+from events.draft import Draft
+from events.log import Guard
+from events.match import Match
+from events.terms import Clock, SeatPlan
+from games import registry
+from games.shapes import plain
+
+SEED = "5e" * 32
+ADA, BEN, CAT = "ada", "ben", "cat"
+
+
+def plan(seat):
+    """A player's id is an invitation; `bot:LEVEL`, `me`, `open` and `link` are what they say."""
+    if seat.startswith("bot:"):
+        return SeatPlan("bot", level=seat.removeprefix("bot:"))
+    if seat == "me":
+        return SeatPlan("me", ADA)
+    return SeatPlan(seat) if seat in ("open", "link") else SeatPlan("invite", seat)
+
+
+def agreed(*seats, game=None, seed=SEED, first_seat=0, **rest):
+    """Terms made by Ada, for her and Ben unless told otherwise. Clock fields may be given too."""
+    clock = Clock(**{name: rest.pop(name) for name in vars(Clock()) if name in rest})
+    plans = [plan(seat) for seat in seats or (ADA, BEN)]
+    game = game or registry.newest()[0]
+    return terms.agree(game, plans, ADA, seed=seed, first_seat=first_seat, clock=clock, **rest)
+
+
+def seat_the_invited(draft):
+    for seat, chair in enumerate(draft.match.chairs):
+        if chair.plan.kind == "invite":
+            seating.join(draft, chair.plan.player, seat, None)
+    if draft.match.status == "waiting":
+        seating.start_if_full(draft)
+
+
+def drafted(*seats, at=1_000_000, match_id=None, **rest):
+    """The draft of a match that all the invited have joined, at any time and with no Redis."""
+    draft = Draft(Match(match_id or "00" + secrets.token_hex(12), agreed(*seats, **rest)), at)
+    seating.convene(draft)
+    seat_the_invited(draft)
+    return draft
+
+
+def started(referee, *seats, **rest):
+    """A match in Redis that all the invited have joined."""
+    match = referee.create(referee.store.new_match_id(), agreed(*seats, **rest)).match
+    return referee.submit(match.id, seat_the_invited).match
+
+
+def aged(referee, ms, *seats, until=lambda match: True, **rest):
+    """A match in Redis that started `ms` ago, and was played at that instant `until` some point."""
+    draft = drafted(*seats, at=times.now() - ms, match_id=referee.store.new_match_id(), **rest)
+    while not until(draft.match):
+        answer(draft, draft.match.seq)
+    assert referee.log.append(draft, times.now(), Guard()).word == "appended"
+    return draft.match
+
+
+def reacting(match):
+    return any(decision.ask.reaction for decision in match.decisions.values())
+
+
+def first_decision(match):
+    return next(iter(match.decisions.values()))
+
+
+def choices(match, decision=None):
+    """The listed moves, as a client would send them."""
+    return plain(match.game.choices(match.state, (decision or first_decision(match)).ask).moves)
+
+
+def answer(draft, pick=0):
+    """A command: the seat with the first open decision plays one of its choices."""
+    ask = first_decision(draft.match).ask
+    moves = draft.match.game.choices(draft.match.state, ask).moves
+    play.move(draft, "player", ask.seat, moves[pick % len(moves)])
+
+
+def play_on(referee, match, until=lambda match: match.over):
+    while not until(match):
+        match = referee.submit(match.id, answer).match
+    return match
+
+
+def logged(referee, match, kind=None):
+    return [event for event in referee.log.read(match.id) if kind in (None, event["type"])]
+
+
+def eventually(check, seconds=20):
+    """What `check` returns, once that is true. The limit only ends a test that has failed."""
+    patience = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < patience, f"Still false after {seconds} s: {check}"
+        time.sleep(0.02)
+    return found

@@ -1,0 +1,128 @@
+"""Plays a short run of moves for a match's bots and departed seats."""
+
+import time
+from dataclasses import dataclass
+
+import structlog
+
+from events import due, play
+from events.draft import Draft
+from events.due import Chore
+from events.log import Guard
+from events.match import Match
+from events.referee import Referee
+from games.protocol import Move
+from workers.failures import described
+from workers.queues import LEASE_MS
+from workers.thinking import Claims, Overrun, think
+
+log = structlog.get_logger()
+
+
+class WrongKindOfMove(Exception):
+    """An anytime move for a decision, or the other way round."""
+
+
+class _Unplayable(Exception):
+    """The game would not take a move at `seq`. The cause says why."""
+
+    def __init__(self, seq: int) -> None:
+        self.seq = seq
+
+
+@dataclass
+class _Run:
+    """One job's go at one match."""
+
+    match: Match
+    leased_at: int
+    ends: float
+    over: bool = False
+    # Set once an offer has proved unanswerable. It lapses if play goes on.
+    skips_offers: bool = False
+
+
+class BotTurns:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
+        self._claims = Claims(referee.store)
+
+    def take(self, match_id: str, leased_at: int, run_ms: int) -> None:
+        """Plays at least one move, if one is due, and goes on for about `run_ms`."""
+        run = _Run(self._referee.load(match_id), leased_at, time.monotonic() + run_ms / 1000)
+        while not run.over and (chore := self._next_chore(run)):
+            if run.match.chairs[chore.ask.seat].is_bot:
+                self._bot_move(run, chore)
+            else:
+                self._default_move(run, chore)
+
+    def _next_chore(self, run: _Run) -> Chore | None:
+        now = max(self._referee.log.now(run.match.id), run.leased_at, run.match.at)
+        ready = (chore for chore in due.chores(run.match) if chore.at <= now)
+        return next((chore for chore in ready if chore.decision or not run.skips_offers), None)
+
+    def _bot_move(self, run: _Run, chore: Chore) -> None:
+        claim = self._claims.claim(run.match, chore)
+        if claim == "taken":
+            run.over = True
+            return
+        if claim == "abandoned":
+            self._stand_in(run, chore, {"error": "WorkerLost"})
+            return
+        try:
+            move = think(run.match, chore.ask)
+        except (Exception, Overrun, SystemExit) as error:
+            self._stand_in(run, chore, described(error))
+            return
+        try:
+            self._submit(run, chore, move)
+        except _Unplayable as refused:
+            if refused.seq == run.match.seq:
+                self._stand_in(run, chore, described(refused.__cause__ or refused))
+            else:
+                # The position moved while the bot thought, so it thinks again.
+                run.match = self._referee.load(run.match.id)
+
+    def _stand_in(self, run: _Run, chore: Chore, failure: dict[str, str]) -> None:
+        seat = chore.ask.seat
+        place = {"match": run.match.id, "seat": seat, "decision": chore.decision}
+        log.error("bot failed", **place, bot=run.match.chairs[seat].plan.level, **failure)
+        self._default_move(run, chore)
+
+    def _default_move(self, run: _Run, chore: Chore) -> None:
+        try:
+            self._submit(run, chore, None)
+        except _Unplayable as refused:
+            if chore.decision:
+                raise (refused.__cause__ or refused) from None
+            run.skips_offers = True
+
+    def _submit(self, run: _Run, chore: Chore, move: Move | None) -> None:
+        """Plays a move, or else the default, if the chore is still open."""
+        last = time.monotonic() >= run.ends
+
+        def answer(draft: Draft) -> Guard | None:
+            if not _is_open(draft.match, chore):
+                return None
+            _play(draft, chore, move)
+            # After the last move, whichever worker is free may go on with the match at once.
+            return Guard(hold_ms=0 if last else LEASE_MS)
+
+        recorded = self._referee.submit(run.match.id, answer)
+        run.match, run.over = recorded.match, last and bool(recorded.events)
+
+
+def _is_open(match: Match, chore: Chore) -> bool:
+    return any((c.ask, c.decision) == (chore.ask, chore.decision) for c in due.chores(match))
+
+
+def _play(draft: Draft, chore: Chore, move: Move | None) -> None:
+    match, seq = draft.match, draft.match.seq
+    draft.at = max(draft.at, chore.at)
+    try:
+        chosen = move or match.game.default(match.state, chore.ask)
+        if chosen.anytime != (chore.decision is None):
+            raise WrongKindOfMove
+        play.move(draft, "bot" if move else "autopilot", chore.ask.seat, chosen)
+    except Exception as error:
+        raise _Unplayable(seq) from error

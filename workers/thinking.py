@@ -1,0 +1,70 @@
+"""Lets a bot think: on its seat's view, for a limited time, and in one worker only."""
+
+import contextlib
+import secrets
+import signal
+from collections.abc import Iterator
+from typing import Literal
+
+from events.due import Chore
+from events.match import Match
+from events.store import Script, Store, match_key
+from games.protocol import Ask, Move
+from games.shapes import load_move, plain
+from projections.seat import game_view
+from workers.bots import LEVELS, BotChance, bot_seed
+
+THINK_SECONDS = 2.0
+# By now a living worker has played or given up. It is less than a lease, so one lease settles it.
+_PATIENCE_MS = 2500
+_CLAIM_KEPT_MS = 300_000
+
+_CLAIM = Script("workers", "claim.lua")
+
+Claim = Literal["mine", "taken", "abandoned"]
+
+
+class Overrun(BaseException):
+    """A bot is out of time. It is no Exception, so that the bot does not catch it by accident."""
+
+
+class Claims:
+    """Tells a worker that died on a chore from one that is still thinking about it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._worker = secrets.token_hex(8)
+
+    def claim(self, match: Match, chore: Chore) -> Claim:
+        key = match_key(match.id, "proj:thinker")
+        name = chore.decision or f"offer{match.seq}-{chore.ask.seat}"
+        args = (name, self._worker, _PATIENCE_MS, _CLAIM_KEPT_MS)
+        claim: Claim = self._store.run(_CLAIM, [key], args).decode()
+        return claim
+
+
+def think(match: Match, ask: Ask) -> Move:
+    """The bot's move, of the right shape but maybe not legal. Only for the main thread."""
+    chair = match.chairs[ask.seat]
+    bot = LEVELS[str(chair.plan.level)]
+    chance = BotChance(bot_seed(match.terms.seed, ask.seat, chair.moves_made))
+    view = game_view(match, ask.seat)
+    with _time_limit(THINK_SECONDS):
+        move = bot(match.game, view, ask, chance)
+    return load_move(match.game, plain(move))
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Borrows the process's one alarm, with which RQ limits the whole job."""
+
+    def interrupt(*_: object) -> None:
+        raise Overrun
+
+    handler = signal.signal(signal.SIGALRM, interrupt)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+        signal.signal(signal.SIGALRM, handler)
