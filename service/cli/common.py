@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from service.local import StartError
+from service.local import StartError, folder
 from service.settings import Settings, SettingsError
 
 if TYPE_CHECKING:
@@ -55,8 +55,36 @@ def connected(settings: Settings) -> Iterator[Hustings]:
         try:
             hustings = Hustings(settings)
             hustings.store.check()
+            _check_queue(settings)
             for warning in hustings.store.warnings():
                 structlog.get_logger().warning(warning)
             yield hustings
         except StoreError as error:
             raise StartError(str(error)) from None
+
+
+def _check_queue(settings: Settings) -> None:
+    from redis import RedisError
+
+    from events.store import address, connect
+
+    if settings.queue_url == settings.redis_url:
+        return
+    try:
+        connect(settings.queue_url).ping()
+    except ValueError:
+        raise StartError("HUSTINGS_QUEUE_URL is not a valid Redis URL.") from None
+    except RedisError as error:
+        where = address(settings.queue_url)
+        raise StartError(f"Cannot use the queues' Redis at {where}: {error}") from None
+
+
+def load_keys(hustings: Hustings) -> None:
+    """Makes or reads the signing keys now, so that a bad one stops the start, not a request."""
+    folder.prepare(hustings.settings.data)
+    try:
+        _ = hustings.keyring
+    except ValueError:
+        raise StartError(
+            f"A signing key in {hustings.settings.data} is damaged. Restore it from a backup."
+        ) from None

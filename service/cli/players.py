@@ -18,7 +18,7 @@ def player() -> None:
 @data_option
 def add(name: str, arbiter: bool, data: str | None) -> None:
     """Register a player and print the id, name and token as JSON. The token is shown only once."""
-    from service.problems import Problem
+    from events.problem import Problem
 
     with configured(data=data) as settings, connected(settings) as hustings:
         try:

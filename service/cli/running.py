@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.common import configured, connected, data_option
+from service.cli.common import configured, connected, data_option, load_keys
 from service.local import folder
 from service.settings import Settings
 
@@ -38,7 +38,7 @@ def up(**flags: str | None) -> None:
         listen(settings.host, settings.port) as listener,
         connected(settings) as hustings,
     ):
-        _ = hustings.keyring  # made now, so that a key that cannot be read stops the start
+        load_keys(hustings)
         # The workers stop first, so that nobody times out while no move can be sent.
         stages = [parts.workers(settings), parts.web(listener), parts.projector()]
         Supervisor(stages, _environment(hustings.settings)).run(_announcer(listener, settings))
@@ -61,8 +61,7 @@ def serve(**flags: str | None) -> None:
         listen(settings.host, settings.port) as listener,
         connected(settings) as hustings,
     ):
-        folder.prepare(settings.data)
-        _ = hustings.keyring
+        load_keys(hustings)
         structlog.get_logger().info(f"Listening on {url_of(listener)}")
         Supervisor([parts.web(listener)], _environment(hustings.settings)).run()
 

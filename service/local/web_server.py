@@ -8,6 +8,7 @@ import logging
 import resource
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -19,13 +20,14 @@ from gunicorn.workers.ggevent import GeventWorker
 from service.settings import Settings
 
 CONNECTIONS = 10_000  # for each worker
-DRAIN = 1.0  # seconds for open requests at a stop; a long poll is cut, and its client asks again
+DRAIN = 2.0  # seconds for open requests to finish at a stop
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: int) -> None:
         self._settings = settings
         self._listener = listener
+        self.stop_waiting: Callable[[], None] = lambda: None
         _allow_open_files(4 * CONNECTIONS)
         super().__init__()
 
@@ -36,7 +38,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
             "worker_class": _Worker,
             "worker_connections": CONNECTIONS,
             "keepalive": 75,  # longer than a proxy keeps an idle connection, so it closes first
-            "graceful_timeout": 3,
+            "graceful_timeout": 4,
             "logger_class": _Log,
             "control_socket_disable": True,
         }
@@ -47,7 +49,9 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from service.app import create_app
         from service.wiring import Hustings
 
-        return create_app(Hustings(self._settings))
+        hustings = Hustings(self._settings)
+        self.stop_waiting = hustings.stop.set
+        return create_app(hustings)
 
 
 class _Worker(GeventWorker):  # type: ignore[misc]
@@ -67,6 +71,7 @@ class _Worker(GeventWorker):  # type: ignore[misc]
         gevent.spawn(self._drain)
 
     def _drain(self) -> None:
+        self.app.stop_waiting()  # long polls answer now
         deadline = time.monotonic() + DRAIN
         while self._open_requests and time.monotonic() < deadline:
             gevent.sleep(0.01)
