@@ -13,6 +13,13 @@ FORMAT = "hustings-log"
 VERSION = 1
 
 
+def players(match: Match, events: Iterable[Event]) -> list[str]:
+    """The id of everyone whom the log mentions."""
+    named = [match.terms.created_by, *(seat.player for seat in match.terms.seats)]
+    named += [event["data"].get("player") for event in events]
+    return list(dict.fromkeys(filter(None, named)))
+
+
 def lines(
     match: Match, events: Iterable[Event], names: Mapping[str, str], keyring: Keyring
 ) -> Iterator[bytes]:

@@ -19,6 +19,11 @@ def log_key(match_id: str) -> str:
     return match_key(match_id, "log")
 
 
+def match_channel(match_id: str) -> str:
+    """Where `append.lua` announces a new event."""
+    return f"match:{match_id}"
+
+
 def feed_key(partition: int) -> str:
     """A sorted set of every match in a partition, by when it last changed."""
     return partition_key(partition, "feed")
@@ -57,6 +62,9 @@ class Log:
             if len(entries) < _PAGE:
                 return
             first += _PAGE
+
+    def length(self, match_id: str) -> int:
+        return int(self.store.redis.xlen(log_key(match_id)))
 
     def event(self, match_id: str, seq: int) -> Event | None:
         return next(self.read(match_id, seq, seq), None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from events.match import Match
 from events.times import millis
 from games.game import AnyGame
-from games.protocol import Words, counted, listed
+from games.protocol import Seat, Words, counted, listed
 from games.shapes import Json, load_effect
 
 _HOW_IT_WAS_MOVED = {
@@ -14,10 +14,14 @@ _HOW_IT_WAS_MOVED = {
 }
 
 
+def seat_name(seat: Seat, is_bot: bool, player_name: str | None) -> str:
+    """What the story calls a seat."""
+    return f"Bot {seat}" if is_bot else player_name or f"Seat {seat}"
+
+
 def seat_names(match: Match, players: Mapping[str, str]) -> list[str]:
-    """What the story calls each seat."""
     return [
-        f"Bot {seat}" if chair.is_bot else players.get(chair.player or "", f"Seat {seat}")
+        seat_name(seat, chair.is_bot, players.get(chair.player or ""))
         for seat, chair in enumerate(match.chairs)
     ]
 

@@ -1,0 +1,45 @@
+"""What waits for each player: decisions, offers and invitations."""
+
+from events.match import Match
+from events.times import stamp
+from games.protocol import Seat
+from games.shapes import Json
+from projections.shelf import Shelf
+
+
+def waiting(match: Match) -> dict[str, list[Json]]:
+    """The match's inbox items, by player."""
+    items: dict[str, list[Json]] = {}
+
+    def add(player: str | None, kind: str, seat: Seat, deadline: str | None = None) -> None:
+        if player is not None:
+            place = {"match": match.id, "game": match.terms.game, "seq": match.seq, "seat": seat}
+            items.setdefault(player, []).append({"kind": kind, **place, "deadline": deadline})
+
+    if match.status == "waiting":
+        for seat, chair in enumerate(match.chairs):
+            if chair.status == "empty" and not chair.vacated:
+                add(chair.plan.player, "invitation", seat)
+    if match.status == "playing":
+        present = {s: c.player for s, c in enumerate(match.chairs) if c.status == "playing"}
+        for seat, decision in match.decisions.items():
+            add(present.get(seat), "decision", seat, stamp(decision.deadline))
+        for ask in match.game.offers(match.state):
+            add(present.get(ask.seat), "offer", ask.seat)
+    return items
+
+
+def entries(items: dict[str, list[Json]]) -> list[str]:
+    return [f"inbox:{player}" for player in items]
+
+
+def read(shelf: Shelf, player: str) -> list[Json]:
+    """Soonest first; what has no deadline comes last."""
+    rows = shelf.rows(shelf.filed(f"inbox:{player}"))
+    return sorted((item for row in rows for item in row["inbox"].get(player, ())), key=place_of)
+
+
+def place_of(item: Json) -> str:
+    """An item's place in the order, which is also a cursor."""
+    digits = "".join(filter(str.isdigit, item["deadline"] or "")) or "9" * 17
+    return f"{digits}-{item['match']}-{item['kind']}"

@@ -1,0 +1,72 @@
+"""Follows the feeds, and keeps the shelf up with the logs."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+
+import redis
+import structlog
+
+from events.bell import Bell
+from events.match import Match
+from events.referee import Referee
+from projections import inbox, lobby, seat
+from projections.shelf import Projection, Shelf
+from projections.viewer import SPECTATOR
+
+# Resting for a multiple of the time worked lets a busy match be projected once for many moves.
+_REST_PER_WORK = 10
+_LONGEST_REST_SECONDS = 0.25
+
+log = structlog.get_logger()
+
+
+def projection(match: Match) -> Projection:
+    """A pure function of the match's log."""
+    summary, items = seat.summary(match), inbox.waiting(match)
+    views = {}
+    if not match.over:
+        views = {c.player: seat.view(match, s) for s, c in enumerate(match.chairs) if c.player}
+        views[SPECTATOR] = seat.view(match, SPECTATOR)
+    entries = lobby.entries(match, summary) + inbox.entries(items)
+    row = {"summary": summary, "inbox": items}
+    return Projection(match.id, match.seq, match.hash, row, entries, views)
+
+
+class Projector:
+    def __init__(self, referee: Referee, shelf: Shelf) -> None:
+        self._referee = referee
+        self._shelf = shelf
+
+    def catch_up(self, partitions: Iterable[int] | None = None) -> None:
+        batches = self._shelf.changes(partitions or self._shelf.store.partitions)
+        while batches:
+            for batch in batches:
+                self._shelf.put(self._projections(batch.matches))
+            # What came in meanwhile has rung the bell, and can wait for the next round.
+            behind = {batch.partition for batch in batches if batch.full}
+            batches = [b for b in self._shelf.changes_after(batches) if b.partition in behind]
+
+    def run(self, stop: threading.Event) -> None:
+        bell = Bell(self._shelf.store, "feed")
+        while not stop.is_set():
+            try:
+                if partitions := bell.wait():
+                    began = time.monotonic()
+                    self.catch_up(partitions)
+                    worked = time.monotonic() - began
+                    stop.wait(min(_LONGEST_REST_SECONDS, worked * _REST_PER_WORK))
+            except redis.RedisError as error:
+                log.warning("projector cannot use Redis", error=str(error))
+                stop.wait(1)
+        bell.close()
+
+    def _projections(self, match_ids: Iterable[str]) -> Iterator[Projection]:
+        for match_id in match_ids:
+            try:
+                yield projection(self._referee.load(match_id))
+            except redis.RedisError:
+                raise
+            except Exception:
+                # One match that cannot be read must not freeze every list.
+                log.exception("match not projected", match=match_id)

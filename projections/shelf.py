@@ -1,0 +1,118 @@
+"""Where projections are kept. Everything here is under `proj:`, and can be built again.
+
+Each partition has one index: a sorted set of `ENTRY|MATCH`, read by prefix. So one script can
+replace a match's row, its entries in every list, and its views, on a cluster too.
+"""
+
+import heapq
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from events.log import feed_key, log_key
+from events.store import Call, Script, Store, match_key, partition_key, partition_of
+from games.shapes import Json
+from projections.viewer import SPECTATOR
+
+_SHELVE = Script("projections", "shelve.lua")
+_STORED_VIEW = Script("projections", "stored_view.lua")
+_CHANGES = Script("projections", "changes.lua")
+_BATCH = 100
+
+
+class Projection(NamedTuple):
+    """All that is kept of one match. `views` is by player id, or `spectator`."""
+
+    match: str
+    seq: int
+    hash: str
+    row: Json
+    entries: Sequence[str]
+    views: dict[str, Json]
+
+
+class Changes(NamedTuple):
+    """The matches that changed in a partition's feed, between two of its counts."""
+
+    partition: int
+    since: int
+    until: int
+    matches: list[str]
+
+    @property
+    def full(self) -> bool:
+        return len(self.matches) == _BATCH
+
+
+class Shelf:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.prefix = "proj:0:"
+
+    def changes(self, partitions: Iterable[int]) -> list[Changes]:
+        return self._changes([Changes(partition, -1, -1, []) for partition in partitions])
+
+    def changes_after(self, done: Sequence[Changes]) -> list[Changes]:
+        """Marks these changes as projected, and gives the next."""
+        return self._changes(done)
+
+    def put(self, projections: Iterable[Projection]) -> None:
+        self.store.run_many(_SHELVE, [self._shelving(each) for each in projections])
+
+    def view(self, match_id: str, player: str | None) -> Json | None:
+        """The player's stored view, unless it is behind the log or gone."""
+        keys = [log_key(match_id), self._views(match_id)]
+        stored = self.store.run(_STORED_VIEW, keys, [player or SPECTATOR])
+        return orjson.loads(stored) if stored else None
+
+    def filed(self, prefix: str, before: str | None = None, limit: int | None = None) -> list[str]:
+        """What follows `prefix|` in every partition's index, from high to low."""
+        start = f"{prefix}|".encode()
+        high = b"(" + start + (before.encode() if before else b"\xff")
+        pipeline = self.store.redis.pipeline(transaction=False)
+        for partition in self.store.partitions:
+            key = self._key(partition, "index")
+            pipeline.zrevrangebylex(key, high, b"[" + start, 0, limit or -1)
+        merged = heapq.merge(*pipeline.execute(), reverse=True)
+        return [entry[len(start) :].decode() for entry in itertools.islice(merged, limit)]
+
+    def rows(self, match_ids: Sequence[str]) -> list[Json]:
+        """In the order asked for, leaving out any that is gone."""
+        by_partition: dict[int, list[str]] = {}
+        for match_id in match_ids:
+            by_partition.setdefault(partition_of(match_id), []).append(match_id)
+        pipeline = self.store.redis.pipeline(transaction=False)
+        for partition, ids in by_partition.items():
+            pipeline.hmget(self._key(partition, "rows"), ids)
+        asked = itertools.chain.from_iterable(by_partition.values())
+        found = dict(zip(asked, itertools.chain.from_iterable(pipeline.execute()), strict=True))
+        return [orjson.loads(found[match_id]) for match_id in match_ids if found[match_id]]
+
+    def _changes(self, done: Sequence[Changes]) -> list[Changes]:
+        calls = [
+            ([feed_key(p), self._key(p, "cursor")], [since, until, _BATCH])
+            for p, since, until, _ in done
+        ]
+        return [
+            Changes(each.partition, int(at), int(fed[-1]), [m.decode() for m in fed[::2]])
+            for each, (at, fed) in zip(done, self.store.run_many(_CHANGES, calls), strict=True)
+            if fed
+        ]
+
+    def _shelving(self, projection: Projection) -> Call:
+        match_id, seq, head, row, entries, views = projection
+        keys = [self._key(partition_of(match_id), name) for name in ("rows", "filed", "index")]
+        args: list[Any] = [match_id, seq, orjson.dumps(row), " ".join(entries)]
+        if views:
+            args += ["hash", head]
+        for viewer, view in views.items():
+            args += [viewer, orjson.dumps(view)]
+        return [*keys, self._views(match_id)], args
+
+    def _key(self, partition: int, name: str) -> str:
+        return self.prefix + partition_key(partition, name)
+
+    def _views(self, match_id: str) -> str:
+        return self.prefix + match_key(match_id, "views")

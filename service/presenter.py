@@ -1,0 +1,75 @@
+"""Adds what projections leave out: players' names, and a creator's link codes."""
+
+from collections.abc import Iterable, Sequence
+
+from events.event import Event
+from events.links import Links
+from events.match import Match
+from events.referee import Referee
+from games.shapes import Json
+from projections import seat
+from projections.reader import Look
+from projections.story import seat_name, seat_names
+from projections.viewer import SPECTATOR, insiders, own_viewer
+from service.accounts import Accounts
+
+
+class Presenter:
+    def __init__(self, accounts: Accounts, links: Links, referee: Referee) -> None:
+        self._accounts = accounts
+        self._links = links
+        self._referee = referee
+
+    def own_view(self, match: Match, player: str) -> Json:
+        own = match.seat_of(player)
+        return self.view(seat.view(match, SPECTATOR if own is None else own), player)
+
+    def view(self, view: Json, player: str | None) -> Json:
+        """Fills in the view that it is given."""
+        _name_seats(view, self._accounts.names(insiders(view)))
+        if view["decision"] or view["anytime"]:
+            _word_choices(view)
+        if view["status"] == "waiting" and view["created_by"] == player:
+            self._add_codes(view)
+        return view
+
+    def summaries(self, summaries: list[Json], player: str | None) -> list[Json]:
+        names = self._accounts.names({each for s in summaries for each in insiders(s)})
+        for summary in summaries:
+            own = own_viewer(summary, player)
+            summary["you"] = None if own == SPECTATOR else own
+            _name_seats(summary, names)
+        return summaries
+
+    def events(self, look: Look, events: Iterable[Event]) -> list[Json]:
+        names = self.seat_names(look.match)
+        return [seat.served(look.match, event, look.viewer, names) for event in events]
+
+    def seat_names(self, match: Match) -> Sequence[str]:
+        return seat_names(match, self._accounts.names(c.player for c in match.chairs if c.player))
+
+    def _add_codes(self, view: Json) -> None:
+        empty = {each["seat"]: each for each in view["seats"] if each["kind"] == "link"}
+        if empty:
+            for number, code in self._links.codes(self._referee.load(view["id"])).items():
+                empty.get(number, {})["code"] = code
+
+
+def _name_seats(summary: Json, names: dict[str, str]) -> None:
+    for each in summary["seats"]:
+        if "player" in each:
+            each["player"] = {"id": each["player"], "name": names.get(each["player"], "")}
+
+
+def _word_choices(view: Json) -> None:
+    names = [
+        seat_name(each["seat"], each["kind"] == "bot", each.get("player", {}).get("name"))
+        for each in view["seats"]
+    ]
+    choices = view["anytime"]
+    if decision := view["decision"]:
+        decision["prompt"] = decision["prompt"].format(*names)
+        choices = choices + decision["choices"]
+    for choice in choices:
+        if "{" in choice["label"]:
+            choice["label"] = choice["label"].format(*names)

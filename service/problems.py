@@ -1,0 +1,88 @@
+"""Every error as an RFC 9457 problem."""
+
+from http import HTTPStatus
+
+import orjson
+import redis
+import structlog
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from events.problem import Code, Problem
+from service.bodies import too_large
+
+MEDIA_TYPE = "application/problem+json"
+
+STATUS: dict[Code, int] = {
+    "malformed": 400,
+    "unauthenticated": 401,
+    "forbidden": 403,
+    "not-found": 404,
+    "method-not-allowed": 405,
+    "decision-closed": 409,
+    "offer-closed": 409,
+    "seat-taken": 409,
+    "name-taken": 409,
+    "wrong-status": 409,
+    "in-progress": 409,
+    "too-large": 413,
+    "invalid": 422,
+    "key-reused": 422,
+    "illegal-move": 422,
+    "rate-limited": 429,
+    "internal": 500,
+    "unavailable": 503,
+}
+
+log = structlog.get_logger()
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Problem, respond)
+    app.register_error_handler(HTTPException, _from_flask)
+    app.register_error_handler(redis.RedisError, _from_redis)
+    app.register_error_handler(Exception, _from_a_bug)
+
+
+def respond(problem: Problem) -> Response:
+    status = STATUS[problem.code]
+    body = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "code": problem.code,
+        "detail": problem.detail,
+        **problem.more,
+    }
+    response = Response(orjson.dumps(body), status, content_type=MEDIA_TYPE)
+    if status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    if status in (429, 503) or problem.code == "in-progress":
+        response.headers["Retry-After"] = str(problem.more.get("retry_after", 1))
+    return response
+
+
+def _from_flask(error: HTTPException) -> Response:
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        response = respond(Problem("method-not-allowed", f"This route takes {allowed}."))
+        response.headers["Allow"] = allowed
+        return response
+    if error.code == 404:
+        return respond(Problem("not-found", "There is no such route. /openapi.yaml lists them."))
+    if error.code == 413:
+        return respond(too_large())
+    if error.code is not None and error.code < 500:
+        return respond(Problem("malformed", error.description or "The request cannot be read."))
+    return _from_a_bug(error)
+
+
+def _from_redis(error: redis.RedisError) -> Response:
+    log.warning("Redis failed", error=type(error).__name__, route=request.endpoint)
+    detail = "The store cannot be used just now. Sending the same request again is safe."
+    return respond(Problem("unavailable", detail))
+
+
+def _from_a_bug(error: Exception) -> Response:
+    log.error("request failed", route=request.endpoint, exc_info=error)
+    return respond(Problem("internal", "The server has a fault, which has been logged."))

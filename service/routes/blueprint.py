@@ -1,0 +1,40 @@
+"""A flask-smorest blueprint that reads requests our way."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+
+import flask_smorest
+from flask import Request, Response
+from marshmallow import RAISE, Schema, ValidationError
+from webargs.flaskparser import FlaskParser
+
+from events.problem import misshapen
+from service.bodies import json_object
+
+Route = Callable[..., Response]
+
+
+class _Parser(FlaskParser):
+    DEFAULT_UNKNOWN_BY_LOCATION: ClassVar[dict[str, str | None]] = {  # type: ignore[misc]
+        "json": RAISE,
+        "query": RAISE,
+    }
+
+    def load_json(self, req: Request, schema: Schema) -> Any:
+        return json_object(req)
+
+    def handle_error(self, error: ValidationError, *args: Any, **kwargs: Any) -> NoReturn:
+        (by_field,) = error.messages_dict.values()
+        raise misshapen(ValidationError(by_field)) from error
+
+
+class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    ARGUMENTS_PARSER = _Parser()
+
+    if TYPE_CHECKING:  # flask-smorest has no annotations
+
+        def route(self, rule: str, **options: Any) -> Callable[[Route], Route]: ...
+        def arguments(self, schema: Any, **options: Any) -> Callable[[Route], Route]: ...
+        def response(self, status: int, *args: Any, **options: Any) -> Callable[[Route], Route]: ...
+        def alt_response(self, status: int, **options: Any) -> Callable[[Route], Route]: ...
+        def doc(self, **options: Any) -> Callable[[Route], Route]: ...

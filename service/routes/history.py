@@ -1,0 +1,77 @@
+"""A match's log, and the proofs of it."""
+
+from flask import Response
+from marshmallow import fields
+
+from events import export, receipts
+from events.problem import Problem
+from games.shapes import Json
+from service.context import listing, parts, reply, visitor
+from service.routes.blueprint import Blueprint
+from service.routes.requests import AsQuery, PageQuery, about, cursor, from_
+
+routes = Blueprint("history", __name__, url_prefix="/v1", description="Logs and their proofs.")
+
+
+class EventQuery(AsQuery, PageQuery):
+    cursor = cursor("[0-9]{1,15}")
+    after = fields.Integer(
+        load_default=0, validate=from_(0), metadata=about("Only events later than this `seq`.")
+    )
+
+
+@routes.route("/matches/<match_id>/events")
+@routes.arguments(EventQuery, location="query")
+@routes.response(200, "EventList")
+def list_events(query: Json, match_id: str) -> Response:
+    """Read a match's log
+
+    One item for every `seq`, with only what you may see. Once the match is over, events come
+    whole, unless `as` names a seat or `spectator`.
+    """
+    hustings = parts()
+    look = hustings.reader.look_back(match_id, visitor(), query["viewer"])
+    after = max(query["after"], int(query["cursor"] or 0))
+    last = min(look.match.seq, after + query["limit"])
+    events = hustings.presenter.events(look, hustings.referee.log.read(match_id, after + 1, last))
+    return listing(events, str(last) if last < look.match.seq else None)
+
+
+@routes.route("/matches/<match_id>/head")
+@routes.response(200, "Receipt")
+def get_head(match_id: str) -> Response:
+    """Get a receipt for the latest event
+
+    It binds the server to the whole log so far, and shows nothing that is hidden.
+    """
+    match = parts().reader.look(match_id, visitor()).match
+    return reply(receipts.for_head(parts().keyring.current, match))
+
+
+@routes.route("/matches/<match_id>/export")
+@routes.response(200, {"type": "string"}, content_type="application/x-ndjson")
+def export_match(match_id: str) -> Response:
+    """Download a match that is over
+
+    JSON Lines: a header, every event as stored, then a signed head.
+    """
+    hustings = parts()
+    match = hustings.reader.look(match_id, visitor()).match
+    if not match.over:
+        detail = f"The match is {match.status}. Its log holds hidden cards until it is over."
+        raise Problem("wrong-status", detail)
+    events = list(hustings.referee.log.read(match_id, 1, match.seq))
+    names = hustings.accounts.names(export.players(match, events))
+    body = b"".join(export.lines(match, events, names, hustings.keyring))
+    disposition = {"Content-Disposition": f'attachment; filename="{match.id}.jsonl"'}
+    return Response(body, headers=disposition, content_type="application/x-ndjson")
+
+
+@routes.route("/keys")
+@routes.response(200, "KeySet")
+def list_keys() -> Response:
+    """List the server's public keys
+
+    A JWK set, newest first. Retired keys stay, so that old receipts still verify.
+    """
+    return reply({"keys": parts().keyring.public()})

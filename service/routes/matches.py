@@ -1,0 +1,116 @@
+"""Creating, listing and looking at matches."""
+
+import time
+
+from flask import Response
+from marshmallow import ValidationError, fields, validate, validates_schema
+
+from events.log import match_channel
+from games.shapes import Json
+from projections import lobby
+from service.context import caller, listing, parts, reply, signed_in, visitor
+from service.routes.blueprint import Blueprint
+from service.routes.new_match import NewMatch, terms_of
+from service.routes.requests import (
+    PLAYER_ID,
+    TAG,
+    AsQuery,
+    Moment,
+    PageQuery,
+    about,
+    cursor,
+    from_,
+    known_game,
+)
+
+LONGEST_WAIT = 60
+_LOOK_AGAIN_SECONDS = 5.0
+
+routes = Blueprint("matches", __name__, url_prefix="/v1/matches", description="Lobby and views.")
+
+
+class MatchQuery(PageQuery):
+    cursor = cursor("[0-9]{13}-[0-9a-f]{26}")
+    game = fields.String(validate=known_game, metadata=about("Of this game."))
+    status = fields.String(
+        validate=validate.OneOf(["waiting", "playing", "finished", "cancelled"]),
+        metadata=about("With this status."),
+    )
+    player = fields.String(validate=PLAYER_ID, metadata=about("In which this player has a seat."))
+    creator = fields.String(validate=PLAYER_ID, metadata=about("Created by this player."))
+    tag = fields.String(validate=TAG, metadata=about("With this tag."))
+    finished_after = Moment(metadata=about("Finished later than this. Orders by finishing time."))
+
+
+class ViewQuery(AsQuery):
+    after = fields.Integer(
+        load_default=0, validate=from_(0), metadata=about("The `seq` that you already have.")
+    )
+    wait = fields.Float(
+        load_default=0,
+        validate=from_(0, LONGEST_WAIT),
+        metadata=about("Seconds to hold the request for a view later than `after`."),
+    )
+    at = fields.Integer(
+        load_default=None, validate=from_(1), metadata=about("The view as it was at this `seq`.")
+    )
+
+    @validates_schema
+    def _past_or_future(self, query: Json, **_: object) -> None:
+        if query["at"] and query["wait"]:
+            raise ValidationError("A past view never changes. Leave out `at` or `wait`.", "wait")
+
+
+@routes.route("", methods=["POST"])
+@signed_in
+@routes.arguments(NewMatch)
+@routes.response(201, "View")
+def create_match(body: Json) -> Response:
+    """Create a match
+
+    It starts as soon as every seat is filled, which may be at once.
+    """
+    hustings, player = parts(), caller().player
+    terms = terms_of(body, player, hustings.accounts)
+    match = hustings.referee.create(hustings.store.new_match_id(), terms).match
+    return reply(hustings.presenter.own_view(match, player), 201, f"/v1/matches/{match.id}")
+
+
+@routes.route("")
+@routes.arguments(MatchQuery, location="query")
+@routes.response(200, "MatchList")
+def list_matches(query: Json) -> Response:
+    """List matches
+
+    Newest first. Your own unlisted and private matches appear when you filter by `player` or
+    `creator`. Read on until `next` is null: a page of a rare filter may be short.
+    """
+    place, limit = query.pop("cursor"), query.pop("limit")
+    found, following = lobby.page(parts().shelf, lobby.Filters(**query), visitor(), place, limit)
+    return listing(parts().presenter.summaries(found, visitor()), following)
+
+
+@routes.route("/<match_id>")
+@routes.arguments(ViewQuery, location="query")
+@routes.response(200, "View")
+def get_view(query: Json, match_id: str) -> Response:
+    """Read my view of a match
+
+    Never older than a confirmed write. If `decision` is not null, it is yours to answer.
+    """
+    hustings, player = parts(), visitor()
+    view = hustings.reader.view(match_id, player, query["viewer"], query["at"])
+    if query["wait"] and view["seq"] <= query["after"]:
+        _wait_for_event(match_id, query["after"], query["wait"])
+        view = hustings.reader.view(match_id, player, query["viewer"])
+    return reply(hustings.presenter.view(view, player))
+
+
+def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
+    hustings, until = parts(), time.monotonic() + seconds
+    with hustings.wakeups.watching(match_channel(match_id)) as flag:
+        while hustings.referee.log.length(match_id) <= after and not hustings.stop.is_set():
+            if (left := until - time.monotonic()) <= 0:
+                return
+            flag.wait(min(left, _LOOK_AGAIN_SECONDS))
+            flag.clear()

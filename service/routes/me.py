@@ -1,0 +1,39 @@
+"""The calling player's own things."""
+
+from flask import Response
+
+from games.shapes import Json
+from projections import inbox
+from service.context import caller, listing, parts, reply, signed_in
+from service.routes.blueprint import Blueprint
+from service.routes.players import profile
+from service.routes.requests import PageQuery, cursor
+
+routes = Blueprint("me", __name__, url_prefix="/v1/me", description="The token's own player.")
+
+
+class InboxQuery(PageQuery):
+    cursor = cursor("[0-9]{17}-[0-9a-f]{26}-[a-z]+")
+
+
+@routes.route("")
+@signed_in
+@routes.response(200, "Me")
+def get_me() -> Response:
+    """Who I am"""
+    return reply({**profile(caller().player), "arbiter": caller().arbiter})
+
+
+@routes.route("/inbox")
+@signed_in
+@routes.arguments(InboxQuery, location="query")
+@routes.response(200, "InboxList")
+def get_inbox(query: Json) -> Response:
+    """What waits for me
+
+    Decisions, soonest first, then offers and invitations. It may lag the log by a moment.
+    """
+    items = inbox.read(parts().shelf, caller().player)
+    items = [item for item in items if inbox.place_of(item) > (query["cursor"] or "")]
+    page = items[: query["limit"]]
+    return listing(page, inbox.place_of(page[-1]) if len(items) > len(page) else None)

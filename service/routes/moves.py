@@ -1,0 +1,38 @@
+"""Making a move."""
+
+from flask import Response
+from marshmallow import Schema, fields, validate
+
+from games.shapes import Json
+from service.context import caller, parts, reply, signed_in
+from service.routes.blueprint import Blueprint
+from service.routes.requests import about
+
+routes = Blueprint("moves", __name__, url_prefix="/v1/matches/<match_id>", description="Play.")
+
+
+class MoveRequest(Schema):
+    decision = fields.String(
+        load_default=None,
+        validate=validate.Length(1, 200),
+        metadata=about("`decision.id` from your view. Leave it out for a move from `anytime`."),
+    )
+    move = fields.Dict(required=True, metadata=about("A listed choice, or any other legal move."))
+
+
+@routes.route("/moves", methods=["POST"])
+@signed_in
+@routes.arguments(MoveRequest)
+@routes.response(201, "Confirmed")
+@routes.alt_response(200, schema="Confirmed", description="A repeat. Nothing was appended.")
+def make_move(body: Json, match_id: str) -> Response:
+    """Make a move
+
+    The reply comes once the move is on disk. Sending the same `decision` and `move` again is
+    always safe: it gets 200, with the first `seq` and `receipt`.
+    """
+    hustings, player = parts(), caller().player
+    hustings.reader.admit(match_id, player)
+    match, receipt, fresh = hustings.moves.make(match_id, player, body["decision"], body["move"])
+    view = hustings.presenter.own_view(match, player)
+    return reply({"seq": receipt["seq"], "receipt": receipt, "view": view}, 201 if fresh else 200)

@@ -1,0 +1,151 @@
+"""The request that creates a match, and the terms that it asks for."""
+
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+
+from events.problem import invalid, misshapen
+from events.terms import DAY_SECONDS, Clock, SeatPlan, Terms, agree
+from games import registry
+from games.protocol import BadSetup
+from games.shapes import Json, StrictInteger
+from service.accounts import Accounts
+from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, about, from_, known_game
+from workers.bots import DEFAULT_LEVEL, LEVELS
+
+YEAR_SECONDS = 365 * DAY_SECONDS
+MOST_TAGS = 10
+_ONLY_FOR = {"player": "invite", "level": "bot"}
+
+
+class SeatRequest(Schema):
+    kind = fields.String(
+        required=True,
+        validate=validate.OneOf(["me", "open", "invite", "link", "bot"]),
+        metadata=about(
+            "`me` seats you at once; `open` is for anyone; `invite` is kept for `player`; "
+            "`link` gives you a one-use code to pass on; `bot` is played by the server."
+        ),
+    )
+    player = fields.String(validate=PLAYER_ID, metadata=about("Whom to invite."))
+    level = fields.String(
+        validate=validate.OneOf(list(LEVELS)),
+        metadata=about(f"A bot's strength; `{DEFAULT_LEVEL}` if left out."),
+    )
+
+    @validates_schema
+    def _fits_its_kind(self, seat: Json, **_: object) -> None:
+        for name, kind in _ONLY_FOR.items():
+            if name in seat and seat["kind"] != kind:
+                raise ValidationError(f"Only a seat of kind `{kind}` takes this.", name)
+        if seat["kind"] == "invite" and "player" not in seat:
+            raise ValidationError("An invitation needs the player's id.", "player")
+
+
+class ClockRequest(Schema):
+    move_seconds = StrictInteger(
+        load_default=DAY_SECONDS,
+        validate=from_(1, YEAR_SECONDS),
+        metadata=about("For each decision."),
+    )
+    reaction_seconds = StrictInteger(
+        validate=from_(1, YEAR_SECONDS),
+        metadata=about("For each decision out of turn; `move_seconds` if left out."),
+    )
+    bank_seconds = StrictInteger(
+        load_default=0,
+        validate=from_(0, YEAR_SECONDS),
+        metadata=about("Each player's spare time, for the whole match."),
+    )
+    forfeit_after = StrictInteger(
+        load_default=Clock.forfeit_after,
+        allow_none=True,
+        validate=from_(1, YEAR_SECONDS),
+        metadata=about("This many timeouts in a row on its own turn forfeit a seat. Null: never."),
+    )
+
+
+class NewMatch(Schema):
+    game = fields.String(required=True, validate=known_game, metadata=about("From /v1/games."))
+    seats = fields.List(
+        fields.Nested(SeatRequest),
+        required=True,
+        validate=validate.Length(max=16),
+        metadata=about("In order of play."),
+    )
+    options = fields.Dict(load_default=dict, metadata=about("The game's own options."))
+    visibility = fields.String(
+        load_default="public",
+        validate=validate.OneOf(["public", "unlisted", "private"]),
+        metadata=about(
+            "`public` is listed; `unlisted` is open to whoever has the id; `private` is only "
+            "for its creator, its seats and those invited."
+        ),
+    )
+    clock = fields.Nested(ClockRequest, metadata=about("A day for each decision, if left out."))
+    bot_delay_ms = StrictInteger(
+        load_default=0,
+        validate=from_(0, 1000 * YEAR_SECONDS),
+        metadata=about("How long bots wait, so that people can follow; at most half their time."),
+    )
+    tags = fields.List(
+        fields.String(validate=TAG),
+        load_default=list,
+        validate=validate.Length(max=MOST_TAGS),
+        metadata=about("For finding the match in lists."),
+    )
+    first_seat = StrictInteger(
+        load_default=None, validate=from_(0), metadata=about("Drawn by chance, if left out.")
+    )
+    rules_version = StrictInteger(
+        load_default=None, validate=from_(1), metadata=about("The newest, if left out.")
+    )
+    seed = fields.String(
+        load_default=None,
+        validate=HEX_32_BYTES,
+        metadata=about("Fixes the chance, and marks the match `practice`."),
+    )
+
+
+def terms_of(body: Json, creator: str, accounts: Accounts) -> Terms:
+    seats = [_plan(seat, creator) for seat in body["seats"]]
+    _check_seats(seats, body["visibility"], accounts)
+    clock = body.get("clock") or ClockRequest().load({})
+    try:
+        terms = agree(
+            registry.find(body["game"], body["rules_version"]),
+            seats,
+            creator,
+            options=body["options"],
+            seed=body["seed"] and body["seed"].lower(),
+            clock=Clock(**{"reaction_seconds": clock["move_seconds"], **clock}),
+            visibility=body["visibility"],
+            bot_delay_ms=body["bot_delay_ms"],
+            tags=list(dict.fromkeys(body["tags"])),
+            first_seat=body["first_seat"],
+        )
+    except registry.UnknownGame as error:
+        raise invalid("rules_version", str(error)) from error
+    except ValidationError as error:
+        raise misshapen(error, "options") from error
+    except BadSetup as error:
+        raise invalid(error.field, error.detail) from error
+    if (terms.first_seat or 0) >= len(seats):
+        raise invalid("first_seat", f"The seats are 0 to {len(seats) - 1}.")
+    return terms
+
+
+def _plan(seat: Json, creator: str) -> SeatPlan:
+    if seat["kind"] == "bot":
+        return SeatPlan("bot", level=seat.get("level", DEFAULT_LEVEL))
+    return SeatPlan(seat["kind"], creator if seat["kind"] == "me" else seat.get("player"))
+
+
+def _check_seats(seats: list[SeatPlan], visibility: str, accounts: Accounts) -> None:
+    players = [seat.player for seat in seats]
+    known = accounts.names(filter(None, players))
+    for number, seat in enumerate(seats):
+        if seat.player and seat.player not in known:
+            raise invalid(f"seats.{number}.player", "There is no such player.")
+        if seat.player and seat.player in players[:number]:
+            raise invalid("seats", f"A player holds at most one seat; seat {number} is a second.")
+        if seat.kind == "open" and visibility == "private":
+            raise invalid("seats", "A private match has no `open` seat. Use `invite` or `link`.")

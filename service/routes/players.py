@@ -1,0 +1,67 @@
+"""Players."""
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from events.problem import Problem
+from games.shapes import Json
+from service.context import listing, parts, reply
+from service.names import LONGEST_NAME
+from service.routes.blueprint import Blueprint
+from service.routes.requests import about
+
+routes = Blueprint("players", __name__, url_prefix="/v1/players", description="Accounts.")
+
+
+class NewPlayer(Schema):
+    name = fields.String(
+        required=True,
+        metadata=about(
+            "In any script. Unique, whatever its case or Unicode form.",
+            minLength=1,
+            maxLength=LONGEST_NAME,
+            example="Ada",
+        ),
+    )
+
+
+class NameQuery(Schema):
+    name = fields.String(required=True, metadata=about("The whole name, in any case."))
+
+
+@routes.route("", methods=["POST"])
+@routes.arguments(NewPlayer)
+@routes.response(201, "NewPlayerReply")
+def create_player(body: Json) -> Response:
+    """Sign up
+
+    The token is shown this once. Only its hash is stored.
+    """
+    player = parts().accounts.register(body["name"])
+    return reply(player, 201, f"/v1/players/{player['id']}")
+
+
+@routes.route("")
+@routes.arguments(NameQuery, location="query")
+@routes.response(200, "PlayerList")
+def find_player(query: Json) -> Response:
+    """Find a player by name
+
+    A list of one player, or of none.
+    """
+    player = parts().accounts.named(query["name"])
+    return listing([profile(player)] if player else [])
+
+
+@routes.route("/<player_id>")
+@routes.response(200, "Player")
+def get_player(player_id: str) -> Response:
+    """Read a player"""
+    return reply(profile(player_id))
+
+
+def profile(player: str) -> Json:
+    name = parts().accounts.names([player]).get(player)
+    if name is None:
+        raise Problem("not-found", "There is no such player. /v1/players?name= finds one by name.")
+    return {"id": player, "name": name}

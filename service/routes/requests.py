@@ -1,0 +1,100 @@
+"""Fields that several requests share."""
+
+import re
+from datetime import UTC
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from events.times import since_epoch
+from games import registry
+from games.shapes import LARGEST_INTEGER
+from projections.viewer import REFEREE, SPECTATOR, Viewer
+
+DEFAULT_LIMIT, LARGEST_LIMIT = 50, 500
+
+
+def about(description: str, **more: Any) -> dict[str, Any]:
+    """A field's metadata, for the spec."""
+    return {"description": description, **more}
+
+
+class Matching(validate.Regexp):
+    """The whole text must match. Python's `$` alone would let a final newline through."""
+
+    def __init__(self, pattern: str, wanted: str) -> None:
+        super().__init__(f"^{pattern}$", error=f"Must be {wanted}.")
+
+    def __call__(self, value: Any) -> Any:
+        if not self.regex.fullmatch(value):
+            raise ValidationError(self.error)
+        return value
+
+
+HEX_32_BYTES = Matching("[0-9a-fA-F]{64}", "64 hex digits")
+PLAYER_ID = Matching("[0-9a-f]{20}", "a player's id, which /v1/players?name= finds")
+TAG = Matching("[a-z0-9-]{1,32}", "1 to 32 of a-z, 0-9 and the hyphen")
+
+
+def from_(lowest: int, highest: int = LARGEST_INTEGER) -> validate.Range:
+    return validate.Range(lowest, highest)
+
+
+def known_game(key: str) -> None:
+    try:
+        registry.versions(key)
+    except registry.UnknownGame as error:
+        raise ValidationError(str(error)) from error
+
+
+class ViewerField(fields.String):
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> Any:
+        viewer: Viewer = value
+        if value in (SPECTATOR, REFEREE):
+            return viewer
+        if re.fullmatch("[0-9]{1,3}", value):
+            return int(value)
+        raise ValidationError("Must be a seat's number, `spectator` or `referee`.")
+
+
+class Moment(fields.AwareDateTime):
+    """Loads as milliseconds. A `+` that was not escaped arrives as a space."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(default_timezone=UTC, **kwargs)
+
+    def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> Any:
+        mended = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:\d\d)$", r"\1+\2", value)
+        return since_epoch(super()._deserialize(mended, attr, data, **kwargs))
+
+
+class AsQuery(Schema):
+    viewer = ViewerField(
+        data_key="as",
+        load_default=None,
+        metadata=about(
+            "Whose eyes to use: a seat's number, `spectator` or `referee`. During play, only "
+            "your own seat and `spectator` are open.",
+            pattern="^([0-9]{1,3}|spectator|referee)$",
+        ),
+    )
+
+
+class PageQuery(Schema):
+    limit = fields.Integer(
+        load_default=DEFAULT_LIMIT,
+        validate=from_(1, LARGEST_LIMIT),
+        metadata=about("The most items to give."),
+    )
+
+
+def cursor(pattern: str) -> fields.String:
+    return fields.String(
+        load_default=None,
+        validate=Matching(pattern, "the `next` of an earlier page of this list"),
+        metadata=about("The `next` of the page before."),
+    )
+
+
+class NoFields(Schema):
+    """A request that takes no body, or an empty object."""

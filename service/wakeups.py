@@ -1,0 +1,85 @@
+"""One Redis subscriber a process, which only sets the flags of whoever is waiting."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import redis
+
+from events.store import Store, connect
+
+_TIDY_SECONDS = 5.0
+_RECONNECT_SECONDS = 0.25
+
+
+class Wakeups:
+    """A flag says only "look again". Messages can be lost, so also look now and then."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._flags: dict[bytes, set[threading.Event]] = {}
+        self._connection: Any = None
+        self._lock = threading.Lock()
+
+    @contextlib.contextmanager
+    def watching(self, *channels: str) -> Iterator[threading.Event]:
+        """The flag is also set once the subscription holds, so nothing slips in before it."""
+        flag, names = threading.Event(), [channel.encode() for channel in channels]
+        with self._lock:
+            new = [name for name in names if name not in self._flags]
+            for name in names:
+                self._flags.setdefault(name, set()).add(flag)
+            self._send("SUBSCRIBE", new)
+        try:
+            yield flag
+        finally:
+            for name in names:
+                self._flags[name].discard(flag)
+
+    def listen(self, stop: threading.Event) -> None:
+        pool = connect(self._store.url).connection_pool
+        while not stop.is_set():
+            connection = pool.connection_class(**pool.connection_kwargs)
+            with contextlib.suppress(redis.RedisError, OSError, ValueError):
+                self._relay(connection, stop)
+            with self._lock:
+                self._connection = None
+            connection.disconnect()
+            stop.wait(_RECONNECT_SECONDS)
+        for flags in list(self._flags.values()):
+            for flag in tuple(flags):
+                flag.set()
+
+    def _relay(self, connection: Any, stop: threading.Event) -> None:
+        connection.connect()
+        with self._lock:
+            self._connection = connection
+            self._send("SUBSCRIBE", list(self._flags))
+        heard = tidied = time.monotonic()
+        while self._connection and not stop.is_set() and tidied - heard < 2 * _TIDY_SECONDS:
+            if connection.can_read(timeout=1):
+                reply, heard = connection.read_response(), time.monotonic()
+                if isinstance(reply, list):
+                    for flag in tuple(self._flags.get(reply[1], ())):
+                        flag.set()
+            if time.monotonic() - tidied > _TIDY_SECONDS:
+                self._tidy()
+                tidied = time.monotonic()
+
+    def _tidy(self) -> None:
+        """Channels linger until now, as a client that polls comes straight back."""
+        with self._lock:
+            idle = [name for name, flags in self._flags.items() if not flags]
+            for name in idle:
+                del self._flags[name]
+            self._send("UNSUBSCRIBE", idle)
+            self._send("PING", [b"alive"])
+
+    def _send(self, command: str, names: list[bytes]) -> None:
+        if names and self._connection is not None:
+            try:
+                self._connection.send_command(command, *names, check_health=False)
+            except redis.RedisError:
+                self._connection = None

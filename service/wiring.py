@@ -1,0 +1,71 @@
+"""The one place where the parts are put together."""
+
+import signal
+import threading
+from functools import cached_property
+
+from events import pulse
+from events.keyring import Keyring
+from events.links import Links
+from events.moves import Moves
+from events.notes import Notes
+from events.presence import present
+from events.referee import Referee
+from events.store import Store
+from projections.projector import Projector
+from projections.reader import Reader
+from projections.shelf import Shelf
+from service.accounts import Accounts
+from service.presenter import Presenter
+from service.settings import Settings
+from service.wakeups import Wakeups
+
+
+class Hustings:
+    """One process's parts. Making them touches neither Redis nor the disk."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.stop = threading.Event()
+        self.store = Store(settings.redis_url, settings.partitions)
+        self.referee = Referee(self.store)
+        self.notes = Notes(self.store)
+        self.links = Links(self.store)
+        self.shelf = Shelf(self.store)
+        self.reader = Reader(self.referee, self.shelf)
+        self.projector = Projector(self.referee, self.shelf)
+        self.accounts = Accounts(self.store)
+        self.presenter = Presenter(self.accounts, self.links, self.referee)
+        self.wakeups = Wakeups(self.store)
+
+    @cached_property
+    def keyring(self) -> Keyring:
+        return Keyring(self.settings.data / "keys")
+
+    @cached_property
+    def moves(self) -> Moves:
+        return Moves(self.referee, self.notes, self.keyring)
+
+    def start_serving(self) -> None:
+        """Starts what runs beside the routes in a web process, until `stop` is set."""
+        for task, args in (
+            (pulse.keep_beating, (self.store, self.stop)),
+            (self.wakeups.listen, (self.stop,)),
+        ):
+            threading.Thread(target=task, args=args, daemon=True).start()
+
+    def run(self, part: str) -> None:
+        """Runs one background part until SIGTERM or SIGINT."""
+        # Web processes have no use for RQ.
+        from workers.dispatcher import Dispatcher
+        from workers.worker import work
+
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self.stop.set())
+        with present(self.store, part):
+            if part == "projector":
+                self.projector.run(self.stop)
+            elif part == "dispatcher":
+                Dispatcher(self.store, self.settings.queue_url).run(self.stop)
+            else:
+                work("timeouts" if part == "timeouts" else "bots", self.referee, self.settings.queue_url)
