@@ -26,12 +26,14 @@ from games.protocol import Move, Seat
 # (cost, benefit) of an unknown secret: seats keep the good ones and hand out the bad.
 KEPT_SECRET = (2.8, 3.6)
 PLANTED_SECRET = (3.6, 2.6)
-REVEALS_PER_DRAW = 0.12
+# A secret is safer the fewer reveals are to come, and the more secrets it can hide among.
+REVEALS_PER_DRAW = 0.035
+SECRETS_PER_DRAW = 0.13
 REVEAL_SUCCESS = {1: 0.65, 2: 0.82, 3: 0.94}
 # Held back, a secret or a reveal can earn about this much for each point of benefit or strength.
-SECRET_PATIENCE = 0.6
+SECRET_PATIENCE = 1.0
 REVEAL_PATIENCE = 1.0
-DEFENCE_PRICE = 0.5
+DEFENCE_PRICE = 0.2
 LOOK_VALUE = 0.3
 
 
@@ -86,7 +88,8 @@ class Outlook:
     def __init__(self, state: State, deck: Deck, seat: Seat) -> None:
         self.state, self.deck, self.seat = state, deck, seat
         self.draws = draws_left(state)
-        self.survival = exp(-REVEALS_PER_DRAW * self.draws / (len(state.secrets) + 3))
+        crowd = 1 + len(state.secrets) + SECRETS_PER_DRAW * self.draws / 2
+        self.survival = exp(-REVEALS_PER_DRAW * self.draws / crowd)
         self.worth = {number: self.expected(*self.face(number)) for number in state.secrets}
         self.stake = self.stakes()
         self.rivals = sorted(state.opponents(seat), key=self.stake.__getitem__)
