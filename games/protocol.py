@@ -3,11 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from games.chance import Chance
 
 Seat = int
+
+
+def described(description: str) -> dict[str, Any]:
+    """Field metadata that reaches the API's spec."""
+    return {"metadata": {"description": description}}
 
 
 @dataclass(kw_only=True)
@@ -27,10 +32,11 @@ S = TypeVar("S", bound=State)
 
 @dataclass(frozen=True)
 class Card:
-    """What every card has. A game adds its own values."""
+    """What every card has: `text` says what it does, and `line` is for fun."""
 
     key: str
     name: str
+    line: str
     text: str
 
 

@@ -15,9 +15,8 @@ Timing = Literal["any", "defence", "before-primaries", "after-primaries", "trail
 
 @dataclass(frozen=True)
 class GameCard(Card):
-    """`text` says what the card does, `timing` when it may be played; `satire` is for fun."""
+    """`timing` says when the card may be played."""
 
-    satire: str
     timing: Timing
     copies: int
 

@@ -1,14 +1,9 @@
 """What a seat can send."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
-from games.protocol import Move, Seat
-
-
-def described(description: str) -> dict[str, Any]:
-    """Field metadata that reaches the API's spec."""
-    return {"metadata": {"description": description}}
+from games.protocol import Move, Seat, described
 
 
 @dataclass(frozen=True)

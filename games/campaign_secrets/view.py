@@ -3,10 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from games.campaign_secrets.cards import ELECTION_DAY, PRIMARIES, Deck, spread
-from games.campaign_secrets.moves import described
 from games.campaign_secrets.state import OpenReveal, PlacedSecret, Stage, State, TieDraw
 from games.chance import Chance
-from games.protocol import Seat
+from games.protocol import Seat, described
 
 
 @dataclass(frozen=True)

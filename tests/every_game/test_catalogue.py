@@ -39,16 +39,9 @@ def test_every_rule_has_a_test_that_names_it(game):
 
 def test_every_card_has_its_own_name_and_line(game):
     cards = game.cards.values()
-    assert all(card.name.strip() and card.text.strip() for card in cards)
+    assert all(card.name.strip() and card.line.strip() and card.text.strip() for card in cards)
     assert not repeated(card.name for card in cards)
-    # Two cards may do the same, if a line of flavour in another field tells them apart.
-    shared = set(repeated(line for card in cards for line in lines_on(card)))
-    assert not [card.key for card in cards if lines_on(card) <= shared]
-
-
-def lines_on(card):
-    printed = {value for value in vars(card).values() if isinstance(value, str) and " " in value}
-    return printed - {card.name}
+    assert not repeated(card.line for card in cards)
 
 
 def test_cards_fit_their_schemas(game):

@@ -46,7 +46,7 @@ def test_the_deck_is_96_cards_and_two_milestones():
     assert len(spread(GAME.deck.copies)) == 96
     assert GAME.cards.keys() - GAME.deck.copies.keys() == {PRIMARIES, ELECTION_DAY}
     assert (
-        len({card.name for card in HELD}) == len({card.satire for card in HELD}) == len(HELD) >= 45
+        len({card.name for card in HELD}) == len({card.line for card in HELD}) == len(HELD) >= 45
     )
 
 
