@@ -57,7 +57,7 @@ class Moves:
     ) -> Event:
         """The event that a declined move repeats. If there is none, raises why it is refused."""
         seat = _seat(match, player)
-        closer = self._closer(match, seat, decision) if decision and not cause else None
+        closer = None if decision is None or cause else self._closer(match, seat, decision)
         move = plain(_shaped(match, decision, sent))
         if isinstance(cause, Refusal):
             problem = Problem("illegal-move", cause.detail, rule=cause.rule)
@@ -162,7 +162,8 @@ def _is_own(event: Event, seat: Seat, move: Json) -> bool:
 
 def _closed(match: Match, seat: Seat, closer: Event | None) -> Problem:
     if closer is not None:
-        why = "timed-out" if closer["actor"]["by"] == "timeout" else "answered"
+        by = closer["actor"]["by"]
+        why = {"timeout": "timed-out", "autopilot": "departed"}.get(by, "answered")
     elif match.over:
         why = "over"
     else:
