@@ -1,0 +1,31 @@
+import pytest
+
+from events.keyring import Keyring
+from events.moves import Moves
+from events.notes import Notes
+from events.referee import Referee
+from events.store import Store
+from games import registry
+from tests.events.haggle import Haggle
+
+
+@pytest.fixture
+def referee(redis_url):
+    return Referee(Store(redis_url))
+
+
+@pytest.fixture
+def keyring(tmp_path):
+    return Keyring(tmp_path / "keys")
+
+
+@pytest.fixture
+def moves(referee, keyring):
+    return Moves(referee, Notes(referee.store), keyring)
+
+
+@pytest.fixture
+def haggle(monkeypatch):
+    game = Haggle()
+    monkeypatch.setitem(registry._GAMES, game.key, {game.version: game})
+    return game

@@ -1,0 +1,126 @@
+import pytest
+from redis.crc import key_slot
+
+from events import due, play, pulse, times
+from events.draft import Draft
+from events.log import Guard, feed_key, log_key
+from events.notes import Notes
+from events.store import partition_of
+from tests.matches import ADA, BEN, answer, drafted, first_decision, logged, play_on, started
+
+
+def after(match, pick=0):
+    draft = Draft(match.copy(), times.now())
+    answer(draft, pick)
+    return draft
+
+
+def append(referee, draft, skew=0, **guard):
+    return referee.log.append(draft, times.now() + skew, Guard(**guard)).word
+
+
+def everything(referee):
+    client = referee.store.redis
+    return {key: client.dump(key) for key in client.keys("*")}
+
+
+def scores(referee, match):
+    keys = {lane: due.lane_key(partition_of(match.id), lane) for lane in due.LANES}
+    found = {lane: referee.store.redis.zscore(key, match.id) for lane, key in keys.items()}
+    return {lane: score for lane, score in found.items() if score is not None}
+
+
+def test_an_append_is_recognised_when_it_comes_again_even_after_others(referee):
+    draft = after(started(referee))
+    assert append(referee, draft) == "appended"
+    assert append(referee, after(draft.match)) == "appended"
+    before = everything(referee)
+    assert append(referee, draft) == "repeated"
+    assert everything(referee) == before
+
+
+def test_a_draft_on_anything_but_the_head_changes_nothing(referee):
+    match = started(referee)
+    head, rival = after(match), after(match, 1)
+    append(referee, head)
+    past_a_gap = after(after(head.match).match)
+    on_another_hash = after(rival.match)
+    created_again = drafted(match_id=match.id)
+    with_no_log = after(drafted().match)
+    before = everything(referee)
+
+    for draft in (rival, past_a_gap, on_another_hash, created_again, with_no_log):
+        assert append(referee, draft) == "behind"
+    assert everything(referee) == before
+
+
+@pytest.mark.parametrize("skew", [-5000, 5000])
+def test_a_clock_that_is_off_is_refused(referee, skew):
+    match = started(referee)
+    assert append(referee, after(match), skew) == "clock"
+    assert len(logged(referee, match)) == match.seq
+
+
+@pytest.mark.parametrize("skew", [-3_600_000, 3_600_000])
+def test_a_referee_whose_clock_is_off_takes_that_of_redis(referee, monkeypatch, skew):
+    true_now = times.now
+    monkeypatch.setattr(times, "now", lambda: true_now() + skew)
+    assert abs(started(referee).at - true_now()) < 60_000
+
+
+def test_a_timeout_is_refused_before_its_deadline(referee):
+    match = started(referee)
+    pulse.beat(referee.store, referee.store.partitions)
+    deadline = first_decision(match).deadline
+    assert append(referee, after(match), deadline=deadline, outages_after=0) == "early"
+
+
+def test_an_append_sets_what_is_due_and_the_last_clears_it(referee):
+    match = started(referee, "bot:random", ADA, BEN, bot_delay_ms=700)
+    deadline, bot_at = first_decision(match).deadline, match.at + 700
+    assert scores(referee, match) == {"timeouts": deadline, "bots": bot_at}
+
+    alone = started(referee, "bot:random", "bot:random")
+    assert scores(referee, alone).keys() == {"timeouts", "bots-alone"}
+    assert scores(referee, play_on(referee, alone)) == {}
+
+
+def test_a_match_changes_lane_when_its_last_person_resigns(referee):
+    match = started(referee, "bot:random", "bot:random", ADA)
+    referee.submit(match.id, lambda draft: play.resign(draft, 2) and None)
+    assert scores(referee, match).keys() == {"timeouts", "bots-alone"}
+
+
+def test_each_append_moves_its_match_to_the_end_of_the_feed(referee):
+    first, second = drafted(), drafted()
+    for draft in (first, second, after(first.match)):
+        append(referee, draft)
+    feed = referee.store.redis.zrange(feed_key(0), 0, -1, withscores=True)
+    assert feed == [(second.match.id.encode(), 2), (first.match.id.encode(), 3)]
+
+
+def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
+    calls, run = [], referee.store.run
+
+    def watched(script, keys, args):
+        calls.append(keys)
+        return run(script, keys, args)
+
+    monkeypatch.setattr(referee.store, "run", watched)
+    monkeypatch.setattr(referee.store, "run_many", lambda s, many: [watched(s, *c) for c in many])
+    match = started(referee)
+    Notes(referee.store).add(match.id, "refusals", {}, "bucket", 1)
+    pulse.beat(referee.store, [partition_of(match.id)])
+
+    assert len(calls) == 4
+    slots = {key_slot(key.encode()) for keys in calls for key in keys}
+    assert slots == {key_slot(log_key(match.id).encode())}
+
+
+def test_a_log_is_read_whole_across_pages(referee):
+    draft = drafted(at=times.now())
+    while draft.match.seq < 1001:
+        play.credit(draft, 0, 0)
+    append(referee, draft)
+    assert logged(referee, draft.match) == draft.events
+    assert list(referee.log.read(draft.match.id, 2, 501)) == draft.events[1:501]

@@ -1,0 +1,106 @@
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+
+from events import pulse, times
+from events.log import log_key
+from events.problem import Problem
+from events.referee import Referee
+from events.store import partition_of
+from tests.matches import ADA, aged, agreed, answer, choices, first_decision, logged, started
+
+
+def test_referees_that_race_write_one_chain_with_every_confirmed_move(referee):
+    match = started(referee)
+
+    def play(pick):
+        own = Referee(referee.store)
+        return [own.submit(match.id, partial(answer, pick=pick)) for _ in range(5)]
+
+    with ThreadPoolExecutor(2) as pool:
+        made = [each for run in pool.map(play, range(2)) for each in run if each.fresh]
+
+    log = logged(referee, match)
+    assert sorted((each.events[0] for each in made), key=lambda e: e["seq"]) == log[match.seq :]
+    assert [event["prev"] for event in log[1:]] == [event["hash"] for event in log[:-1]]
+
+
+def test_a_referee_that_loses_the_head_decides_again(referee):
+    match, seen = started(referee), []
+
+    def overtaken_once(draft):
+        seen.append(draft.match.seq)
+        if len(seen) == 1:
+            Referee(referee.store).submit(match.id, partial(answer, pick=1))
+        answer(draft)
+
+    recorded = referee.submit(match.id, overtaken_once)
+
+    assert seen == [match.seq, match.seq + 1]
+    assert recorded.match.state == referee.replay(match.id).state
+
+
+@pytest.mark.parametrize("through", ["load", "submit"])
+def test_a_kept_state_that_is_not_the_logs_is_dropped(referee, through):
+    match = started(referee)
+    referee.store.redis.delete(log_key(match.id))
+    other = Referee(referee.store)
+    other.create(match.id, agreed("bot:random", "bot:random", seed="77" * 32))
+    while other.load(match.id).seq < match.seq:
+        other.submit(match.id, answer)
+
+    now = referee.load(match.id) if through == "load" else referee.submit(match.id, answer).match
+
+    assert (now.hash, now.state) == (other.load(match.id).hash, other.load(match.id).state)
+
+
+def test_a_refusal_is_checked_against_the_head(referee, moves):
+    match = started(referee)
+    head = Referee(referee.store).submit(match.id, answer).match
+    decision = first_decision(head)
+
+    made = moves.make(
+        match.id, head.chairs[decision.ask.seat].player, decision.id, choices(head)[0]
+    )
+
+    assert (made.fresh, made.match.seq) == (True, head.seq + 1)
+
+
+def test_a_command_that_fails_half_way_leaves_the_kept_state_alone(referee):
+    match = started(referee)
+
+    with pytest.raises(ZeroDivisionError):
+        referee.submit(match.id, lambda draft: answer(draft) or 1 / 0)
+
+    kept = referee.recent(match.id)
+    assert (kept.seq, kept.state) == (match.seq, referee.replay(match.id).state)
+
+
+def test_creating_an_id_again_gives_the_match_that_has_it(referee):
+    match = started(referee)
+    again = referee.create(match.id, agreed(seed="77" * 32))
+    assert (again.fresh, again.match.hash) == (False, match.hash)
+
+
+@pytest.mark.parametrize("match_id", ["", "*", "0" * 26, "0" * 26 + "\n"])
+def test_an_unknown_match_is_not_found(referee, match_id):
+    with pytest.raises(Problem) as refused:
+        referee.submit(match_id, answer)
+    assert refused.value.code == "not-found"
+
+
+def test_a_slow_move_is_paid_for_from_the_bank(referee, moves):
+    match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
+    after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
+    assert after.chairs[0].bank_ms == 360_000 - (after.at - match.at)
+
+
+def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, moves):
+    match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
+    referee.store.redis.set(pulse.pulse_key(partition_of(match.id)), times.now() - 60_000)
+
+    after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
+
+    assert after.chairs[0].bank_ms == 300_000
+    assert len(logged(referee, match, "clock.credited")) == 1

@@ -1,0 +1,94 @@
+import pytest
+from rq import Queue
+from rq.serializers import JSONSerializer
+
+from events import due, pulse, times
+from events.store import partition_of
+from tests.matches import BEN, aged, logged
+from workers.dispatcher import LONG_RUN_MS, ROUTES, SHORT_RUN_MS, Dispatcher
+from workers.queues import LEASE_MS
+
+BOTS = ("bot:random", "bot:random")
+
+
+@pytest.fixture
+def dispatcher(referee, redis_url):
+    return Dispatcher(referee.store, redis_url)
+
+
+def settle(dispatcher):
+    """Steps until it wants to rest, which fails if it would spin."""
+    assert any(dispatcher.step() > 0 for _ in range(40))
+
+
+def queue(referee, name):
+    return Queue(name, connection=referee.store.redis, serializer=JSONSerializer)
+
+
+def named(referee, name):
+    return [match for job in queue(referee, name).jobs for match in job.args[0]]
+
+
+def test_a_lease_only_postpones_and_keeps_other_dispatchers_off(referee, dispatcher, redis_url):
+    match = aged(referee, 0, "bot:random", BEN)
+
+    settle(dispatcher)
+    settle(Dispatcher(referee.store, redis_url))
+
+    [job] = queue(referee, "bots").jobs
+    score = referee.store.redis.zscore(due.lane_key(partition_of(match.id), "bots"), match.id)
+    assert score == job.args[0][match.id] + LEASE_MS
+    assert len(logged(referee, match)) == match.seq
+
+
+def test_nothing_is_leased_before_its_time(referee, dispatcher):
+    aged(referee, 0, *BOTS, bot_delay_ms=60_000)
+    pulse.beat(referee.store, referee.store.partitions)
+    settle(dispatcher)
+    assert named(referee, "bots") == named(referee, "timeouts") == []
+
+
+def test_bots_alone_never_fill_the_queue_against_people(referee, dispatcher):
+    alone = [aged(referee, 5000, *BOTS).id for _ in range(10)]
+    settle(dispatcher)
+    watched = aged(referee, 0, "bot:random", BEN)
+    dispatcher.step(1)
+
+    first, second = queue(referee, "bots").jobs
+    assert (next(iter(first.args[0])) in alone, list(second.args[0])) == (True, [watched.id])
+    assert (first.kwargs, second.kwargs) == ({"run_ms": LONG_RUN_MS}, {"run_ms": SHORT_RUN_MS})
+
+
+def test_people_go_before_bots_alone_that_have_waited_longer(referee, dispatcher):
+    aged(referee, 5000, *BOTS)
+    watched = aged(referee, 0, "bot:random", BEN)
+    settle(dispatcher)
+    assert named(referee, "bots") == [watched.id]
+
+
+def test_timeouts_go_in_batches_as_a_short_queue_drains(referee, dispatcher):
+    matches = [aged(referee, 61_000, move_seconds=60).id for _ in range(120)]
+    pulse.beat(referee.store, referee.store.partitions)
+    handed, jobs = [], 0
+
+    while len(handed) < len(matches):
+        settle(dispatcher)
+        waiting = queue(referee, "timeouts")
+        assert 0 < waiting.count <= ROUTES["timeouts"].depth
+        handed, jobs = handed + named(referee, "timeouts"), jobs + waiting.count
+        waiting.empty()
+
+    assert sorted(handed) == sorted(matches)
+    assert jobs < 20
+
+
+def test_a_stale_heartbeat_holds_timeouts_back_with_no_spinning(referee, dispatcher):
+    match = aged(referee, 61_000, move_seconds=60)
+    referee.store.redis.set(pulse.pulse_key(partition_of(match.id)), times.now() - 10_000)
+
+    assert dispatcher.step() >= 0.25
+    assert named(referee, "timeouts") == []
+
+    pulse.beat(referee.store, referee.store.partitions)
+    dispatcher.step(1)
+    assert named(referee, "timeouts") == [match.id]

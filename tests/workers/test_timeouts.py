@@ -1,0 +1,113 @@
+import pytest
+from structlog.testing import capture_logs
+
+from events import pulse, times
+from events.log import log_key
+from events.referee import Referee
+from events.store import partition_of
+from games.shapes import plain
+from tests.matches import ADA, BEN, CAT, aged, first_decision, logged, reacting
+from workers.jobs import Jobs
+
+
+def beat(referee):
+    pulse.beat(referee.store, referee.store.partitions)
+
+
+def last_beat(referee, match, ms_ago):
+    referee.store.redis.set(pulse.pulse_key(partition_of(match.id)), times.now() - ms_ago)
+
+
+def job(referee, *matches, at=None):
+    """Runs a job, and returns what it added to the last match's log."""
+    Jobs(referee).timeouts({match.id: at or times.now() for match in matches})
+    return logged(referee, matches[-1])[matches[-1].seq :]
+
+
+def test_the_default_move_is_played_once_however_often_the_job_runs(referee):
+    match = aged(referee, 61_000, move_seconds=60)
+    decision = first_decision(match)
+    beat(referee)
+
+    job(referee, match)
+    [event] = job(Referee(referee.store), match)
+
+    assert event["actor"] == {"by": "timeout", "seat": 0}
+    assert event["data"]["decision"] == decision.id
+    assert event["data"]["move"] == plain(match.game.default(match.state, decision.ask))
+
+
+def test_no_timeout_is_early_even_if_the_job_says_that_it_is_time(referee):
+    match = aged(referee, 0, move_seconds=60)
+    beat(referee)
+    assert job(referee, match, at=times.now() + 120_000) == []
+
+
+def test_every_overdue_reaction_is_taken_on_the_reaction_clock(referee):
+    match = aged(referee, 11_000, ADA, BEN, CAT, until=reacting, reaction_seconds=10)
+    beat(referee)
+
+    events = job(referee, match)
+
+    assert [e["data"]["decision"] for e in events] == [d.id for d in match.decisions.values()]
+    assert [chair.timeouts_in_a_row for chair in referee.load(match.id).chairs] == [0, 0, 0]
+
+
+@pytest.mark.parametrize(("age", "timeouts", "bank"), [(61_000, 0, 30_000), (91_000, 1, 0)])
+def test_the_bank_is_spent_before_a_timeout(referee, age, timeouts, bank):
+    match = aged(referee, age, move_seconds=60, bank_seconds=30)
+    beat(referee)
+    assert len(job(referee, match)) == timeouts
+    assert referee.load(match.id).chairs[0].bank_ms == bank
+
+
+def test_a_forfeit_ends_a_match_of_two(referee):
+    match = aged(referee, 61_000, move_seconds=60, forfeit_after=1)
+    beat(referee)
+
+    [event] = job(referee, match)
+
+    assert event["data"]["forfeited"] is True
+    assert event["data"]["result"]["winners"] == [1]
+    assert referee.load(match.id).chairs[0].status == "forfeited"
+
+
+@pytest.mark.parametrize("ms_ago", [None, 45_000, 20_000])
+def test_nothing_is_taken_while_the_api_is_down(referee, ms_ago):
+    match = aged(referee, 90_000, move_seconds=60)
+    if ms_ago:
+        last_beat(referee, match, ms_ago)
+    assert job(referee, match) == []
+
+
+def test_an_outage_is_credited_once_in_place_of_the_timeout(referee):
+    match = aged(referee, 90_000, move_seconds=60)
+    last_beat(referee, match, 70_000)
+    beat(referee)
+
+    job(referee, match)
+    [credit] = job(Referee(referee.store), match, at=times.now() + 120_000)
+
+    assert credit["type"] == "clock.credited"
+    lost = times.millis(credit["data"]["to"]) - times.millis(credit["data"]["from"])
+    was, now = first_decision(match), first_decision(referee.load(match.id))
+    assert lost >= 70_000
+    assert (now.id, now.deadline) == (was.id, was.deadline + lost)
+
+
+def test_a_deadline_that_is_past_even_with_its_credit_times_out(referee):
+    match = aged(referee, 90_000, move_seconds=60)
+    last_beat(referee, match, 10_000)
+    beat(referee)
+    assert [event["type"] for event in job(referee, match)] == ["clock.credited", "move.made"]
+
+
+def test_one_bad_match_does_not_spoil_a_batch(referee):
+    bad, good = (aged(referee, 61_000, move_seconds=60) for _ in range(2))
+    referee.store.redis.xadd(log_key(bad.id), {"event": "{}"}, id=bad.seq + 1)
+    beat(referee)
+
+    with capture_logs() as lines:
+        assert len(job(referee, bad, good)) == 1
+
+    assert [(line["event"], line["match"]) for line in lines] == [("job failed", bad.id)]
