@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 @dataclass(frozen=True)
 class Rule:
-    """`printed` follows from the rulebook, `ruling` settles what it leaves open, `house` is added."""
+    """`printed` follows from the rulebook, `ruling` fills a gap in it, and `house` is added."""
 
     id: str
     mark: Literal["printed", "ruling", "house"]
