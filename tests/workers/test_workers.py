@@ -97,6 +97,7 @@ def test_a_lost_job_is_leased_again_once_redis_is_back(tmp_path):
         assert not answers(client)
         with server.running():
             assert eventually(lambda: actors(referee, match))[0] == "bot"
+        # It stops on request with Redis down, too.
         worker.terminate()
         assert worker.wait(10) == 0
 
