@@ -94,7 +94,7 @@ class Game(ABC, Generic[S, Options, View]):
 
     @abstractmethod
     def default(self, state: S, ask: Ask) -> Move:
-        """The move of a seat that ran out of time, chosen from what it can see."""
+        """The move after a timeout, chosen from what it can see. Declines an offer."""
 
     @abstractmethod
     def standings(self, state: S) -> Result:
