@@ -1,20 +1,36 @@
 """The routes, gathered into one API."""
 
 from importlib.metadata import version
+from typing import Any
 
+from apispec.ext.marshmallow import MarshmallowPlugin
+from apispec.ext.marshmallow.schema_resolver import SchemaResolver
 from flask import Flask
 from flask_smorest import Api
 
-from service.routes import games, health, history, matches, me, moves, players, seats
+from service.routes import docs, games, health, history, matches, me, moves, players, seats
 
-RESOURCES = (players, me, games, matches, seats, moves, history, health)
+RESOURCES = (players, me, games, matches, seats, moves, history, health, docs)
+
+
+class _Resolver(SchemaResolver):
+    def resolve_schema_dict(self, schema: Any) -> Any:
+        """A string names a component, even if marshmallow knows a game's dataclass by that name."""
+        if isinstance(schema, str):
+            return schema
+        return super().resolve_schema_dict(schema)  # type: ignore[no-untyped-call]
+
+
+class _Plugin(MarshmallowPlugin):
+    Resolver = _Resolver
 
 
 def install(app: Flask) -> Api:
     app.config.update(
         API_TITLE="Hustings", API_VERSION=version("hustings"), OPENAPI_VERSION="3.1.0"
     )
-    api = Api(app)
+    api = Api(app, spec_kwargs={"marshmallow_plugin": _Plugin()})
     for resource in RESOURCES:
         api.register_blueprint(resource.routes)
+    app.register_blueprint(docs.assets)
     return api

@@ -54,6 +54,7 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
         caller()
         return route(*args, **kwargs)
 
+    vars(guarded)["needs_token"] = True  # for the spec
     return guarded
 
 

@@ -8,10 +8,22 @@ from flask import Request, Response
 from marshmallow import RAISE, Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
-from events.problem import misshapen
+from events.problem import Code, misshapen
 from service.bodies import json_object
 
 Route = Callable[..., Response]
+
+LOCATION = {"Location": {"description": "The path of what was made.", "schema": {"type": "string"}}}
+
+
+def refuses(*codes: Code) -> Callable[[Route], Route]:
+    """Names a route's own problems, for the spec. Those of tokens, paths and bodies are implied."""
+
+    def mark(route: Route) -> Route:
+        vars(route)["refuses"] = codes
+        return route
+
+    return mark
 
 
 class _Parser(FlaskParser):

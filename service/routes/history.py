@@ -7,7 +7,7 @@ from events import export, receipts
 from events.problem import Problem
 from games.shapes import Json
 from service.context import listing, parts, reply, visitor
-from service.routes.blueprint import Blueprint
+from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import AsQuery, PageQuery, about, cursor, from_
 
 routes = Blueprint("history", __name__, url_prefix="/v1", description="Logs and their proofs.")
@@ -23,6 +23,7 @@ class EventQuery(AsQuery, PageQuery):
 @routes.route("/matches/<match_id>/events")
 @routes.arguments(EventQuery, location="query")
 @routes.response(200, "EventList")
+@refuses("forbidden")
 def list_events(query: Json, match_id: str) -> Response:
     """Read a match's log
 
@@ -50,6 +51,7 @@ def get_head(match_id: str) -> Response:
 
 @routes.route("/matches/<match_id>/export")
 @routes.response(200, {"type": "string"}, content_type="application/x-ndjson")
+@refuses("wrong-status")
 def export_match(match_id: str) -> Response:
     """Download a match that is over
 

@@ -9,7 +9,7 @@ from events.log import match_channel
 from games.shapes import Json
 from projections import lobby
 from service.context import caller, listing, parts, reply, signed_in, visitor
-from service.routes.blueprint import Blueprint
+from service.routes.blueprint import LOCATION, Blueprint, refuses
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
     PLAYER_ID,
@@ -64,7 +64,7 @@ class ViewQuery(AsQuery):
 @routes.route("", methods=["POST"])
 @signed_in
 @routes.arguments(NewMatch)
-@routes.response(201, "View")
+@routes.response(201, "View", headers=LOCATION)
 def create_match(body: Json) -> Response:
     """Create a match
 
@@ -93,6 +93,7 @@ def list_matches(query: Json) -> Response:
 @routes.route("/<match_id>")
 @routes.arguments(ViewQuery, location="query")
 @routes.response(200, "View")
+@refuses("forbidden")
 def get_view(query: Json, match_id: str) -> Response:
     """Read my view of a match
 

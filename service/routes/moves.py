@@ -5,7 +5,7 @@ from marshmallow import Schema, fields, validate
 
 from games.shapes import Json
 from service.context import caller, parts, reply, signed_in
-from service.routes.blueprint import Blueprint
+from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import about
 
 routes = Blueprint("moves", __name__, url_prefix="/v1/matches/<match_id>", description="Play.")
@@ -25,6 +25,7 @@ class MoveRequest(Schema):
 @routes.arguments(MoveRequest)
 @routes.response(201, "Confirmed")
 @routes.alt_response(200, schema="Confirmed", description="A repeat. Nothing was appended.")
+@refuses("forbidden", "wrong-status", "decision-closed", "offer-closed", "illegal-move")
 def make_move(body: Json, match_id: str) -> Response:
     """Make a move
 

@@ -7,8 +7,8 @@ from events.problem import Problem
 from games.shapes import Json
 from service.context import listing, parts, reply
 from service.names import LONGEST_NAME
-from service.routes.blueprint import Blueprint
-from service.routes.requests import about
+from service.routes.blueprint import LOCATION, Blueprint, refuses
+from service.routes.requests import PageQuery, about
 
 routes = Blueprint("players", __name__, url_prefix="/v1/players", description="Accounts.")
 
@@ -25,13 +25,14 @@ class NewPlayer(Schema):
     )
 
 
-class NameQuery(Schema):
+class NameQuery(PageQuery):
     name = fields.String(required=True, metadata=about("The whole name, in any case."))
 
 
 @routes.route("", methods=["POST"])
 @routes.arguments(NewPlayer)
-@routes.response(201, "NewPlayerReply")
+@routes.response(201, "NewPlayerReply", headers=LOCATION)
+@refuses("name-taken")
 def create_player(body: Json) -> Response:
     """Sign up
 

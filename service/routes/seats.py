@@ -12,7 +12,7 @@ from events.problem import Problem, invalid
 from games.protocol import Seat
 from games.shapes import Json, StrictInteger
 from service.context import caller, parts, reply, signed_in
-from service.routes.blueprint import Blueprint
+from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
 
 routes = Blueprint(
@@ -42,6 +42,7 @@ class Join(Schema):
 @signed_in
 @routes.arguments(Join)
 @routes.response(201, "Confirmed")
+@refuses("forbidden", "seat-taken", "wrong-status")
 def join_match(body: Json, match_id: str) -> Response:
     """Join a match
 
@@ -64,6 +65,7 @@ def join_match(body: Json, match_id: str) -> Response:
 @signed_in
 @routes.arguments(NoFields)
 @routes.response(201, "Confirmed")
+@refuses("forbidden", "wrong-status")
 def leave_match(body: Json, match_id: str) -> Response:
     """Give up a seat, or decline an invitation
 
@@ -76,6 +78,7 @@ def leave_match(body: Json, match_id: str) -> Response:
 @signed_in
 @routes.arguments(NoFields)
 @routes.response(201, "Confirmed")
+@refuses("forbidden", "wrong-status")
 def cancel_match(body: Json, match_id: str) -> Response:
     """Call off a match
 
@@ -88,6 +91,7 @@ def cancel_match(body: Json, match_id: str) -> Response:
 @signed_in
 @routes.arguments(NoFields)
 @routes.response(201, "Confirmed")
+@refuses("forbidden", "wrong-status")
 def resign_match(body: Json, match_id: str) -> Response:
     """Resign
 

@@ -15,6 +15,7 @@ from requests.structures import CaseInsensitiveDict
 
 from games import registry
 from tests.running import PATIENCE
+from tests.service.contract import hold
 
 SEED = "5e" * 32
 
@@ -54,6 +55,7 @@ def checked(reply):
     """Every reply passes through here, so this is the place for what holds of them all."""
     assert reply.status != 500, f"{reply.method} {reply.path}: {reply.body}"
     assert "Server-Time" in reply.headers
+    hold(reply.method, reply.path, reply.status, reply.headers.get("Content-Type"), reply.body)
     return reply
 
 

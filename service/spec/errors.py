@@ -1,0 +1,87 @@
+"""Problems: what each code means, and the fields that it adds."""
+
+from collections.abc import Sequence
+
+from events.problem import Code
+from service.bodies import DEEPEST_NESTING, LARGEST_BODY
+from service.problems import STATUS
+from service.spec.words import (
+    Schemas,
+    among,
+    array,
+    integer,
+    ref,
+    shape,
+    sometimes,
+    text,
+)
+
+MEANING: dict[Code, str] = {
+    "malformed": f"The body is not JSON, or is nested more than {DEEPEST_NESTING} deep.",
+    "unauthenticated": "The token is not known, or there is none where one is needed.",
+    "forbidden": "This is not yours to do or to see.",
+    "not-found": "There is no such thing, or it is private.",
+    "method-not-allowed": "The route does not take this method. `Allow` lists those that it does.",
+    "decision-closed": "The decision can no longer be answered. `why` gives the reason.",
+    "offer-closed": "The offer is no longer open to you.",
+    "seat-taken": "The seat is not free. If you hold one, your join's `receipt` comes again.",
+    "name-taken": "Another player has this name, or one too like it.",
+    "wrong-status": "The match, or your seat, is not in a state that allows this.",
+    "in-progress": "The first try with this idempotency key is still running.",
+    "too-large": f"The body is over {LARGEST_BODY // 1024} KB.",
+    "invalid": "A field is unknown, missing or wrong. `errors` names each.",
+    "key-reused": "This idempotency key came with another request.",
+    "illegal-move": "The move is against the `rule` cited. Nothing has changed.",
+    "rate-limited": "Too many requests. Send it again after `Retry-After`.",
+    "internal": "The server has a fault.",
+    "unavailable": "A part of the service does not answer. Sending the request again is safe.",
+}
+
+_ALWAYS_ADDS: dict[Code, list[str]] = {
+    "invalid": ["errors"],
+    "illegal-move": ["rule", "seq", "receipt"],
+    "decision-closed": ["why", "seq", "receipt"],
+    "offer-closed": ["seq", "receipt"],
+}
+
+_FOR_MOVES = "With `illegal-move`, `decision-closed` and `offer-closed`"
+
+
+def schemas() -> Schemas:
+    problem = shape(
+        f"An RFC 9457 problem. Treat an unknown `code` by its status.\n\n{explained(list(STATUS))}",
+        type=text("Always `about:blank`: go by `code`."),
+        title=text("The name of the HTTP status."),
+        status=integer("The HTTP status.", 400),
+        code=among(STATUS),
+        detail=text("What went wrong and what to do, in words that may change."),
+        errors=sometimes(ref("FieldErrors", "With `invalid`.")),
+        rule=sometimes(text("With `illegal-move`: the id of the rule that forbids it.")),
+        why=sometimes(
+            among(
+                ["answered", "timed-out", "overtaken", "departed", "over"],
+                "With `decision-closed`.",
+            )
+        ),
+        seq=sometimes(integer("With `receipt`: the event that it speaks of.", 1)),
+        receipt=sometimes(ref("Receipt", f"{_FOR_MOVES}, and `seat-taken` if you have a seat.")),
+        down=sometimes(array(text(), "From /health: the parts that do not answer.")),
+        warnings=sometimes(array(text(), "From /health: Redis settings that risk moves.")),
+    )
+    by_code = [
+        {"if": {"properties": {"code": {"const": code}}}, "then": {"required": added}}
+        for code, added in _ALWAYS_ADDS.items()
+    ]
+    return {
+        # Under `dependentSchemas`, validators apply these while generators make one plain type.
+        "Problem": problem | {"dependentSchemas": {"code": {"allOf": by_code}}},
+        "FieldErrors": {
+            "type": "object",
+            "description": "What is wrong with each field, by its path, as in `seats.1.level`.",
+            "additionalProperties": array(text()),
+        },
+    }
+
+
+def explained(codes: Sequence[Code]) -> str:
+    return "\n".join(f"- `{code}` ({STATUS[code]}): {MEANING[code]}" for code in codes)

@@ -1,0 +1,169 @@
+"""Examples from matches that are really played, with a fixed seed, key and clock."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, cast
+
+import orjson
+from flask import Flask
+
+from events import play, receipts, seating, times
+from events.draft import Draft
+from events.event import Event
+from events.keyring import Key
+from events.match import Match
+from events.problem import Code, Problem, invalid, no_such_match
+from events.terms import SeatPlan, agree
+from games import registry
+from games.game import AnyGame
+from games.protocol import Move, Refusal
+from games.shapes import Json, plain
+from projections import inbox, seat
+from projections.reader import Look
+from service import problems
+from service.bodies import too_large
+from service.presenter import Presenter
+from service.spec.errors import MEANING
+
+MATCH_ID = "0a7c41d9e2b85f3306c1ab94de"
+PLAYER_ID, NAME = "5d1e09c7b3a2f48860ce", "Ada"
+_SEED, _ENTROPY = "5eed" * 16, "c0de" * 16
+_KEY = Key(bytes(32))
+_START = times.millis("2026-03-01T12:00:00.000Z")
+_MOVE_MS, _MOST_MOVES = 4_000, 200
+
+# By the name of a schema, then by the example's own.
+Examples = dict[str, Json]
+
+
+class _OnePlayer:
+    def names(self, players: Iterable[str]) -> dict[str, str]:
+        return dict.fromkeys(players, NAME)
+
+
+# A match in play has no link codes, so the presenter needs only names.
+_PRESENTER = Presenter(*cast(Any, (_OnePlayer(), None, None)))
+
+
+def gather(app: Flask) -> Examples:
+    player, web = {"id": PLAYER_ID, "name": NAME}, app.test_client()
+    once = {
+        "NewPlayer": {"name": NAME},
+        "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
+        "Player": player,
+        "PlayerList": _page([player]),
+        "Me": player | {"arbiter": False},
+        "Join": {"entropy": _ENTROPY},
+        "NoFields": {},
+        "KeySet": {"keys": [_KEY.jwk]},
+        "Health": {"status": "ok", "warnings": []},
+        "GameList": web.get("/v1/games").get_json(),
+    }
+    found: Examples = defaultdict(dict, {name: {"typical": one} for name, one in once.items()})
+    for game in registry.newest():
+        printed = web.get(f"/v1/games/{game.key}").get_json()
+        found["Game"][game.key] = printed | {part: printed[part][:2] for part in ("rules", "cards")}
+        for name, example in _played(game).items():
+            found[name][game.key] = example
+    found["Problem"] = _problems(registry.newest()[0])
+    return cast(Examples, plain(found))
+
+
+def _played(game: AnyGame) -> Json:
+    """`SCHEMA:OPERATION` is for one operation, where the schema's own example would mislead."""
+    draft = _started(game)
+    match, first = draft.match, _until_asked(draft)
+    joined = draft.events[1]
+    seats = [{k: v for k, v in vars(plan).items() if v} for plan in match.terms.seats]
+    found = {
+        "NewMatch": {"game": game.key, "seats": [{"kind": "me"}, *seats[1:]]},
+        "View": _view(match),
+        "MatchList": _page(_PRESENTER.summaries([seat.summary(match)], PLAYER_ID)),
+        "InboxList": _page(inbox.waiting(match)[PLAYER_ID]),
+        "MoveRequest": {"decision": match.decisions[0].id, "move": first},
+        "Confirmed:join_match": _confirmed(match, receipts.for_join(_KEY, match, joined)),
+    }
+    moved = _move(draft, first)
+    found["Confirmed:make_move"] = _confirmed(match, receipts.for_move(_KEY, moved))
+    found["EventList"] = _page(_PRESENTER.events(Look(match, 0), draft.events))
+    found["Receipt"] = receipts.for_head(_KEY, match)
+    play.resign(draft, 0)
+    found["Confirmed:resign_match"] = _confirmed(match, receipts.for_head(_KEY, match))
+    for name, decide in (("leave_match", seating.leave), ("cancel_match", seating.cancel)):
+        waiting = _created(game)
+        decide(waiting, PLAYER_ID)
+        head = receipts.for_head(_KEY, waiting.match)
+        found[f"Confirmed:{name}"] = _confirmed(waiting.match, head)
+    return found
+
+
+def _created(game: AnyGame) -> Draft:
+    variant = game.variants[0]
+    plans = [
+        SeatPlan("invite", PLAYER_ID),
+        *[SeatPlan("bot", level="random")] * (variant.seats - 1),
+    ]
+    terms = agree(game, plans, PLAYER_ID, options=dict(variant.options), seed=_SEED, first_seat=0)
+    draft = Draft(Match(MATCH_ID, terms), _START)
+    seating.convene(draft)
+    return draft
+
+
+def _started(game: AnyGame) -> Draft:
+    draft = _created(game)
+    seating.join(draft, PLAYER_ID, 0, _ENTROPY)
+    seating.start_if_full(draft)
+    return draft
+
+
+def _until_asked(draft: Draft) -> Move:
+    """Plays the bots until seat 0 has a decision, and gives its first choice."""
+    match = draft.match
+    while 0 not in match.decisions:
+        play.default_move(draft, "bot", next(iter(match.decisions.values())))
+    return match.game.choices(match.state, match.decisions[0].ask).moves[0]
+
+
+def _move(draft: Draft, move: Move) -> Event:
+    draft.at += _MOVE_MS
+    return play.move(draft, "player", 0, move)
+
+
+def _problems(game: AnyGame) -> Json:
+    draft = _started(game)
+    match, first = draft.match, _until_asked(draft)
+    answered = match.decisions[0].id
+    _move(draft, first)
+
+    def refused(code: Code, decision: str | None, detail: str = "", **more: str) -> Problem:
+        receipt = receipts.for_refusal(_KEY, match, 0, decision, plain(first), code)
+        return Problem(code, detail or MEANING[code], **more, seq=match.seq, receipt=receipt)
+
+    found = [Problem(code, meaning) for code, meaning in MEANING.items()]
+    found += [too_large(), no_such_match(), invalid("colour", "Unknown field.")]
+    found += [refused("decision-closed", answered, why="timed-out"), refused("offer-closed", None)]
+    refusal = _repeat_until_refused(draft, first)
+    found += [refused("illegal-move", match.decisions[0].id, refusal.detail, rule=refusal.rule)]
+    return {each.code: orjson.loads(problems.respond(each).get_data()) for each in found}
+
+
+def _repeat_until_refused(draft: Draft, move: Move) -> Refusal:
+    for _ in range(_MOST_MOVES):
+        _until_asked(draft)
+        try:
+            _move(draft, move)
+        except Refusal as refusal:
+            return refusal
+    raise ValueError(f"{move} is never refused, so it makes no example of an illegal move.")
+
+
+def _view(match: Match) -> Json:
+    return _PRESENTER.own_view(match, PLAYER_ID)
+
+
+def _confirmed(match: Match, receipt: Json) -> Json:
+    return {"seq": receipt["seq"], "receipt": receipt, "view": _view(match)}
+
+
+def _page(items: list[Json]) -> Json:
+    return {"items": items, "next": None}

@@ -1,0 +1,122 @@
+"""Completes what flask-smorest knows of an operation: its id, security, errors and examples."""
+
+from collections.abc import Callable
+from typing import Any
+
+from events.problem import Code
+from games import registry
+from games.shapes import Json
+from service.problems import MEDIA_TYPE, STATUS
+from service.spec import examples
+from service.spec.errors import explained
+from service.spec.words import SCHEMAS, Schemas, pascal, ref, text, time
+
+CODES, RAW_CONTENT = "x-codes", "x-content"
+
+# Generators drop a reply of a type that they cannot parse, but hand over one of no type as bytes.
+_RAW_TYPES = {"application/x-ndjson"}
+
+_HEADERS = {
+    "Server-Time": {"description": "The server's clock, for reading deadlines.", "schema": time()},
+    "Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}},
+    "WWW-Authenticate": {"description": "Always `Bearer`.", "schema": text()},
+}
+_HEADER_OF_STATUS = {401: "WWW-Authenticate", 429: "Retry-After", 503: "Retry-After"}
+
+
+def describe_path(parameter: Json) -> None:
+    """Any `THING_id` is understood."""
+    name = parameter["name"]
+    known = {
+        "match_id": examples.MATCH_ID,
+        "player_id": examples.PLAYER_ID,
+        "game": registry.keys()[0],
+    }
+    parameter.setdefault("description", f"The {name.removesuffix('_id')}'s `id`.")
+    if name in known:
+        parameter["example"] = known[name]
+
+
+class Operations:
+    """Collects in `components` what the operations share."""
+
+    def __init__(self, schemas: Schemas, found: examples.Examples) -> None:
+        self._schemas, self._examples = schemas, found
+        headers = {name: header | {"required": True} for name, header in _HEADERS.items()}
+        self.components: Json = {"headers": headers, "responses": {}, "examples": {}}
+
+    def complete(self, path: str, operation: Json, route: Callable[..., Any]) -> Json:
+        name = route.__name__
+        for parameter in operation.get("parameters", ()):
+            _plain_parameter(parameter)
+        if body := operation.get("requestBody"):
+            schema = self._illustrate(body["content"]["application/json"], name)
+            body["required"] = "required" in schema or "oneOf" in schema
+        replies = {s: reply for s, reply in operation["responses"].items() if s[0] in "23"}
+        for reply in replies.values():
+            reply.setdefault("headers", {}).update(_headers("Server-Time"))
+            for media in reply.get("content", {}).values():
+                self._illustrate(media, name)
+            if raw := _RAW_TYPES & reply.get("content", {}).keys():
+                reply["description"] = f"A file, as `{raw.pop()}`."
+                reply[RAW_CONTENT] = reply.pop("content")
+        codes = {*_shared_codes(path, operation), *getattr(route, "refuses", ())}
+        for status in {STATUS[code] for code in codes}:
+            own = [code for code in STATUS if code in codes and STATUS[code] == status]
+            replies[str(status)] = self._problem(status, own)
+        security: list[Json] = [{"bearer": []}]
+        return {
+            "operationId": name,
+            "summary": operation["summary"],
+            **operation,
+            "security": security if getattr(route, "needs_token", False) else [*security, {}],
+            "responses": dict(sorted(replies.items())),
+        }
+
+    def _illustrate(self, media: Json, operation: str) -> Json:
+        """Adds the examples of a body's schema, and gives that schema."""
+        name = media.get("schema", {}).get("$ref", "").removeprefix(SCHEMAS)
+        key = f"{name}:{operation}" if f"{name}:{operation}" in self._examples else name
+        if key in self._examples:
+            media["examples"] = {label: self._example(key, label) for label in self._examples[key]}
+        return self._schemas[name] if name else {}
+
+    def _example(self, key: str, label: str) -> Json:
+        schema, _, operation = key.partition(":")
+        name = schema + pascal(f"{operation} {label}")
+        self.components["examples"][name] = {"value": self._examples[key][label]}
+        return {"$ref": f"#/components/examples/{name}"}
+
+    def _problem(self, status: int, codes: list[Code]) -> Json:
+        name = "Or".join(map(pascal, codes))
+        shown = {code: self._example("Problem", code) for code in codes}
+        self.components["responses"][name] = {
+            "description": explained(codes),
+            CODES: codes,
+            "headers": _headers("Server-Time", _HEADER_OF_STATUS.get(status)),
+            "content": {MEDIA_TYPE: {"schema": ref("Problem"), "examples": shown}},
+        }
+        return {"$ref": f"#/components/responses/{name}"}
+
+
+def _shared_codes(path: str, operation: Json) -> list[Code]:
+    """Any request may carry a token, which is looked up in Redis."""
+    codes: list[Code] = ["unauthenticated", "unavailable", "internal"]
+    if "{" in path:
+        codes += ["not-found"]
+    if "requestBody" in operation:
+        codes += ["malformed", "too-large", "invalid"]
+    if "parameters" in operation:
+        codes += ["invalid"]
+    return codes
+
+
+def _plain_parameter(parameter: Json) -> None:
+    """marshmallow's None means that it was left out: a URL has no null."""
+    schema = parameter["schema"]
+    if isinstance(schema.get("type"), list):
+        [schema["type"]] = [kind for kind in schema["type"] if kind != "null"]
+
+
+def _headers(*names: str | None) -> Json:
+    return {name: {"$ref": f"#/components/headers/{name}"} for name in names if name}
