@@ -12,9 +12,13 @@ from games.game import AnyGame
 from games.shapes import Json, load_options, plain
 from service.context import listing, reply
 from service.routes.blueprint import Blueprint
-from service.routes.requests import about, from_
+from service.routes.requests import PageQuery, about, cursor, from_
 
 routes = Blueprint("games", __name__, url_prefix="/v1/games", description="Rules and cards.")
+
+
+class GameQuery(PageQuery):
+    cursor = cursor("[0-9]{1,4}")
 
 
 class VersionQuery(Schema):
@@ -24,10 +28,14 @@ class VersionQuery(Schema):
 
 
 @routes.route("")
+@routes.arguments(GameQuery, location="query")
 @routes.response(200, "GameList")
-def list_games() -> Response:
+def list_games(query: Json) -> Response:
     """List the games"""
-    return listing([_outline(game) for game in registry.newest()])
+    games, first = registry.newest(), int(query["cursor"] or 0)
+    end = first + query["limit"]
+    page = [_outline(game) for game in games[first:end]]
+    return listing(page, str(end) if end < len(games) else None)
 
 
 @routes.route("/<game>")
