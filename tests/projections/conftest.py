@@ -1,0 +1,3 @@
+from tests.service.conftest import ada, api, app, ben, cat, game, hustings, wire
+
+__all__ = ["ada", "api", "app", "ben", "cat", "game", "hustings", "wire"]

@@ -1,0 +1,120 @@
+import orjson
+import pytest
+
+from projections.projector import projection
+from tests.service.client import SEED, next_to_move, play
+
+
+def projected(hustings):
+    """Every `proj:` key, with its contents."""
+    redis = hustings.store.redis
+    read = {b"hash": redis.hgetall, b"string": redis.get, b"zset": lambda k: redis.zrange(k, 0, -1)}
+    return {key: read[redis.type(key)](key) for key in redis.keys("proj:*")}
+
+
+def mark(hustings, match, viewer):
+    """Plants a tag in a stored view. Only a read that uses the shelf can show it."""
+    redis = hustings.store.redis
+    [key] = redis.keys(f"proj:*views*{match['id']}")
+    view = orjson.loads(redis.hget(key, viewer))
+    redis.hset(key, viewer, orjson.dumps(view | {"tags": ["marked"]}))
+    return key
+
+
+@pytest.fixture
+def view(hustings, ada, ben, game):
+    match = ada.start(ben, game=game, seed=SEED)
+    hustings.projector.catch_up()
+    return match
+
+
+@pytest.fixture
+def busy(hustings, ada, ben, cat, game):
+    """A match of each status, projected at every step."""
+
+    def step(view):
+        hustings.projector.catch_up()
+        return view
+
+    step(ada.create("me", cat, game=game, tags=["cup"]))
+    ben.act(step(ben.create("me", cat, game=game)), "cancel").ok(201)
+    cat.act(step(cat.start(ada, game=game, visibility="private")), "resign").ok(201)
+    return play(ada.start(ben, game=game), ada, ben, until=lambda view: step(view)["seq"] > 10)
+
+
+def test_a_read_uses_the_viewers_own_stored_view(hustings, api, ada, ben, cat, view):
+    mark(hustings, view, ada.id)
+    assert ada.view(view) == view | {"tags": ["marked"]}
+    assert ben.view(view)["tags"] == api.view(view)["tags"] == []
+    mark(hustings, view, "spectator")
+    assert api.view(view)["tags"] == cat.view(view)["tags"] == ["marked"]
+
+
+def test_a_stored_view_that_is_behind_is_not_used(hustings, ada, ben, view):
+    mark(hustings, view, ada.id)
+    player, asked = next_to_move(view, [ada, ben])
+    seq = player.move(asked)["seq"]
+    assert (ada.view(view)["seq"], ada.view(view)["tags"]) == (seq, [])
+
+
+def test_a_stored_view_that_is_gone_is_not_missed(hustings, ada, view):
+    hustings.store.redis.delete(mark(hustings, view, ada.id))
+    assert ada.view(view) == view
+
+
+def test_stored_live_and_replayed_views_agree_at_every_seq(hustings, api, ada, ben, view):
+    seen = []
+
+    def compare(now):
+        live = [viewer.view(now) for viewer in (ada, ben, api)]
+        hustings.projector.catch_up()
+        assert [viewer.view(now) for viewer in (ada, ben, api)] == live
+        seen.append(live)
+        return len(seen) > 15
+
+    play(view, ada, ben, until=compare)
+    for live in seen:
+        assert [viewer.view(view, at=live[0]["seq"]) for viewer in (ada, ben, api)] == live
+
+
+def test_a_match_that_is_over_keeps_no_views(hustings, ada, view):
+    ada.act(view, "resign").ok(201)
+    hustings.projector.catch_up()
+    assert hustings.store.redis.keys("proj:*views*") == []
+
+
+def test_lists_come_from_the_shelf(hustings, ada, ben):
+    ada.create("me", ben)
+    assert ben.matches() == ben.inbox() == []
+    hustings.projector.catch_up()
+    assert len(ben.matches()) == len(ben.inbox()) == 1
+
+
+def test_applying_twice_or_late_is_harmless(hustings, busy):
+    before = projected(hustings)
+    for seq in (busy["seq"], busy["seq"] - 1, 1):
+        hustings.shelf.put([projection(hustings.referee.replay(busy["id"], seq))])
+        assert projected(hustings) == before
+
+
+def test_everything_is_built_again_from_the_logs(hustings, ada, cat, busy):
+    before, lists = projected(hustings), [cat.matches(), cat.inbox(), ada.matches(player=ada.id)]
+    assert all(lists)
+    hustings.store.redis.delete(*before)
+    assert cat.matches() == []
+    hustings.projector.catch_up()
+    assert projected(hustings) == before
+    assert [cat.matches(), cat.inbox(), ada.matches(player=ada.id)] == lists
+
+
+def test_a_backlog_of_many_batches_is_worked_off(hustings, ada, monkeypatch):
+    monkeypatch.setattr("projections.shelf._BATCH", 2)
+    made = {ada.create("me", "open")["id"] for _ in range(40)}
+    hustings.projector.catch_up()
+    assert {match["id"] for match in ada.matches()} == made
+
+
+def test_the_shelf_holds_no_name_and_no_seed(hustings, busy):
+    everything = str(projected(hustings))
+    assert '"Ada"' not in everything
+    assert hustings.referee.load(busy["id"]).terms.seed not in everything

@@ -1,0 +1,37 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.running import PATIENCE, wait_until
+from tests.service.client import over_the_wire
+
+EXAMPLE = Path(__file__).parents[1] / "docs" / "examples" / "play.py"
+
+
+def run(*arguments):
+    """With no site-packages: the example needs only Python."""
+    command = [sys.executable, "-S", EXAMPLE, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+
+
+def test_it_plays_four_seats_to_the_end_and_tells_the_whole_story(service):
+    api = over_the_wire(service.url)
+    began = api.get("/health").headers["Server-Time"]
+    played = run(service.url)
+    assert (played.returncode, played.stderr) == (0, "")
+
+    def finished():
+        matches = api.matches(finished_after=began)
+        return [match for match in matches if match["created_at"] > began]
+
+    [match] = wait_until(finished)
+    assert [seat["kind"] for seat in match["seats"]] == ["player", "bot", "bot", "bot"]
+    assert played.stdout.splitlines() == [event["text"] for event in api.events(match, as_=0)]
+    assert "Election Day" in played.stdout.splitlines()[-1]
+
+
+def test_it_passes_on_a_refusal_in_one_line(service):
+    played = run(service.url, "chess")
+    assert played.returncode == 1
+    [line] = played.stderr.splitlines()
+    assert "no such game" in line
