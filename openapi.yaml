@@ -20,8 +20,8 @@ info:
     for the games, events, effects and receipts that come later. A `required` field is always there,
     though it may be null.
 
-    **Requests are closed.** An unknown field or query parameter is refused by name, and a tag such
-    as a move's `type` is never optional. A listed move is always a valid request.
+    **Requests are closed.** An unknown field is refused by name, and a tag such as a move's
+    `type` is never optional. A listed move is always a valid request.
 
     Errors are RFC 9457 problems with a stable `code`. What a spectator may read needs no token, but
     a bad token is always 401. Times are RFC 3339 in UTC, with milliseconds. Seats count from 0, and
@@ -103,6 +103,15 @@ paths:
       operationId: find_player
       summary: Find a player by name
       parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
       - in: query
         name: name
         description: The whole name, in any case.
@@ -253,6 +262,23 @@ paths:
     get:
       operationId: list_games
       summary: List the games
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,4}$
+        required: false
       responses:
         '200':
           description: OK
@@ -268,6 +294,8 @@ paths:
               $ref: '#/components/headers/Server-Time'
         '401':
           $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -2022,22 +2050,21 @@ components:
           $ref: '#/components/schemas/CampaignSecretsOptionsRequest'
         visibility:
           type: string
-          default: public
           enum:
           - public
           - unlisted
           - private
           description: '`public` is listed; `unlisted` is open to whoever has the id; `private` is only
-            for its creator, its seats and those invited.'
+            for its creator, its seats and those invited. Default: `"public"`.'
         clock:
           description: A day for each decision, if left out.
           $ref: '#/components/schemas/ClockRequest'
         bot_delay_ms:
           type: integer
-          default: 0
           minimum: 0
           maximum: 31536000000
-          description: How long bots wait, so that people can follow; at most half their time.
+          description: 'How long bots wait, so that people can follow; at most half their time. Default:
+            `0`.'
         tags:
           type: array
           maxItems: 10
@@ -3126,10 +3153,9 @@ components:
       properties:
         move_seconds:
           type: integer
-          default: 86400
           minimum: 1
           maximum: 31536000
-          description: For each decision.
+          description: 'For each decision. Default: `86400`.'
         reaction_seconds:
           type: integer
           minimum: 1
@@ -3137,18 +3163,17 @@ components:
           description: For each decision out of turn; `move_seconds` if left out.
         bank_seconds:
           type: integer
-          default: 0
           minimum: 0
           maximum: 31536000
-          description: Each player's spare time, for the whole match.
+          description: 'Each player''s spare time, for the whole match. Default: `0`.'
         forfeit_after:
           type:
           - integer
           - 'null'
-          default: 3
           minimum: 1
           maximum: 31536000
-          description: 'This many timeouts in a row on its own turn forfeit a seat. Null: never.'
+          description: 'This many timeouts in a row on its own turn forfeit a seat. Null: never. Default:
+            `3`.'
       additionalProperties: false
     Confirmed:
       type: object

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import orjson
 import yaml
 from flask import Flask
 
@@ -31,8 +32,8 @@ enumeration lists today's values in `x-extensible-enum`, and a union's `Other...
 for the games, events, effects and receipts that come later. A `required` field is always there,
 though it may be null.
 
-**Requests are closed.** An unknown field or query parameter is refused by name, and a tag such
-as a move's `type` is never optional. A listed move is always a valid request.
+**Requests are closed.** An unknown field is refused by name, and a tag such as a move's
+`type` is never optional. A listed move is always a valid request.
 
 Errors are RFC 9457 problems with a stable `code`. What a spectator may read needs no token, but
 a bad token is always 401. Times are RFC 3339 in UTC, with milliseconds. Seats count from 0, and
@@ -83,7 +84,7 @@ def to_yaml(document: Json) -> str:
 def _schemas(from_routes: Schemas) -> Schemas:
     for own in ("Error", "PaginationMetadata"):  # flask-smorest's, which no route uses
         from_routes.pop(own, None)
-    return merged(
+    schemas = merged(
         requests.refined(from_routes),
         replies.SCHEMAS,
         matches.schemas(),
@@ -91,6 +92,17 @@ def _schemas(from_routes: Schemas) -> Schemas:
         errors.schemas(),
         *map(games.schemas, registry.newest()),
     )
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            _put_default_in_words(field)
+    return schemas
+
+
+def _put_default_in_words(field: Json) -> None:
+    """openapi-typescript would make a field with a `default` required."""
+    if "default" in field:
+        default = f"Default: `{orjson.dumps(field.pop('default')).decode()}`."
+        field["description"] = f"{field.get('description', '')} {default}".lstrip()
 
 
 def _routes(app: Flask) -> Iterator[tuple[str, str, Any]]:
@@ -116,7 +128,7 @@ def _link_to_matches(paths: Json) -> None:
 
 
 def _without_null_defaults(node: Any) -> Any:
-    """They only mean that a field may be left out, and generators would make it required."""
+    """marshmallow's None only means that a field may be left out."""
     if isinstance(node, list):
         return [_without_null_defaults(item) for item in node]
     if isinstance(node, dict):
