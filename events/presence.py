@@ -3,12 +3,14 @@
 import contextlib
 import threading
 from collections.abc import Iterator
+from typing import Literal, get_args
 
 import redis
 
 from events.store import Store
 
-PARTS = ("projector", "dispatcher", "timeouts", "bots")
+Part = Literal["projector", "dispatcher", "timeouts", "bots"]
+PARTS: tuple[Part, ...] = get_args(Part)
 _RENEW_SECONDS = 2
 _EXPIRY_SECONDS = 6
 

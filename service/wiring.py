@@ -9,7 +9,7 @@ from events.keyring import Keyring
 from events.links import Links
 from events.moves import Moves
 from events.notes import Notes
-from events.presence import present
+from events.presence import Part, present
 from events.referee import Referee
 from events.store import Store
 from projections.projector import Projector
@@ -54,7 +54,7 @@ class Hustings:
         ):
             threading.Thread(target=task, args=args, daemon=True).start()
 
-    def run(self, part: str) -> None:
+    def run(self, part: Part) -> None:
         """Runs one background part until SIGTERM or SIGINT."""
         # Web processes have no use for RQ.
         from workers.dispatcher import Dispatcher
@@ -68,4 +68,4 @@ class Hustings:
             elif part == "dispatcher":
                 Dispatcher(self.store, self.settings.queue_url).run(self.stop)
             else:
-                work("timeouts" if part == "timeouts" else "bots", self.referee, self.settings.queue_url)
+                work(part, self.referee, self.settings.queue_url)

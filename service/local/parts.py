@@ -5,6 +5,7 @@ import signal
 import socket
 import sys
 import threading
+from typing import cast
 
 from service import logs
 from service.local import python_module
@@ -33,11 +34,12 @@ def _child(part: str) -> Child:
 
 def run(part: str, settings: Settings) -> None:
     """Runs any part but the web server in this process, until SIGTERM or SIGINT."""
+    from events.presence import Part
     from service.wiring import Hustings
 
     if part == "bots":
         os.nice(BOT_NICENESS)
-    Hustings(settings).run(part)
+    Hustings(settings).run(cast(Part, part))
 
 
 def _die_with_supervisor() -> None:
