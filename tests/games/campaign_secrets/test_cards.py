@@ -45,9 +45,7 @@ def holding(card, hands=None, **position):
 def test_the_deck_is_96_cards_and_two_milestones():
     assert len(spread(GAME.deck.copies)) == 96
     assert GAME.cards.keys() - GAME.deck.copies.keys() == {PRIMARIES, ELECTION_DAY}
-    assert (
-        len({card.name for card in HELD}) == len({card.line for card in HELD}) == len(HELD) >= 45
-    )
+    assert len({card.name for card in HELD}) == len({card.line for card in HELD}) == len(HELD) >= 45
 
 
 def test_every_timing_is_printed_on_its_card():
