@@ -42,6 +42,8 @@ tags:
   description: Joining and leaving.
 - name: moves
   description: Play.
+- name: talk
+  description: Table talk.
 - name: history
   description: Logs and their proofs.
 - name: health
@@ -166,6 +168,8 @@ paths:
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -203,6 +207,8 @@ paths:
               $ref: '#/components/headers/Server-Time'
         '401':
           $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -378,6 +384,10 @@ paths:
                 campaign-secrets:
                   $ref: '#/components/examples/ViewCampaignSecrets'
           links:
+            ask_rematch:
+              operationId: ask_rematch
+              parameters:
+                match_id: $response.body#/id
             get_view:
               operationId: get_view
               parameters:
@@ -400,6 +410,14 @@ paths:
                 match_id: $response.body#/id
             make_move:
               operationId: make_move
+              parameters:
+                match_id: $response.body#/id
+            send_message:
+              operationId: send_message
+              parameters:
+                match_id: $response.body#/id
+            list_messages:
+              operationId: list_messages
               parameters:
                 match_id: $response.body#/id
             list_events:
@@ -534,6 +552,82 @@ paths:
       security:
       - bearer: []
       - {}
+  /v1/matches/{match_id}/rematch:
+    post:
+      operationId: ask_rematch
+      summary: Ask for a rematch
+      responses:
+        '200':
+          description: It had been asked for already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/View'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/ViewCampaignSecrets'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '201':
+          description: Created
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/View'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/ViewCampaignSecrets'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatus'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Rematch'
+            examples:
+              typical:
+                $ref: '#/components/examples/RematchTypical'
+      description: |-
+        A finished match has one rematch, whoever asks and however often: the same seats, options and
+        clock, with a new seed, and the last winner starting. The other players are invited to join it.
+      tags:
+      - matches
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
   /v1/matches/{match_id}:
     get:
       operationId: get_view
@@ -917,6 +1011,124 @@ paths:
         minLength: 1
       description: The match's `id`.
       example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/matches/{match_id}/messages:
+    post:
+      operationId: send_message
+      summary: Say something to the table
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Message'
+              examples:
+                typical:
+                  $ref: '#/components/examples/MessageTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewMessage'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewMessageTypical'
+      description: |-
+        For seated players, before, during and after play. Whoever may see the match can read it.
+        Talk binds nobody, and is not part of the log.
+      tags:
+      - talk
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+    get:
+      operationId: list_messages
+      summary: Read the table talk
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      - in: query
+        name: after
+        description: Only messages with a higher `number`.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MessageList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/MessageListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Oldest first.
+      tags:
+      - talk
+      security:
+      - bearer: []
+      - {}
   /v1/matches/{match_id}/events:
     get:
       operationId: list_events
@@ -1018,6 +1230,8 @@ paths:
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1057,6 +1271,8 @@ paths:
           $ref: '#/components/responses/NotFound'
         '409':
           $ref: '#/components/responses/WrongStatus'
+        '422':
+          $ref: '#/components/responses/Invalid'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1095,6 +1311,8 @@ paths:
               $ref: '#/components/headers/Server-Time'
         '401':
           $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -3889,6 +4107,53 @@ components:
       required:
       - kind
       additionalProperties: false
+    Message:
+      type: object
+      description: Something said at the table.
+      properties:
+        number:
+          type: integer
+          minimum: 1
+          description: Its place in the match's talk, from 1 and with no gaps.
+        seq:
+          type: integer
+          minimum: 1
+          description: The match's latest event when it was said.
+        at:
+          type: string
+          format: date-time
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        player:
+          $ref: '#/components/schemas/Player'
+        text:
+          type: string
+          description: 'Written by a player: show it as text, never as markup.'
+      required:
+      - number
+      - seq
+      - at
+      - seat
+      - player
+      - text
+    MessageList:
+      type: object
+      description: Table talk, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     Move:
       description: A move of the match's game. Two games may share a `type`.
       anyOf:
@@ -4056,6 +4321,17 @@ components:
         propertyName: game
         mapping:
           campaign-secrets: '#/components/schemas/CampaignSecretsNewMatch'
+    NewMessage:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: What to say to the table.
+      required:
+      - text
+      additionalProperties: false
     NewPlayer:
       type: object
       properties:
@@ -4133,11 +4409,14 @@ components:
           type: string
         name:
           type: string
+        line:
+          type: string
         text:
           type: string
       required:
       - key
       - name
+      - line
       - text
     OtherChoice:
       type: object
@@ -4777,6 +5056,10 @@ components:
           $ref: '#/components/schemas/Receipt'
           description: With `illegal-move`, `decision-closed` and `offer-closed`, and `seat-taken` if
             you have a seat.
+        retry_after:
+          type: integer
+          minimum: 1
+          description: 'With `rate-limited`: the seconds in `Retry-After`.'
         down:
           type: array
           items:
@@ -4897,6 +5180,14 @@ components:
       - decision
       - move
       - code
+    Rematch:
+      type: object
+      properties:
+        join:
+          type: boolean
+          description: 'False invites you too, so that you can join with entropy of your own. Default:
+            `true`.'
+      additionalProperties: false
     Result:
       type: object
       description: How a match came out.
@@ -5388,6 +5679,22 @@ components:
           examples:
             not-found:
               $ref: '#/components/examples/ProblemNotFound'
+    RateLimited:
+      description: '- `rate-limited` (429): Too many requests. Send it again after `Retry-After`.'
+      x-codes:
+      - rate-limited
+      headers:
+        Server-Time:
+          $ref: '#/components/headers/Server-Time'
+        Retry-After:
+          $ref: '#/components/headers/Retry-After'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            rate-limited:
+              $ref: '#/components/examples/ProblemRateLimited'
     SeatTakenOrWrongStatus:
       description: |-
         - `seat-taken` (409): The seat is not free. If you hold one, your join's `receipt` comes again.
@@ -6198,6 +6505,28 @@ components:
         id: 5d1e09c7b3a2f48860ce
         name: Ada
         arbiter: false
+    MessageListTypical:
+      value:
+        items:
+        - number: 1
+          seq: 17
+          at: '2026-03-01T12:00:00.000Z'
+          seat: 0
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          text: Pledge to me, and the vice presidency is yours.
+        next: null
+    MessageTypical:
+      value:
+        number: 1
+        seq: 17
+        at: '2026-03-01T12:00:00.000Z'
+        seat: 0
+        player:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        text: Pledge to me, and the vice presidency is yours.
     MoveRequestCampaignSecrets:
       value:
         decision: d3-0
@@ -6215,6 +6544,9 @@ components:
         - kind: me
         - kind: bot
           level: random
+    NewMessageTypical:
+      value:
+        text: Pledge to me, and the vice presidency is yours.
     NewPlayerReplyTypical:
       value:
         id: 5d1e09c7b3a2f48860ce
@@ -6361,6 +6693,13 @@ components:
           code: offer-closed
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
           signature: HszCXnFti4KFP4DMiAL_3-49F4cBGpxdikanQzsCYAnhGnaT5lM32XTl9gQA507qBeyn78sVvtP6U_S0IoFABw
+    ProblemRateLimited:
+      value:
+        type: about:blank
+        title: Too Many Requests
+        status: 429
+        code: rate-limited
+        detail: Too many requests. Send it again after `Retry-After`.
     ProblemSeatTaken:
       value:
         type: about:blank
@@ -6405,6 +6744,9 @@ components:
         at: '2026-03-01T12:00:04.000Z'
         key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
         signature: ZTdm-V3dDGH4LeujfB43I1QRID1tZcn46GjHF14ZNjnZ6brLzXSGIZPZVGlSp8GPTsShc45ERMG5PJ_j0netCQ
+    RematchTypical:
+      value:
+        join: true
     ViewCampaignSecrets:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de

@@ -7,7 +7,7 @@ import orjson
 from events.store import Script, Store, match_key
 from games.shapes import Json
 
-Topic = Literal["refusals"]
+Topic = Literal["refusals", "talk"]
 
 _NOTE = Script("events", "note.lua")
 

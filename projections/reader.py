@@ -32,7 +32,7 @@ class Reader:
         match, viewer = self.look(match_id, player, wanted)
         return Look(match, REFEREE if match.over and wanted is None else viewer)
 
-    def admit(self, match_id: str, player: str) -> None:
+    def admit(self, match_id: str, player: str | None) -> None:
         """Raises unless the player may know of the match. Only a private one costs a read."""
         if self._referee.recent(match_id).terms.visibility == "private":
             self.look(match_id, player)

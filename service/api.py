@@ -8,9 +8,9 @@ from apispec.ext.marshmallow.schema_resolver import SchemaResolver
 from flask import Flask
 from flask_smorest import Api
 
-from service.routes import docs, games, health, history, matches, me, moves, players, seats
+from service.routes import docs, games, health, history, matches, me, moves, players, seats, talk
 
-RESOURCES = (players, me, games, matches, seats, moves, history, health, docs)
+RESOURCES = (players, me, games, matches, seats, moves, talk, history, health, docs)
 
 
 class _Resolver(SchemaResolver):

@@ -7,6 +7,7 @@ from events import times
 from service import api, problems
 from service.bodies import LARGEST_BODY
 from service.context import authenticate
+from service.routes.blueprint import refuse_stray_query
 from service.wiring import Hustings
 
 _READABLE_HEADERS = ["Server-Time", "Retry-After", "Location", "Content-Disposition"]
@@ -23,6 +24,7 @@ def create_app(hustings: Hustings) -> Flask:
     problems.install(app)
     CORS(app, send_wildcard=True, expose_headers=_READABLE_HEADERS, max_age=86_400)
     app.before_request(authenticate)
+    app.before_request(refuse_stray_query)
     app.after_request(_add_headers)
     hustings.start_serving()
     return app

@@ -26,7 +26,7 @@ class Presenter:
 
     def view(self, view: Json, player: str | None) -> Json:
         """Fills in the view that it is given."""
-        _name_seats(view, self._accounts.names(insiders(view)))
+        _name_players(view["seats"], self._accounts.names(insiders(view)))
         if view["decision"] or view["anytime"]:
             _word_choices(view)
         if view["status"] == "waiting" and view["created_by"] == player:
@@ -38,12 +38,16 @@ class Presenter:
         for summary in summaries:
             own = own_viewer(summary, player)
             summary["you"] = None if own == SPECTATOR else own
-            _name_seats(summary, names)
+            _name_players(summary["seats"], names)
         return summaries
 
     def events(self, look: Look, events: Iterable[Event]) -> list[Json]:
         names = self.seat_names(look.match)
         return [seat.served(look.match, event, look.viewer, names) for event in events]
+
+    def messages(self, messages: list[Json]) -> list[Json]:
+        _name_players(messages, self._accounts.names(each["player"] for each in messages))
+        return messages
 
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.chairs if c.player))
@@ -55,8 +59,8 @@ class Presenter:
                 empty.get(number, {})["code"] = code
 
 
-def _name_seats(summary: Json, names: dict[str, str]) -> None:
-    for each in summary["seats"]:
+def _name_players(items: list[Json], names: dict[str, str]) -> None:
+    for each in items:
         if "player" in each:
             each["player"] = {"id": each["player"], "name": names.get(each["player"], "")}
 

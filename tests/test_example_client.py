@@ -1,7 +1,11 @@
+import json
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from games import registry
 from tests.running import PATIENCE, wait_until
 from tests.service.client import over_the_wire
 
@@ -28,6 +32,16 @@ def test_it_plays_four_seats_to_the_end_and_tells_the_whole_story(service):
     assert [seat["kind"] for seat in match["seats"]] == ["player", "bot", "bot", "bot"]
     assert played.stdout.splitlines() == [event["text"] for event in api.events(match, as_=0)]
     assert "Election Day" in played.stdout.splitlines()[-1]
+
+
+VARIANTS = {f"{g.key}-{v.name}": (g.key, v) for g in registry.newest() for v in g.variants}
+
+
+@pytest.mark.parametrize(("game", "variant"), VARIANTS.values(), ids=VARIANTS)
+def test_it_finishes_every_variant(service, game, variant):
+    played = run(service.url, game, str(variant.seats), json.dumps(dict(variant.options)))
+    assert (played.returncode, played.stderr) == (0, "")
+    assert played.stdout.endswith((" the match.\n", "The match is a draw.\n"))
 
 
 def test_it_passes_on_a_refusal_in_one_line(service):

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 import flask_smorest
-from flask import Request, Response
+from flask import Request, Response, current_app, request
 from marshmallow import RAISE, Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
-from events.problem import Code, misshapen
+from events.problem import Code, invalid, misshapen
 from service.bodies import json_object
 
 Route = Callable[..., Response]
@@ -24,6 +24,17 @@ def refuses(*codes: Code) -> Callable[[Route], Route]:
         return route
 
     return mark
+
+
+def refuse_stray_query() -> None:
+    """A route that takes no query would otherwise ignore `?at=3` without a word."""
+    if not (request.query_string and request.path.startswith("/v1/") and request.endpoint):
+        return
+    route = current_app.view_functions[request.endpoint]
+    declared = getattr(route, "_apidoc", {}).get("arguments", {}).get("parameters", ())
+    if request.method != "OPTIONS" and all(each["in"] != "query" for each in declared):
+        for name in request.args:
+            raise invalid(name, "Unknown field. This route takes no query.")
 
 
 class _Parser(FlaskParser):

@@ -3,10 +3,11 @@
 import time
 
 from flask import Response
-from marshmallow import ValidationError, fields, validate, validates_schema
+from marshmallow import Schema, ValidationError, fields, validate, validates_schema
 
 from events.log import match_channel
-from games.shapes import Json
+from events.rematch import rematch_id, rematch_terms
+from games.shapes import Json, StrictBoolean
 from projections import lobby
 from service.context import caller, listing, parts, reply, signed_in, visitor
 from service.routes.blueprint import LOCATION, Blueprint, refuses
@@ -61,6 +62,13 @@ class ViewQuery(AsQuery):
             raise ValidationError("A past view never changes. Leave out `at` or `wait`.", "wait")
 
 
+class Rematch(Schema):
+    join = StrictBoolean(
+        load_default=True,
+        metadata=about("False invites you too, so that you can join with entropy of your own."),
+    )
+
+
 @routes.route("", methods=["POST"])
 @signed_in
 @routes.arguments(NewMatch)
@@ -74,6 +82,26 @@ def create_match(body: Json) -> Response:
     terms = terms_of(body, player, hustings.accounts)
     match = hustings.referee.create(hustings.store.new_match_id(), terms).match
     return reply(hustings.presenter.own_view(match, player), 201, f"/v1/matches/{match.id}")
+
+
+@routes.route("/<match_id>/rematch", methods=["POST"])
+@signed_in
+@routes.arguments(Rematch)
+@routes.response(201, "View", headers=LOCATION)
+@routes.alt_response(200, schema="View", description="It had been asked for already.")
+@refuses("forbidden", "wrong-status")
+def ask_rematch(body: Json, match_id: str) -> Response:
+    """Ask for a rematch
+
+    A finished match has one rematch, whoever asks and however often: the same seats, options and
+    clock, with a new seed, and the last winner starting. The other players are invited to join it.
+    """
+    hustings, player = parts(), caller().player
+    terms = rematch_terms(hustings.reader.look(match_id, player).match, player, join=body["join"])
+    match, _, fresh = hustings.referee.create(rematch_id(match_id), terms)
+    hustings.reader.admit(match.id, player)
+    view = hustings.presenter.own_view(match, player)
+    return reply(view, 201, f"/v1/matches/{match.id}") if fresh else reply(view)
 
 
 @routes.route("")

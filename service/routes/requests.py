@@ -12,6 +12,7 @@ from games.shapes import LARGEST_INTEGER
 from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 50, 500
+LONGEST_TEXT = 2000
 
 
 def about(description: str, **more: Any) -> dict[str, Any]:
@@ -94,6 +95,20 @@ def cursor(pattern: str) -> fields.String:
         validate=Matching(pattern, "the `next` of an earlier page of this list"),
         metadata=about("The `next` of the page before."),
     )
+
+
+def words(description: str) -> fields.String:
+    """Free text from a player."""
+    return fields.String(
+        required=True,
+        validate=[validate.Length(1, LONGEST_TEXT), _not_blank],
+        metadata=about(description),
+    )
+
+
+def _not_blank(text: str) -> None:
+    if text.isspace():
+        raise ValidationError("Must not be blank.")
 
 
 class NoFields(Schema):

@@ -47,7 +47,13 @@ _PRESENTER = Presenter(*cast(Any, (_OnePlayer(), None, None)))
 
 def gather(app: Flask) -> Examples:
     player, web = {"id": PLAYER_ID, "name": NAME}, app.test_client()
+    said = {"text": "Pledge to me, and the vice presidency is yours."}
+    message = {"number": 1, "seq": 17, "at": times.stamp(_START), "seat": 0, "player": player}
     once = {
+        "NewMessage": said,
+        "Message": message | said,
+        "MessageList": _page([message | said]),
+        "Rematch": {"join": True},
         "NewPlayer": {"name": NAME},
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
         "Player": player,

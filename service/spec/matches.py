@@ -166,7 +166,9 @@ def _of_other_games(keys: list[str]) -> Schemas:
         "OtherView": fallback("A match of a game", "game", keys, **_view("Other")),
         "OtherMatchSummary": fallback("A match of a game", "game", keys, **_summary("Other")),
         "OtherGame": fallback("A game", "id", keys, **_catalogue("Other")),
-        "OtherCard": shape("A card of any game.", key=text(), name=text(), text=text()),
+        "OtherCard": shape(
+            "A card of any game.", key=text(), name=text(), line=text(), text=text()
+        ),
     }
 
 

@@ -106,7 +106,7 @@ def _shared_codes(path: str, operation: Json) -> list[Code]:
         codes += ["not-found"]
     if "requestBody" in operation:
         codes += ["malformed", "too-large", "invalid"]
-    if "parameters" in operation:
+    if path.startswith("/v1/"):
         codes += ["invalid"]
     return codes
 

@@ -37,6 +37,16 @@ SCHEMAS: Schemas = {
     "GameList": page("GameOutline", "The newest version of each game."),
     "MatchList": page("MatchSummary", "Matches, newest first."),
     "EventList": page("Event", "Events, in order."),
+    "Message": shape(
+        "Something said at the table.",
+        number=integer("Its place in the match's talk, from 1 and with no gaps.", 1),
+        seq=integer("The match's latest event when it was said.", 1),
+        at=time(),
+        seat=SEAT,
+        player=ref("Player"),
+        text=text("Written by a player: show it as text, never as markup."),
+    ),
+    "MessageList": page("Message", "Table talk, oldest first."),
     "Confirmed": shape(
         "A write that is on disk.",
         seq=integer("The event that records it.", 1),

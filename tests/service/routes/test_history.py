@@ -92,3 +92,10 @@ def test_an_export_can_be_checked_with_none_of_our_code(api, ada, ben, game):
     commitment = hashlib.sha256(bytes.fromhex(created["seed"])).hexdigest()
     assert commitment == created["commitment"] == view["commitment"]
     assert (events[-1]["type"], events[-1]["data"]["result"]) == ("move.made", view["result"])
+
+
+def test_a_route_that_takes_no_query_says_so(ada, ben):
+    match = ada.start(ben)
+    assert ada.get(at(match, "head"), at=1).wrong_fields() == {"at"}
+    assert ada.request("POST", at(match, "resign") + "?seat=1").wrong_fields() == {"seat"}
+    assert ada.view(match) == match

@@ -1,0 +1,41 @@
+"""The terms of a finished match's one rematch."""
+
+import hashlib
+
+from events.match import Chair, Match
+from events.problem import Problem
+from events.terms import SeatPlan, Terms, agree
+
+
+def rematch_id(parent_id: str) -> str:
+    """Follows from the parent's, so that everyone who asks arrives at the same match."""
+    return parent_id[:2] + hashlib.sha256(f"rematch:{parent_id}".encode()).hexdigest()[:24]
+
+
+def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
+    """The same table with a new seed, where the last winner starts."""
+    before = parent.terms
+    if parent.seat_of(asker) is None and asker != before.created_by:
+        raise Problem("forbidden", "Only its players and its creator can ask for a rematch.")
+    if parent.result is None:
+        detail = f"The match is {parent.status}, and only a finished one has a rematch."
+        raise Problem("wrong-status", detail)
+    best_first = [place["seat"] for place in parent.result["standings"]]
+    return agree(
+        parent.game,
+        [_plan(chair, asker if join else None) for chair in parent.chairs],
+        asker,
+        options=before.options,
+        clock=before.clock,
+        visibility=before.visibility,
+        bot_delay_ms=before.bot_delay_ms,
+        tags=before.tags,
+        first_seat=next((seat for seat in best_first if seat in parent.result["winners"]), None),
+        rematch_of=parent.id,
+    )
+
+
+def _plan(chair: Chair, seated_at_once: str | None) -> SeatPlan:
+    if chair.is_bot:
+        return chair.plan
+    return SeatPlan("me" if chair.player == seated_at_once else "invite", chair.player)

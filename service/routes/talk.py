@@ -1,0 +1,73 @@
+"""Table talk."""
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from events.problem import Problem
+from events.times import stamp
+from games.shapes import Json
+from service.context import caller, listing, parts, reply, signed_in, visitor
+from service.routes.blueprint import Blueprint, refuses
+from service.routes.requests import PageQuery, about, cursor, from_, words
+
+MOST_MESSAGES = 1000
+
+routes = Blueprint(
+    "talk", __name__, url_prefix="/v1/matches/<match_id>/messages", description="Table talk."
+)
+
+
+class NewMessage(Schema):
+    text = words("What to say to the table.")
+
+
+class MessageQuery(PageQuery):
+    cursor = cursor("[0-9]{1,15}")
+    after = fields.Integer(
+        load_default=0, validate=from_(0), metadata=about("Only messages with a higher `number`.")
+    )
+
+
+@routes.route("", methods=["POST"])
+@signed_in
+@routes.arguments(NewMessage)
+@routes.response(201, "Message")
+@refuses("forbidden", "rate-limited")
+def send_message(body: Json, match_id: str) -> Response:
+    """Say something to the table
+
+    For seated players, before, during and after play. Whoever may see the match can read it.
+    Talk binds nobody, and is not part of the log.
+    """
+    hustings, player = parts(), caller().player
+    match, seat = hustings.reader.look(match_id, player)
+    if not isinstance(seat, int):
+        raise Problem("forbidden", "Only a seated player can talk at the table.")
+    message = {
+        "seq": match.seq,
+        "at": stamp(hustings.referee.log.now(match_id)),
+        "seat": seat,
+        "player": player,
+        "text": body["text"],
+    }
+    number = hustings.notes.add(match_id, "talk", message, player, MOST_MESSAGES)
+    if number is None:
+        detail = f"A player has at most {MOST_MESSAGES} messages in a match."
+        raise Problem("rate-limited", detail, retry_after=3600)
+    return reply(hustings.presenter.messages([{"number": number, **message}])[0], 201)
+
+
+@routes.route("")
+@routes.arguments(MessageQuery, location="query")
+@routes.response(200, "MessageList")
+def list_messages(query: Json, match_id: str) -> Response:
+    """Read the table talk
+
+    Oldest first.
+    """
+    hustings, limit = parts(), query["limit"]
+    hustings.reader.admit(match_id, visitor())
+    after = max(query["after"], int(query["cursor"] or 0))
+    found = hustings.notes.read(match_id, "talk", after, limit + 1)
+    following = str(after + limit) if len(found) > limit else None
+    return listing(hustings.presenter.messages(found[:limit]), following)

@@ -1,0 +1,89 @@
+"""Seeded matches of every variant, with everything accounted for after every move.
+
+python -m tests.benchmarks.soak [MATCHES [GAME]]
+"""
+
+import statistics
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+
+from games import registry
+from games.shapes import effects_of, moves_of, plain
+from tests.games.tabletop import MOST_MOVES, Tabletop, at_random, by_heuristic
+
+
+@dataclass
+class Tally:
+    lengths: list = field(default_factory=list)
+    endings: Counter = field(default_factory=Counter)
+    moves: set = field(default_factory=set)
+    effects: set = field(default_factory=set)
+    cards: set = field(default_factory=set)
+
+
+def soak(key, variant, matches):
+    """Odd seeds seat one random player, who makes the moves that good play avoids."""
+    game, tally = registry.find(key), Tally()
+    for seed in range(matches):
+        players = [by_heuristic] * variant.seats
+        if seed % 2:
+            players[seed // 2 % variant.seats] = at_random
+        table = Tabletop(game, variant, seed)
+        box = game.inventory(game.new_state(variant.seats, table.options))
+        while table.result is None:
+            assert len(table.steps) < MOST_MOVES, f"{key} {variant.name}: seed {seed} never ends"
+            table.advance(players)
+            assert game.inventory(table.state) == box, f"{key} {variant.name}: seed {seed}"
+        tally.lengths.append(len(table.steps) - 1)
+        tally.endings[table.result.reason] += 1
+        tally.moves |= {step.move.type for step in table.steps[1:]}
+        tally.effects |= {effect.type for effect in table.effects}
+        tally.cards |= set(words_in(played(table))) & game.cards.keys()
+    return tally
+
+
+def played(table):
+    """A card counts as played once a move names it, or the whole table is shown it."""
+    shown = [effect for effect in table.effects if effect.seen_by(None)]
+    return plain([shown, [step.move for step in table.steps]])
+
+
+def words_in(value):
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from words_in(inner)
+
+
+def never_seen(game, tallies):
+    everything = {"moves": moves_of(game), "effects": effects_of(game), "cards": game.cards}
+    return {
+        part: sorted(set(known).difference(*(getattr(tally, part) for tally in tallies)))
+        for part, known in everything.items()
+    }
+
+
+def main(matches="1000", only=None):
+    games = [game for game in registry.newest() if only in (None, game.key)]
+    complete = True
+    with ProcessPoolExecutor() as pool:
+        runs = {
+            game: [pool.submit(soak, game.key, variant, int(matches)) for variant in game.variants]
+            for game in games
+        }
+        for game, running in runs.items():
+            tallies = [run.result() for run in running]
+            for variant, tally in zip(game.variants, tallies, strict=True):
+                mean = statistics.mean(tally.lengths)
+                print(f"{game.key} {variant.name}: {mean:.0f} moves, {dict(tally.endings)}")
+            missed = never_seen(game, tallies)
+            print(f"{game.key} never seen: {missed}", flush=True)
+            complete &= not (missed["moves"] or missed["cards"])
+    return 0 if complete else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
