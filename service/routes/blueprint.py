@@ -10,6 +10,7 @@ from webargs.flaskparser import FlaskParser
 
 from events.problem import Code, invalid, misshapen
 from service.bodies import json_object
+from service.context import caller
 
 Route = Callable[..., Response]
 
@@ -33,6 +34,8 @@ def refuse_stray_query() -> None:
     route = current_app.view_functions[request.endpoint]
     declared = getattr(route, "_apidoc", {}).get("arguments", {}).get("parameters", ())
     if request.method != "OPTIONS" and all(each["in"] != "query" for each in declared):
+        if getattr(route, "needs_token", False):
+            caller()  # whoever put a token in the URL should hear where it belongs
         for name in request.args:
             raise invalid(name, "Unknown field. This route takes no query.")
 
