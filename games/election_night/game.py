@@ -33,19 +33,18 @@ from games.protocol import (
 )
 from games.shapes import StrictInteger
 
+ABOUT_YEAR = described("The election whose electoral votes the states have: 2012 or 2024.")
 # A Literal's own field would take 2024.0.
-YEAR = StrictInteger(
-    load_default=2024,
-    validate=OneOf(get_args(Apportionment)),
-    **described("The election whose electoral votes the states have."),
-)
+YEAR = StrictInteger(load_default=2024, validate=OneOf(get_args(Apportionment)), **ABOUT_YEAR)
 
 
 @dataclass(frozen=True)
 class Options:
     """The options of Election Night in America."""
 
-    apportionment: Apportionment = field(default=2024, metadata={"marshmallow_field": YEAR})
+    apportionment: Apportionment = field(
+        default=2024, metadata={"marshmallow_field": YEAR, **ABOUT_YEAR}
+    )
     running_mates: bool = field(
         default=False, metadata=described("Each candidate has a running mate. Two seats only.")
     )
