@@ -1,6 +1,7 @@
 """Every version of every game. A released version stays here for ever: old matches need it."""
 
 from games.campaign_secrets import CampaignSecrets
+from games.cubicles import Cubicles
 from games.election_night import ElectionNight
 from games.game import AnyGame
 
@@ -43,3 +44,4 @@ def every_version() -> list[AnyGame]:
 
 register(CampaignSecrets(version=1))
 register(ElectionNight(version=1))
+register(Cubicles(version=1))

@@ -1,0 +1,38 @@
+"""Every fact that a move can bring about."""
+
+from games.cubicles.effects import actions, quarters, swaps
+
+EFFECT_TYPES = (
+    quarters.DeckShuffled,
+    quarters.DeckRefilled,
+    quarters.FirmFounded,
+    quarters.QuarterStarted,
+    quarters.PoolRefreshed,
+    quarters.HiringPassed,
+    quarters.BidMade,
+    quarters.ResourceBought,
+    quarters.TurnStarted,
+    quarters.StepReached,
+    quarters.EventsDrawn,
+    quarters.EventsSeen,
+    quarters.CardsDiscarded,
+    quarters.StallCharged,
+    quarters.GameEnded,
+    actions.EventPlayed,
+    actions.AssetUsed,
+    actions.MoneyGained,
+    actions.MoneyLost,
+    actions.ChargeAvoided,
+    actions.StaffBoosted,
+    actions.EmployeeDelegated,
+    actions.SoftballPlayed,
+    actions.AttackMade,
+    actions.CoverAdded,
+    actions.FightSettled,
+    actions.FirmFolded,
+    swaps.OfferMade,
+    swaps.OfferShown,
+    swaps.OfferDropped,
+    swaps.SwapMade,
+    swaps.EventsHanded,
+)
