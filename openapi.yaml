@@ -248,6 +248,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/InboxListCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/InboxListElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/InboxListCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -334,6 +338,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/GameCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/GameElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/GameCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -383,6 +391,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ViewCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ViewElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ViewCubicles'
           links:
             ask_rematch:
               operationId: ask_rematch
@@ -453,6 +465,10 @@ paths:
             examples:
               campaign-secrets:
                 $ref: '#/components/examples/NewMatchCampaignSecrets'
+              election-night:
+                $ref: '#/components/examples/NewMatchElectionNight'
+              cubicles:
+                $ref: '#/components/examples/NewMatchCubicles'
       description: It starts as soon as every seat is filled, which may be at once.
       tags:
       - matches
@@ -533,6 +549,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/MatchListCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/MatchListElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/MatchListCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -566,6 +586,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ViewCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ViewElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ViewCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -585,6 +609,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ViewCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ViewElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ViewCubicles'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -677,6 +705,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ViewCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ViewElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ViewCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -721,6 +753,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ConfirmedJoinMatchCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedJoinMatchElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedJoinMatchCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -779,6 +815,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ConfirmedLeaveMatchCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedLeaveMatchElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedLeaveMatchCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -837,6 +877,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ConfirmedCancelMatchCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedCancelMatchElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedCancelMatchCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -895,6 +939,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ConfirmedResignMatchCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedResignMatchElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedResignMatchCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -953,6 +1001,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ConfirmedMakeMoveCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedMakeMoveElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedMakeMoveCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -965,6 +1017,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ConfirmedMakeMoveCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedMakeMoveElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedMakeMoveCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -995,6 +1051,10 @@ paths:
             examples:
               campaign-secrets:
                 $ref: '#/components/examples/MoveRequestCampaignSecrets'
+              election-night:
+                $ref: '#/components/examples/MoveRequestElectionNight'
+              cubicles:
+                $ref: '#/components/examples/MoveRequestCubicles'
       description: |-
         The reply comes once the move is on disk. Sending the same `decision` and `move` again is
         always safe: it gets 200, with the first `seq` and `receipt`.
@@ -1177,6 +1237,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/EventListCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/EventListElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/EventListCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -1223,6 +1287,10 @@ paths:
               examples:
                 campaign-secrets:
                   $ref: '#/components/examples/ReceiptCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ReceiptElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ReceiptCubicles'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -3410,11 +3478,4149 @@ components:
       - seq
       - receipt
       - view
+    CubiclesAcceptMove:
+      type: object
+      description: Accept an offer made to you.
+      properties:
+        offer:
+          type: integer
+          description: Its number.
+        events:
+          type: array
+          description: The Events that it leaves to your choice.
+          items:
+            type: string
+        type:
+          type: string
+          const: accept
+      required:
+      - offer
+      - events
+      - type
+    CubiclesAcceptMoveRequest:
+      type: object
+      description: Accept an offer made to you.
+      properties:
+        offer:
+          type: integer
+          description: Its number.
+        events:
+          type: array
+          description: The Events that it leaves to your choice.
+          items:
+            type: string
+        type:
+          type: string
+          const: accept
+      required:
+      - offer
+      - type
+      additionalProperties: false
+    CubiclesAssetCard:
+      type: object
+      description: Has a perk, or an `action` that is played like an Event, once a Quarter.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        perk:
+          type:
+          - string
+          - 'null'
+          description: 'Its lasting benefit: see `text`. Known values: `discount`, `teamwork`, `defence`,
+            `cushion`, `spoils`, `draw`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`, `front`,
+            `backup`, `tenure`.'
+          x-extensible-enum:
+          - discount
+          - teamwork
+          - defence
+          - cushion
+          - spoils
+          - draw
+          - immunity
+          - type-skillz
+          - type-clout
+          - lead
+          - support
+          - front
+          - backup
+          - tenure
+        amount:
+          type: integer
+          description: The dollars, points or cards in `text`.
+        favours:
+          type:
+          - string
+          - 'null'
+          description: 'The type that its perk helps. Known values: `Management`, `Tech`, `Sales`, `Finance`,
+            `Legal`, `Admin`.'
+          x-extensible-enum:
+          - Management
+          - Tech
+          - Sales
+          - Finance
+          - Legal
+          - Admin
+        cost:
+          type: integer
+        action:
+          type:
+          - string
+          - 'null'
+          description: 'Known values: `gain`, `fine`, `audit`, `skillz`, `clout`, `morale`, `cover`, `delegate`,
+            `remove`, `fire`, `softball`, `draw`.'
+          x-extensible-enum:
+          - gain
+          - fine
+          - audit
+          - skillz
+          - clout
+          - morale
+          - cover
+          - delegate
+          - remove
+          - fire
+          - softball
+          - draw
+        timing:
+          type: string
+          description: '`steps` is your Wagons or CYA step. `attack` adds your attack step, and `defence`
+            adds the time while you defend. `defence-only` is that time alone. Known values: `steps`,
+            `attack`, `defence`, `defence-only`.'
+          x-extensible-enum:
+          - steps
+          - attack
+          - defence
+          - defence-only
+        type:
+          type: string
+          const: asset
+      required:
+      - key
+      - name
+      - line
+      - text
+      - perk
+      - amount
+      - favours
+      - cost
+      - action
+      - timing
+      - type
+    CubiclesAssetUsedEffect:
+      type: object
+      description: An Asset is used up for the Quarter.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        card:
+          type: string
+        type:
+          type: string
+          const: asset.used
+      required:
+      - rule
+      - seat
+      - card
+      - type
+    CubiclesAttackMadeEffect:
+      type: object
+      description: The attackers are delegated, and the rival is asked to defend.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        rival:
+          type: integer
+        attackers:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: attack.made
+      required:
+      - rule
+      - seat
+      - rival
+      - attackers
+      - type
+    CubiclesAttackMove:
+      type: object
+      description: Attack a rival, in your attack step or straight from Wagons.
+      properties:
+        rival:
+          type: integer
+        attackers:
+          type: array
+          description: Ready Employees, the leader first.
+          items:
+            type: string
+        type:
+          type: string
+          const: attack
+      required:
+      - rival
+      - attackers
+      - type
+    CubiclesAttackMoveRequest:
+      type: object
+      description: Attack a rival, in your attack step or straight from Wagons.
+      properties:
+        rival:
+          type: integer
+        attackers:
+          type: array
+          description: Ready Employees, the leader first.
+          items:
+            type: string
+        type:
+          type: string
+          const: attack
+      required:
+      - rival
+      - attackers
+      - type
+      additionalProperties: false
+    CubiclesBidMadeEffect:
+      type: object
+      description: An auction is opened, or its bid is raised.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        card:
+          type: string
+        amount:
+          type: integer
+        type:
+          type: string
+          const: bid.made
+      required:
+      - rule
+      - seat
+      - card
+      - amount
+      - type
+    CubiclesBidMove:
+      type: object
+      description: Bid on a card in the pool, or raise the bid on the card under auction.
+      properties:
+        card:
+          type: string
+        amount:
+          type: integer
+          description: At least its `price`, and less than your budget.
+        type:
+          type: string
+          const: bid
+      required:
+      - card
+      - amount
+      - type
+    CubiclesBidMoveRequest:
+      type: object
+      description: Bid on a card in the pool, or raise the bid on the card under auction.
+      properties:
+        card:
+          type: string
+        amount:
+          type: integer
+          description: At least its `price`, and less than your budget.
+        type:
+          type: string
+          const: bid
+      required:
+      - card
+      - amount
+      - type
+      additionalProperties: false
+    CubiclesCard:
+      description: A card of Cubicles, Copiers, and Coed Softball Teams.
+      oneOf:
+      - $ref: '#/components/schemas/CubiclesCorporationCard'
+      - $ref: '#/components/schemas/CubiclesEmployeeCard'
+      - $ref: '#/components/schemas/CubiclesAssetCard'
+      - $ref: '#/components/schemas/CubiclesEventCard'
+      discriminator:
+        propertyName: type
+        mapping:
+          corporation: '#/components/schemas/CubiclesCorporationCard'
+          employee: '#/components/schemas/CubiclesEmployeeCard'
+          asset: '#/components/schemas/CubiclesAssetCard'
+          event: '#/components/schemas/CubiclesEventCard'
+    CubiclesCardsDiscardedEffect:
+      type: object
+      description: A seat loses Events from its hand, or Resources from play.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: cards.discarded
+      required:
+      - rule
+      - seat
+      - cards
+      - type
+    CubiclesChargeAvoidedEffect:
+      type: object
+      description: A perk keeps an Event from costing a seat money.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        type:
+          type: string
+          const: charge.avoided
+      required:
+      - rule
+      - seat
+      - type
+    CubiclesChoice:
+      type: object
+      description: A legal move, which can be sent as it is.
+      properties:
+        label:
+          type: string
+          description: The move in words.
+        move:
+          $ref: '#/components/schemas/CubiclesMove'
+      required:
+      - label
+      - move
+    CubiclesCorporationCard:
+      type: object
+      description: A seat's firm. `bonus` is added to the starting budget.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        perk:
+          type:
+          - string
+          - 'null'
+          description: 'Its lasting benefit: see `text`. Known values: `discount`, `teamwork`, `defence`,
+            `cushion`, `spoils`, `draw`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`, `front`,
+            `backup`, `tenure`.'
+          x-extensible-enum:
+          - discount
+          - teamwork
+          - defence
+          - cushion
+          - spoils
+          - draw
+          - immunity
+          - type-skillz
+          - type-clout
+          - lead
+          - support
+          - front
+          - backup
+          - tenure
+        amount:
+          type: integer
+          description: The dollars, points or cards in `text`.
+        favours:
+          type:
+          - string
+          - 'null'
+          description: 'The type that its perk helps. Known values: `Management`, `Tech`, `Sales`, `Finance`,
+            `Legal`, `Admin`.'
+          x-extensible-enum:
+          - Management
+          - Tech
+          - Sales
+          - Finance
+          - Legal
+          - Admin
+        bonus:
+          type: integer
+        type:
+          type: string
+          const: corporation
+      required:
+      - key
+      - name
+      - line
+      - text
+      - perk
+      - amount
+      - favours
+      - bonus
+      - type
+    CubiclesCoverAddedEffect:
+      type: object
+      description: The defence gains Clout for this fight only.
+      properties:
+        rule:
+          type: string
+        clout:
+          type: integer
+        type:
+          type: string
+          const: cover.added
+      required:
+      - rule
+      - clout
+      - type
+    CubiclesDecision:
+      type: object
+      description: A question to one seat. It keeps its `id` until it is answered or closed.
+      properties:
+        id:
+          type: string
+          description: Opaque. Send it with the move.
+        kind:
+          type: string
+          description: '`turn`, or another of the game''s own words.'
+        prompt:
+          type: string
+          description: The question in words.
+        deadline:
+          type: string
+          format: date-time
+          description: When the default move is played. It includes the seat's bank.
+        complete:
+          type: boolean
+          description: False if there are legal moves beyond those listed.
+        choices:
+          type: array
+          items:
+            $ref: '#/components/schemas/CubiclesChoice'
+          minItems: 1
+      required:
+      - id
+      - kind
+      - prompt
+      - deadline
+      - complete
+      - choices
+    CubiclesDeckRefilledEffect:
+      type: object
+      description: An empty deck takes back its discards, to be shuffled.
+      properties:
+        rule:
+          type: string
+        pile:
+          type: string
+          description: 'Known values: `corporations`, `resources`, `events`.'
+          x-extensible-enum:
+          - corporations
+          - resources
+          - events
+        type:
+          type: string
+          const: deck.refilled
+      required:
+      - rule
+      - pile
+      - type
+    CubiclesDeckShuffledEffect:
+      type: object
+      description: A deck's new order, top card first.
+      properties:
+        rule:
+          type: string
+        pile:
+          type: string
+          description: 'Known values: `corporations`, `resources`, `events`.'
+          x-extensible-enum:
+          - corporations
+          - resources
+          - events
+        order:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: deck.shuffled
+      required:
+      - rule
+      - pile
+      - order
+      - type
+    CubiclesDeclineMove:
+      type: object
+      description: Decline an offer made to you.
+      properties:
+        offer:
+          type: integer
+          description: Its number.
+        type:
+          type: string
+          const: decline
+      required:
+      - offer
+      - type
+    CubiclesDeclineMoveRequest:
+      type: object
+      description: Decline an offer made to you.
+      properties:
+        offer:
+          type: integer
+          description: Its number.
+        type:
+          type: string
+          const: decline
+      required:
+      - offer
+      - type
+      additionalProperties: false
+    CubiclesDefendMove:
+      type: object
+      description: End a fight by naming your defenders, or none.
+      properties:
+        defenders:
+          type: array
+          description: Ready Employees. The first is free, the rest are delegated.
+          items:
+            type: string
+        type:
+          type: string
+          const: defend
+      required:
+      - defenders
+      - type
+    CubiclesDefendMoveRequest:
+      type: object
+      description: End a fight by naming your defenders, or none.
+      properties:
+        defenders:
+          type: array
+          description: Ready Employees. The first is free, the rest are delegated.
+          items:
+            type: string
+        type:
+          type: string
+          const: defend
+      required:
+      - type
+      additionalProperties: false
+    CubiclesDrawMove:
+      type: object
+      description: Take your turn's draw from the Events.
+      properties:
+        type:
+          type: string
+          const: draw
+      required:
+      - type
+    CubiclesDrawMoveRequest:
+      type: object
+      description: Take your turn's draw from the Events.
+      properties:
+        type:
+          type: string
+          const: draw
+      required:
+      - type
+      additionalProperties: false
+    CubiclesEffect:
+      description: One fact that a move of Cubicles, Copiers, and Coed Softball Teams brought about.
+      oneOf:
+      - $ref: '#/components/schemas/CubiclesDeckShuffledEffect'
+      - $ref: '#/components/schemas/CubiclesDeckRefilledEffect'
+      - $ref: '#/components/schemas/CubiclesFirmFoundedEffect'
+      - $ref: '#/components/schemas/CubiclesQuarterStartedEffect'
+      - $ref: '#/components/schemas/CubiclesPoolRefreshedEffect'
+      - $ref: '#/components/schemas/CubiclesHiringPassedEffect'
+      - $ref: '#/components/schemas/CubiclesBidMadeEffect'
+      - $ref: '#/components/schemas/CubiclesResourceBoughtEffect'
+      - $ref: '#/components/schemas/CubiclesTurnStartedEffect'
+      - $ref: '#/components/schemas/CubiclesStepReachedEffect'
+      - $ref: '#/components/schemas/CubiclesEventsDrawnEffect'
+      - $ref: '#/components/schemas/CubiclesEventsSeenEffect'
+      - $ref: '#/components/schemas/CubiclesCardsDiscardedEffect'
+      - $ref: '#/components/schemas/CubiclesStallChargedEffect'
+      - $ref: '#/components/schemas/CubiclesGameEndedEffect'
+      - $ref: '#/components/schemas/CubiclesEventPlayedEffect'
+      - $ref: '#/components/schemas/CubiclesAssetUsedEffect'
+      - $ref: '#/components/schemas/CubiclesMoneyGainedEffect'
+      - $ref: '#/components/schemas/CubiclesMoneyLostEffect'
+      - $ref: '#/components/schemas/CubiclesChargeAvoidedEffect'
+      - $ref: '#/components/schemas/CubiclesStaffBoostedEffect'
+      - $ref: '#/components/schemas/CubiclesEmployeeDelegatedEffect'
+      - $ref: '#/components/schemas/CubiclesSoftballPlayedEffect'
+      - $ref: '#/components/schemas/CubiclesAttackMadeEffect'
+      - $ref: '#/components/schemas/CubiclesCoverAddedEffect'
+      - $ref: '#/components/schemas/CubiclesFightSettledEffect'
+      - $ref: '#/components/schemas/CubiclesFirmFoldedEffect'
+      - $ref: '#/components/schemas/CubiclesOfferMadeEffect'
+      - $ref: '#/components/schemas/CubiclesOfferShownEffect'
+      - $ref: '#/components/schemas/CubiclesOfferDroppedEffect'
+      - $ref: '#/components/schemas/CubiclesSwapMadeEffect'
+      - $ref: '#/components/schemas/CubiclesEventsHandedEffect'
+      discriminator:
+        propertyName: type
+        mapping:
+          deck.shuffled: '#/components/schemas/CubiclesDeckShuffledEffect'
+          deck.refilled: '#/components/schemas/CubiclesDeckRefilledEffect'
+          firm.founded: '#/components/schemas/CubiclesFirmFoundedEffect'
+          quarter.started: '#/components/schemas/CubiclesQuarterStartedEffect'
+          pool.refreshed: '#/components/schemas/CubiclesPoolRefreshedEffect'
+          hiring.passed: '#/components/schemas/CubiclesHiringPassedEffect'
+          bid.made: '#/components/schemas/CubiclesBidMadeEffect'
+          resource.bought: '#/components/schemas/CubiclesResourceBoughtEffect'
+          turn.started: '#/components/schemas/CubiclesTurnStartedEffect'
+          step.reached: '#/components/schemas/CubiclesStepReachedEffect'
+          events.drawn: '#/components/schemas/CubiclesEventsDrawnEffect'
+          events.seen: '#/components/schemas/CubiclesEventsSeenEffect'
+          cards.discarded: '#/components/schemas/CubiclesCardsDiscardedEffect'
+          stall.charged: '#/components/schemas/CubiclesStallChargedEffect'
+          game.ended: '#/components/schemas/CubiclesGameEndedEffect'
+          event.played: '#/components/schemas/CubiclesEventPlayedEffect'
+          asset.used: '#/components/schemas/CubiclesAssetUsedEffect'
+          money.gained: '#/components/schemas/CubiclesMoneyGainedEffect'
+          money.lost: '#/components/schemas/CubiclesMoneyLostEffect'
+          charge.avoided: '#/components/schemas/CubiclesChargeAvoidedEffect'
+          staff.boosted: '#/components/schemas/CubiclesStaffBoostedEffect'
+          employee.delegated: '#/components/schemas/CubiclesEmployeeDelegatedEffect'
+          softball.played: '#/components/schemas/CubiclesSoftballPlayedEffect'
+          attack.made: '#/components/schemas/CubiclesAttackMadeEffect'
+          cover.added: '#/components/schemas/CubiclesCoverAddedEffect'
+          fight.settled: '#/components/schemas/CubiclesFightSettledEffect'
+          firm.folded: '#/components/schemas/CubiclesFirmFoldedEffect'
+          offer.made: '#/components/schemas/CubiclesOfferMadeEffect'
+          offer.shown: '#/components/schemas/CubiclesOfferShownEffect'
+          offer.dropped: '#/components/schemas/CubiclesOfferDroppedEffect'
+          swap.made: '#/components/schemas/CubiclesSwapMadeEffect'
+          events.handed: '#/components/schemas/CubiclesEventsHandedEffect'
+    CubiclesEmployeeCard:
+      type: object
+      description: Attacks with `skillz` and defends with `clout`. `role` is its type.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        perk:
+          type:
+          - string
+          - 'null'
+          description: 'Its lasting benefit: see `text`. Known values: `discount`, `teamwork`, `defence`,
+            `cushion`, `spoils`, `draw`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`, `front`,
+            `backup`, `tenure`.'
+          x-extensible-enum:
+          - discount
+          - teamwork
+          - defence
+          - cushion
+          - spoils
+          - draw
+          - immunity
+          - type-skillz
+          - type-clout
+          - lead
+          - support
+          - front
+          - backup
+          - tenure
+        amount:
+          type: integer
+          description: The dollars, points or cards in `text`.
+        favours:
+          type:
+          - string
+          - 'null'
+          description: 'The type that its perk helps. Known values: `Management`, `Tech`, `Sales`, `Finance`,
+            `Legal`, `Admin`.'
+          x-extensible-enum:
+          - Management
+          - Tech
+          - Sales
+          - Finance
+          - Legal
+          - Admin
+        cost:
+          type: integer
+        role:
+          type: string
+          description: 'Known values: `Management`, `Tech`, `Sales`, `Finance`, `Legal`, `Admin`.'
+          x-extensible-enum:
+          - Management
+          - Tech
+          - Sales
+          - Finance
+          - Legal
+          - Admin
+        skillz:
+          type: integer
+        clout:
+          type: integer
+        type:
+          type: string
+          const: employee
+      required:
+      - key
+      - name
+      - line
+      - text
+      - perk
+      - amount
+      - favours
+      - cost
+      - role
+      - skillz
+      - clout
+      - type
+    CubiclesEmployeeDelegatedEffect:
+      type: object
+      description: A card delegates an Employee.
+      properties:
+        rule:
+          type: string
+        employee:
+          type: string
+        type:
+          type: string
+          const: employee.delegated
+      required:
+      - rule
+      - employee
+      - type
+    CubiclesEndTurnMove:
+      type: object
+      description: Make your discards and end your turn, from any step after the draw.
+      properties:
+        discard:
+          type:
+          - string
+          - 'null'
+          description: An Event in your hand or a Resource of yours, if any.
+        excess:
+          type: array
+          description: Just enough further Events to leave you five.
+          items:
+            type: string
+        type:
+          type: string
+          const: end-turn
+      required:
+      - discard
+      - excess
+      - type
+    CubiclesEndTurnMoveRequest:
+      type: object
+      description: Make your discards and end your turn, from any step after the draw.
+      properties:
+        discard:
+          type:
+          - string
+          - 'null'
+          description: An Event in your hand or a Resource of yours, if any.
+        excess:
+          type: array
+          description: Just enough further Events to leave you five.
+          items:
+            type: string
+        type:
+          type: string
+          const: end-turn
+      required:
+      - type
+      additionalProperties: false
+    CubiclesEventCard:
+      type: object
+      description: Played from the hand for its `action`, and then discarded.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        action:
+          type: string
+          description: 'Known values: `gain`, `fine`, `audit`, `skillz`, `clout`, `morale`, `cover`, `delegate`,
+            `remove`, `fire`, `softball`, `draw`.'
+          x-extensible-enum:
+          - gain
+          - fine
+          - audit
+          - skillz
+          - clout
+          - morale
+          - cover
+          - delegate
+          - remove
+          - fire
+          - softball
+          - draw
+        amount:
+          type: integer
+          description: The dollars or points in `text`.
+        timing:
+          type: string
+          description: '`steps` is your Wagons or CYA step. `attack` adds your attack step, and `defence`
+            adds the time while you defend. `defence-only` is that time alone. Known values: `steps`,
+            `attack`, `defence`, `defence-only`.'
+          x-extensible-enum:
+          - steps
+          - attack
+          - defence
+          - defence-only
+        copies:
+          type: integer
+        type:
+          type: string
+          const: event
+      required:
+      - key
+      - name
+      - line
+      - text
+      - action
+      - amount
+      - timing
+      - copies
+      - type
+    CubiclesEventPlayedEffect:
+      type: object
+      description: An Event goes from a hand to the discards.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        card:
+          type: string
+        type:
+          type: string
+          const: event.played
+      required:
+      - rule
+      - seat
+      - card
+      - type
+    CubiclesEventsDrawnEffect:
+      type: object
+      description: A seat draws from the top of the Events.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        count:
+          type: integer
+        type:
+          type: string
+          const: events.drawn
+      required:
+      - rule
+      - seat
+      - count
+      - type
+    CubiclesEventsHandedEffect:
+      type: object
+      description: Events change hands in a swap, seen by its two parties.
+      properties:
+        rule:
+          type: string
+        by:
+          type: integer
+        to:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: events.handed
+      required:
+      - rule
+      - by
+      - to
+      - cards
+      - type
+    CubiclesEventsSeenEffect:
+      type: object
+      description: What a seat drew, shown to it alone.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: events.seen
+      required:
+      - rule
+      - seat
+      - cards
+      - type
+    CubiclesFight:
+      type: object
+      description: An attack by the seat whose turn it is, which waits for its defence.
+      properties:
+        defender:
+          type: integer
+        attackers:
+          type: array
+          description: The leader, then its supporters.
+          items:
+            type: string
+        cover:
+          type: integer
+          description: Clout that cards have added to this fight.
+      required:
+      - defender
+      - attackers
+      - cover
+    CubiclesFightSettledEffect:
+      type: object
+      description: The totals are counted. The first defender is free, and the rest are delegated.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        defenders:
+          type: array
+          items:
+            type: string
+        skillz:
+          type: integer
+        clout:
+          type: integer
+        type:
+          type: string
+          const: fight.settled
+      required:
+      - rule
+      - seat
+      - defenders
+      - skillz
+      - clout
+      - type
+    CubiclesFirmFoldedEffect:
+      type: object
+      description: A seat is out, from among `place` that were still in. Its offers lapse.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        place:
+          type: integer
+        type:
+          type: string
+          const: firm.folded
+      required:
+      - rule
+      - seat
+      - place
+      - type
+    CubiclesFirmFoundedEffect:
+      type: object
+      description: A seat gets its Corporation and rolls for its budget.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        corporation:
+          type: string
+        die:
+          type: integer
+        budget:
+          type: integer
+        type:
+          type: string
+          const: firm.founded
+      required:
+      - rule
+      - seat
+      - corporation
+      - die
+      - budget
+      - type
+    CubiclesFixture:
+      type: object
+      description: An Asset in play.
+      properties:
+        card:
+          type: string
+        spent:
+          type: boolean
+          description: Whether it is used up for this Quarter.
+      required:
+      - card
+      - spent
+    CubiclesGame:
+      type: object
+      description: Hire a staff, scheme and swap, and run every rival's budget down to nothing.
+      properties:
+        id:
+          type: string
+          const: cubicles
+        title:
+          type: string
+        summary:
+          type: string
+        credit:
+          type: string
+          description: Who designed it.
+        min_seats:
+          type: integer
+          minimum: 1
+        max_seats:
+          type: integer
+          minimum: 1
+        versions:
+          type: array
+          items:
+            type: integer
+            minimum: 1
+          description: Every `rules_version`, oldest first.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        cards_hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of this version's cards.
+        options:
+          type: array
+          items:
+            $ref: '#/components/schemas/Option'
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/Rule'
+        cards:
+          type: array
+          items:
+            $ref: '#/components/schemas/CubiclesCard'
+      required:
+      - id
+      - title
+      - summary
+      - credit
+      - min_seats
+      - max_seats
+      - versions
+      - rules_version
+      - cards_hash
+      - options
+      - rules
+      - cards
+    CubiclesGameEndedEffect:
+      type: object
+      description: One seat is left, or none in a draw.
+      properties:
+        rule:
+          type: string
+        winner:
+          type:
+          - integer
+          - 'null'
+        type:
+          type: string
+          const: game.ended
+      required:
+      - rule
+      - winner
+      - type
+    CubiclesHiringPassedEffect:
+      type: object
+      description: A seat makes no bid, or does not raise.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        type:
+          type: string
+          const: hiring.passed
+      required:
+      - rule
+      - seat
+      - type
+    CubiclesListing:
+      type: object
+      description: A card in the pool.
+      properties:
+        card:
+          type: string
+        price:
+          type: integer
+          description: The least that you may bid; for a spectator, its cost.
+      required:
+      - card
+      - price
+    CubiclesLot:
+      type: object
+      description: A card under auction.
+      properties:
+        card:
+          type: string
+        amount:
+          type: integer
+          description: The highest bid so far.
+        bidder:
+          type: integer
+          description: Who made that bid.
+        asked:
+          type: integer
+          description: Who may raise now.
+      required:
+      - card
+      - amount
+      - bidder
+      - asked
+    CubiclesMatchSummary:
+      type: object
+      description: A listed match of Cubicles, Copiers, and Coed Softball Teams.
+      properties:
+        game:
+          type: string
+          const: cubicles
+        id:
+          type: string
+          description: The match's id.
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        seq:
+          type: integer
+          minimum: 1
+          description: The latest event that this takes in.
+        options:
+          $ref: '#/components/schemas/CubiclesOptions'
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        commitment:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the secret seed's 32 bytes.
+        practice:
+          type: boolean
+          description: Whether its creator chose the seed.
+        clock:
+          $ref: '#/components/schemas/Clock'
+        visibility:
+          type: string
+          description: 'Known values: `public`, `unlisted`, `private`.'
+          x-extensible-enum:
+          - public
+          - unlisted
+          - private
+        tags:
+          type: array
+          items:
+            type: string
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          description: How long bots wait before they move.
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          description: The match that this one follows.
+        created_by:
+          type: string
+          description: The creator's id.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it finished, or was cancelled.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seat'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
+        waiting_for:
+          type: array
+          items:
+            $ref: '#/components/schemas/Awaited'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Result'
+          - type: 'null'
+      required:
+      - game
+      - id
+      - status
+      - seq
+      - options
+      - rules_version
+      - commitment
+      - practice
+      - clock
+      - visibility
+      - tags
+      - bot_delay_ms
+      - rematch_of
+      - created_by
+      - created_at
+      - started_at
+      - finished_at
+      - seats
+      - you
+      - waiting_for
+      - result
+    CubiclesMoneyGainedEffect:
+      type: object
+      description: The bank pays a seat.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        amount:
+          type: integer
+        type:
+          type: string
+          const: money.gained
+      required:
+      - rule
+      - seat
+      - amount
+      - type
+    CubiclesMoneyLostEffect:
+      type: object
+      description: A seat pays the bank.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        amount:
+          type: integer
+        type:
+          type: string
+          const: money.lost
+      required:
+      - rule
+      - seat
+      - amount
+      - type
+    CubiclesMove:
+      description: A move of Cubicles, Copiers, and Coed Softball Teams, with every field filled in.
+      oneOf:
+      - $ref: '#/components/schemas/CubiclesPassMove'
+      - $ref: '#/components/schemas/CubiclesBidMove'
+      - $ref: '#/components/schemas/CubiclesDrawMove'
+      - $ref: '#/components/schemas/CubiclesPlayMove'
+      - $ref: '#/components/schemas/CubiclesAttackMove'
+      - $ref: '#/components/schemas/CubiclesDefendMove'
+      - $ref: '#/components/schemas/CubiclesEndTurnMove'
+      - $ref: '#/components/schemas/CubiclesOfferMove'
+      - $ref: '#/components/schemas/CubiclesAcceptMove'
+      - $ref: '#/components/schemas/CubiclesDeclineMove'
+      - $ref: '#/components/schemas/CubiclesWithdrawMove'
+      discriminator:
+        propertyName: type
+        mapping:
+          pass: '#/components/schemas/CubiclesPassMove'
+          bid: '#/components/schemas/CubiclesBidMove'
+          draw: '#/components/schemas/CubiclesDrawMove'
+          play: '#/components/schemas/CubiclesPlayMove'
+          attack: '#/components/schemas/CubiclesAttackMove'
+          defend: '#/components/schemas/CubiclesDefendMove'
+          end-turn: '#/components/schemas/CubiclesEndTurnMove'
+          offer: '#/components/schemas/CubiclesOfferMove'
+          accept: '#/components/schemas/CubiclesAcceptMove'
+          decline: '#/components/schemas/CubiclesDeclineMove'
+          withdraw: '#/components/schemas/CubiclesWithdrawMove'
+    CubiclesMoveRequest:
+      description: A move of Cubicles, Copiers, and Coed Softball Teams, as it is sent.
+      oneOf:
+      - $ref: '#/components/schemas/CubiclesPassMoveRequest'
+      - $ref: '#/components/schemas/CubiclesBidMoveRequest'
+      - $ref: '#/components/schemas/CubiclesDrawMoveRequest'
+      - $ref: '#/components/schemas/CubiclesPlayMoveRequest'
+      - $ref: '#/components/schemas/CubiclesAttackMoveRequest'
+      - $ref: '#/components/schemas/CubiclesDefendMoveRequest'
+      - $ref: '#/components/schemas/CubiclesEndTurnMoveRequest'
+      - $ref: '#/components/schemas/CubiclesOfferMoveRequest'
+      - $ref: '#/components/schemas/CubiclesAcceptMoveRequest'
+      - $ref: '#/components/schemas/CubiclesDeclineMoveRequest'
+      - $ref: '#/components/schemas/CubiclesWithdrawMoveRequest'
+      discriminator:
+        propertyName: type
+        mapping:
+          pass: '#/components/schemas/CubiclesPassMoveRequest'
+          bid: '#/components/schemas/CubiclesBidMoveRequest'
+          draw: '#/components/schemas/CubiclesDrawMoveRequest'
+          play: '#/components/schemas/CubiclesPlayMoveRequest'
+          attack: '#/components/schemas/CubiclesAttackMoveRequest'
+          defend: '#/components/schemas/CubiclesDefendMoveRequest'
+          end-turn: '#/components/schemas/CubiclesEndTurnMoveRequest'
+          offer: '#/components/schemas/CubiclesOfferMoveRequest'
+          accept: '#/components/schemas/CubiclesAcceptMoveRequest'
+          decline: '#/components/schemas/CubiclesDeclineMoveRequest'
+          withdraw: '#/components/schemas/CubiclesWithdrawMoveRequest'
+    CubiclesNewMatch:
+      type: object
+      properties:
+        game:
+          type: string
+          const: cubicles
+        seats:
+          type: array
+          maxItems: 8
+          description: In order of play.
+          items:
+            $ref: '#/components/schemas/SeatRequest'
+          minItems: 2
+        options:
+          $ref: '#/components/schemas/CubiclesOptionsRequest'
+        visibility:
+          type: string
+          enum:
+          - public
+          - unlisted
+          - private
+          description: '`public` is listed; `unlisted` is open to whoever has the id; `private` is only
+            for its creator, its seats and those invited. Default: `"public"`.'
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          maximum: 31536000000
+          description: 'How long bots wait, so that people can follow; at most half their time. Default:
+            `0`.'
+        tags:
+          type: array
+          maxItems: 10
+          description: For finding the match in lists.
+          items:
+            type: string
+            pattern: ^[a-z0-9-]{1,32}$
+        first_seat:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 7
+          description: Drawn by chance, if left out.
+        rules_version:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 1
+          description: The newest, if left out.
+        seed:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Fixes the chance, and marks the match `practice`.
+      required:
+      - game
+      - seats
+      additionalProperties: false
+      description: A new match of Cubicles, Copiers, and Coed Softball Teams.
+    CubiclesOfferDroppedEffect:
+      type: object
+      description: An offer is declined or withdrawn.
+      properties:
+        rule:
+          type: string
+        offer:
+          type: integer
+        seat:
+          type: integer
+        how:
+          type: string
+          description: 'Known values: `declines`, `withdraws`.'
+          x-extensible-enum:
+          - declines
+          - withdraws
+        type:
+          type: string
+          const: offer.dropped
+      required:
+      - rule
+      - offer
+      - seat
+      - how
+      - type
+    CubiclesOfferMadeEffect:
+      type: object
+      description: 'An offer as the table sees it: its Resources by key, and its Events by count.'
+      properties:
+        rule:
+          type: string
+        offer:
+          type: integer
+        by:
+          type: integer
+        to:
+          type: integer
+        gives:
+          type: array
+          items:
+            type: string
+        takes:
+          type: array
+          items:
+            type: string
+        events_given:
+          type: integer
+        events_taken:
+          type: integer
+        type:
+          type: string
+          const: offer.made
+      required:
+      - rule
+      - offer
+      - by
+      - to
+      - gives
+      - takes
+      - events_given
+      - events_taken
+      - type
+    CubiclesOfferMove:
+      type: object
+      description: Offer a swap of Assets and Events, or a lateral transfer of Employees.
+      properties:
+        to:
+          type: integer
+        give:
+          type: array
+          description: Cards of yours.
+          items:
+            type: string
+        take:
+          type: array
+          description: Resources of theirs, and Events asked for by name.
+          items:
+            type: string
+        any_events:
+          type: integer
+          description: How many more Events you ask for, of their choice.
+        type:
+          type: string
+          const: offer
+      required:
+      - to
+      - give
+      - take
+      - any_events
+      - type
+    CubiclesOfferMoveRequest:
+      type: object
+      description: Offer a swap of Assets and Events, or a lateral transfer of Employees.
+      properties:
+        to:
+          type: integer
+        give:
+          type: array
+          description: Cards of yours.
+          items:
+            type: string
+        take:
+          type: array
+          description: Resources of theirs, and Events asked for by name.
+          items:
+            type: string
+        any_events:
+          type: integer
+          description: 'How many more Events you ask for, of their choice. Default: `0`.'
+        type:
+          type: string
+          const: offer
+      required:
+      - to
+      - type
+      additionalProperties: false
+    CubiclesOfferShownEffect:
+      type: object
+      description: The Events that an offer gives and asks for by name, shown to its two parties.
+      properties:
+        rule:
+          type: string
+        offer:
+          type: integer
+        by:
+          type: integer
+        to:
+          type: integer
+        shown:
+          type: array
+          items:
+            type: string
+        named:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: offer.shown
+      required:
+      - rule
+      - offer
+      - by
+      - to
+      - shown
+      - named
+      - type
+    CubiclesOffice:
+      type: object
+      description: One seat's side of the table.
+      properties:
+        seat:
+          type: integer
+        corporation:
+          type: string
+        budget:
+          type: integer
+        employees:
+          type: array
+          items:
+            $ref: '#/components/schemas/CubiclesWorker'
+        assets:
+          type: array
+          items:
+            $ref: '#/components/schemas/CubiclesFixture'
+        hand_size:
+          type: integer
+        offers_left:
+          type: integer
+          description: How many more it may make this turn.
+        place:
+          type:
+          - integer
+          - 'null'
+          description: 'Once bankrupt: how many seats were still in.'
+        departed:
+          type: boolean
+          description: Whether it has resigned or forfeited.
+      required:
+      - seat
+      - corporation
+      - budget
+      - employees
+      - assets
+      - hand_size
+      - offers_left
+      - place
+      - departed
+    CubiclesOptions:
+      type: object
+      description: The ways to vary Cubicles.
+      properties:
+        auction:
+          type: boolean
+          description: Other seats may raise a bid, in steps of $5,000.
+        rotate_start:
+          type: boolean
+          description: The start moves on each Quarter. Best with three or more seats.
+      required:
+      - auction
+      - rotate_start
+    CubiclesOptionsRequest:
+      type: object
+      description: The ways to vary Cubicles.
+      properties:
+        auction:
+          type: boolean
+          description: 'Other seats may raise a bid, in steps of $5,000. Default: `false`.'
+        rotate_start:
+          type: boolean
+          description: 'The start moves on each Quarter. Best with three or more seats. Default: `false`.'
+      additionalProperties: false
+    CubiclesPassMove:
+      type: object
+      description: Make no bid, or go on to the next step of your turn.
+      properties:
+        type:
+          type: string
+          const: pass
+      required:
+      - type
+    CubiclesPassMoveRequest:
+      type: object
+      description: Make no bid, or go on to the next step of your turn.
+      properties:
+        type:
+          type: string
+          const: pass
+      required:
+      - type
+      additionalProperties: false
+    CubiclesPlayMove:
+      type: object
+      description: Play an Event, or use an Asset. The view's `playable` says what each needs.
+      properties:
+        card:
+          type: string
+        rival:
+          type:
+          - integer
+          - 'null'
+          description: One of the card's `rivals`.
+        target:
+          type:
+          - string
+          - 'null'
+          description: One of the card's `targets`.
+        type:
+          type: string
+          const: play
+      required:
+      - card
+      - rival
+      - target
+      - type
+    CubiclesPlayMoveRequest:
+      type: object
+      description: Play an Event, or use an Asset. The view's `playable` says what each needs.
+      properties:
+        card:
+          type: string
+        rival:
+          type:
+          - integer
+          - 'null'
+          description: One of the card's `rivals`.
+        target:
+          type:
+          - string
+          - 'null'
+          description: One of the card's `targets`.
+        type:
+          type: string
+          const: play
+      required:
+      - card
+      - type
+      additionalProperties: false
+    CubiclesPlayable:
+      type: object
+      description: A card that can be played now, and what the move must name.
+      properties:
+        card:
+          type: string
+        rivals:
+          type: array
+          description: Set `rival` to one of these, if any.
+          items:
+            type: integer
+        targets:
+          type: array
+          description: Set `target` to one of these, if any.
+          items:
+            type: string
+      required:
+      - card
+      - rivals
+      - targets
+    CubiclesPoolRefreshedEffect:
+      type: object
+      description: Resources are turned up into the pool.
+      properties:
+        rule:
+          type: string
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: pool.refreshed
+      required:
+      - rule
+      - cards
+      - type
+    CubiclesProposal:
+      type: object
+      description: An open offer. `gives` and `takes` are Resources, seen from the side of its maker.
+      properties:
+        number:
+          type: integer
+        by:
+          type: integer
+        to:
+          type: integer
+        gives:
+          type: array
+          items:
+            type: string
+        takes:
+          type: array
+          items:
+            type: string
+        events_given:
+          type: integer
+        events_taken:
+          type: integer
+          description: Those named, plus those that `to` chooses.
+        shown:
+          type: array
+          description: The Events given. Empty unless you are a party.
+          items:
+            type: string
+        named:
+          type: array
+          description: Events asked for by name. Empty unless you are a party.
+          items:
+            type: string
+        stale:
+          type: boolean
+          description: An Event in it has gone. False unless you are a party.
+      required:
+      - number
+      - by
+      - to
+      - gives
+      - takes
+      - events_given
+      - events_taken
+      - shown
+      - named
+      - stale
+    CubiclesQuarterStartedEffect:
+      type: object
+      description: Delegations, boosts and used Assets are cleared, and hiring starts.
+      properties:
+        rule:
+          type: string
+        quarter:
+          type: integer
+        starter:
+          type: integer
+        type:
+          type: string
+          const: quarter.started
+      required:
+      - rule
+      - quarter
+      - starter
+      - type
+    CubiclesResourceBoughtEffect:
+      type: object
+      description: A bid takes its card, and hiring moves on a seat.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        card:
+          type: string
+        amount:
+          type: integer
+        type:
+          type: string
+          const: resource.bought
+      required:
+      - rule
+      - seat
+      - card
+      - amount
+      - type
+    CubiclesSoftballPlayedEffect:
+      type: object
+      description: The challenger's die and its captain's Skillz, against the rival's die.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        rival:
+          type: integer
+        die:
+          type: integer
+        skillz:
+          type: integer
+        rival_die:
+          type: integer
+        type:
+          type: string
+          const: softball.played
+      required:
+      - rule
+      - seat
+      - rival
+      - die
+      - skillz
+      - rival_die
+      - type
+    CubiclesStaffBoostedEffect:
+      type: object
+      description: Each of these Employees gains points until the Quarter ends.
+      properties:
+        rule:
+          type: string
+        employees:
+          type: array
+          items:
+            type: string
+        skillz:
+          type: integer
+        clout:
+          type: integer
+        type:
+          type: string
+          const: staff.boosted
+      required:
+      - rule
+      - employees
+      - skillz
+      - clout
+      - type
+    CubiclesStallChargedEffect:
+      type: object
+      description: The Quarter ends with a charge on every seat.
+      properties:
+        rule:
+          type: string
+        amount:
+          type: integer
+        type:
+          type: string
+          const: stall.charged
+      required:
+      - rule
+      - amount
+      - type
+    CubiclesState:
+      type: object
+      description: A Cubicles table, as one seat or a spectator sees it. Cards are given by key.
+      properties:
+        seat:
+          type:
+          - integer
+          - 'null'
+          description: Whose view this is. Null for a spectator.
+        auction:
+          type: boolean
+        rotate_start:
+          type: boolean
+        quarter:
+          type: integer
+        step:
+          type: string
+          description: 'Known values: `hiring`, `draw`, `wagons`, `attack`, `cya`, `discard`, `over`.'
+          x-extensible-enum:
+          - hiring
+          - draw
+          - wagons
+          - attack
+          - cya
+          - discard
+          - over
+        starter:
+          type: integer
+          description: Where this Quarter's rounds start.
+        turn:
+          type: integer
+          description: Whose turn it is, also in its auction or fight.
+        passes:
+          type: integer
+          description: Passes in a row in this hiring phase.
+        stall_charge:
+          type: integer
+          description: What each seat loses when this Quarter ends.
+        offices:
+          type: array
+          description: In seat order.
+          items:
+            $ref: '#/components/schemas/CubiclesOffice'
+        pool:
+          type: array
+          items:
+            $ref: '#/components/schemas/CubiclesListing'
+        lot:
+          anyOf:
+          - $ref: '#/components/schemas/CubiclesLot'
+          - type: 'null'
+        fight:
+          anyOf:
+          - $ref: '#/components/schemas/CubiclesFight'
+          - type: 'null'
+        fight_skillz:
+          type:
+          - integer
+          - 'null'
+          description: The open attack's total, as it stands.
+        hand:
+          type:
+          - array
+          - 'null'
+          description: Your Events, oldest first.
+          items:
+            type: string
+        excess:
+          type: integer
+          description: How many Events you hold above five.
+        playable:
+          type: array
+          description: The cards that you may play now.
+          items:
+            $ref: '#/components/schemas/CubiclesPlayable'
+        offers:
+          type: array
+          description: Every open offer.
+          items:
+            $ref: '#/components/schemas/CubiclesProposal'
+        last_offer:
+          type: integer
+          description: The highest offer number given so far.
+        swap_with:
+          type: array
+          description: Whom you may offer a swap.
+          items:
+            type: integer
+        transfer_with:
+          type: array
+          description: Whom you may offer Employees.
+          items:
+            type: integer
+        resource_deck_size:
+          type: integer
+        event_deck_size:
+          type: integer
+        resource_discards:
+          type: array
+          description: Oldest first.
+          items:
+            type: string
+        event_discards:
+          type: array
+          description: Oldest first.
+          items:
+            type: string
+        winner:
+          type:
+          - integer
+          - 'null'
+          description: The last seat with money, once it is over.
+        hands:
+          type:
+          - array
+          - 'null'
+          description: Every hand. Only in the referee's view.
+          items:
+            type: array
+            items:
+              type: string
+        resource_deck:
+          type:
+          - array
+          - 'null'
+          description: Top card first. Only in the referee's view.
+          items:
+            type: string
+        event_deck:
+          type:
+          - array
+          - 'null'
+          description: Top card first. Only in the referee's view.
+          items:
+            type: string
+      required:
+      - seat
+      - auction
+      - rotate_start
+      - quarter
+      - step
+      - starter
+      - turn
+      - passes
+      - stall_charge
+      - offices
+      - pool
+      - lot
+      - fight
+      - fight_skillz
+      - hand
+      - excess
+      - playable
+      - offers
+      - last_offer
+      - swap_with
+      - transfer_with
+      - resource_deck_size
+      - event_deck_size
+      - resource_discards
+      - event_discards
+      - winner
+      - hands
+      - resource_deck
+      - event_deck
+    CubiclesStepReachedEffect:
+      type: object
+      description: The turn moves on to a later step.
+      properties:
+        rule:
+          type: string
+        step:
+          type: string
+          description: 'Known values: `hiring`, `draw`, `wagons`, `attack`, `cya`, `discard`, `over`.'
+          x-extensible-enum:
+          - hiring
+          - draw
+          - wagons
+          - attack
+          - cya
+          - discard
+          - over
+        type:
+          type: string
+          const: step.reached
+      required:
+      - rule
+      - step
+      - type
+    CubiclesSwapMadeEffect:
+      type: object
+      description: An offer is accepted. Its Resources change sides, and its Employees are delegated.
+      properties:
+        rule:
+          type: string
+        offer:
+          type: integer
+        by:
+          type: integer
+        to:
+          type: integer
+        gives:
+          type: array
+          items:
+            type: string
+        takes:
+          type: array
+          items:
+            type: string
+        delegated:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: swap.made
+      required:
+      - rule
+      - offer
+      - by
+      - to
+      - gives
+      - takes
+      - delegated
+      - type
+    CubiclesTurnStartedEffect:
+      type: object
+      description: A turn starts, and all open offers lapse.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        step:
+          type: string
+          description: 'Known values: `hiring`, `draw`, `wagons`, `attack`, `cya`, `discard`, `over`.'
+          x-extensible-enum:
+          - hiring
+          - draw
+          - wagons
+          - attack
+          - cya
+          - discard
+          - over
+        type:
+          type: string
+          const: turn.started
+      required:
+      - rule
+      - seat
+      - step
+      - type
+    CubiclesView:
+      type: object
+      description: A match of Cubicles, Copiers, and Coed Softball Teams.
+      properties:
+        game:
+          type: string
+          const: cubicles
+        id:
+          type: string
+          description: The match's id.
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        seq:
+          type: integer
+          minimum: 1
+          description: The latest event that this takes in.
+        options:
+          $ref: '#/components/schemas/CubiclesOptions'
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        commitment:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the secret seed's 32 bytes.
+        practice:
+          type: boolean
+          description: Whether its creator chose the seed.
+        clock:
+          $ref: '#/components/schemas/Clock'
+        visibility:
+          type: string
+          description: 'Known values: `public`, `unlisted`, `private`.'
+          x-extensible-enum:
+          - public
+          - unlisted
+          - private
+        tags:
+          type: array
+          items:
+            type: string
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          description: How long bots wait before they move.
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          description: The match that this one follows.
+        created_by:
+          type: string
+          description: The creator's id.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it finished, or was cancelled.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seat'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
+        waiting_for:
+          type: array
+          items:
+            $ref: '#/components/schemas/Awaited'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Result'
+          - type: 'null'
+        state:
+          anyOf:
+          - $ref: '#/components/schemas/CubiclesState'
+          - type: 'null'
+          description: The table. Null until the match starts.
+        decision:
+          anyOf:
+          - $ref: '#/components/schemas/CubiclesDecision'
+          - type: 'null'
+          description: What the viewer has to answer.
+        anytime:
+          type: array
+          items:
+            $ref: '#/components/schemas/CubiclesChoice'
+          description: Some moves to send without a `decision`.
+      required:
+      - game
+      - id
+      - status
+      - seq
+      - options
+      - rules_version
+      - commitment
+      - practice
+      - clock
+      - visibility
+      - tags
+      - bot_delay_ms
+      - rematch_of
+      - created_by
+      - created_at
+      - started_at
+      - finished_at
+      - seats
+      - you
+      - waiting_for
+      - result
+      - state
+      - decision
+      - anytime
+    CubiclesWithdrawMove:
+      type: object
+      description: Take back an offer of yours.
+      properties:
+        offer:
+          type: integer
+          description: Its number.
+        type:
+          type: string
+          const: withdraw
+      required:
+      - offer
+      - type
+    CubiclesWithdrawMoveRequest:
+      type: object
+      description: Take back an offer of yours.
+      properties:
+        offer:
+          type: integer
+          description: Its number.
+        type:
+          type: string
+          const: withdraw
+      required:
+      - offer
+      - type
+      additionalProperties: false
+    CubiclesWorker:
+      type: object
+      description: An Employee in play. Its ratings include boosts and its firm's perks for its type.
+      properties:
+        card:
+          type: string
+        skillz:
+          type: integer
+        clout:
+          type: integer
+        skillz_boost:
+          type: integer
+          description: The part of `skillz` that ends this Quarter.
+        clout_boost:
+          type: integer
+          description: The part of `clout` that ends this Quarter.
+        delegated:
+          type: boolean
+        ready:
+          type: boolean
+          description: Not delegated, nor a free defender this turn.
+      required:
+      - card
+      - skillz
+      - clout
+      - skillz_boost
+      - clout_boost
+      - delegated
+      - ready
     Effect:
       description: An effect of the match's game. Two games may share a `type`.
       anyOf:
       - $ref: '#/components/schemas/CampaignSecretsEffect'
+      - $ref: '#/components/schemas/ElectionNightEffect'
+      - $ref: '#/components/schemas/CubiclesEffect'
       - $ref: '#/components/schemas/OtherEffect'
+    ElectionNightAskPartnerMove:
+      type: object
+      description: Once a turn, ask your partner for a card. Only your partner sees what you name.
+      properties:
+        state:
+          type: string
+          description: The key of any face-up state.
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: ask
+      required:
+      - state
+      - influence
+      - type
+    ElectionNightAskPartnerMoveRequest:
+      type: object
+      description: Once a turn, ask your partner for a card. Only your partner sees what you name.
+      properties:
+        state:
+          type: string
+          description: The key of any face-up state.
+        influence:
+          enum:
+          - political
+          - financial
+          - social
+          - religious
+          type: string
+        type:
+          type: string
+          const: ask
+      required:
+      - state
+      - influence
+      - type
+      additionalProperties: false
+    ElectionNightCampaign:
+      type: object
+      description: One seat's side of the table.
+      properties:
+        seat:
+          type: integer
+        partner:
+          type:
+          - integer
+          - 'null'
+        ticket:
+          description: Null until it has chosen a candidate.
+          anyOf:
+          - $ref: '#/components/schemas/ElectionNightTicket'
+          - type: 'null'
+        votes:
+          type: integer
+        side_votes:
+          type: integer
+          description: With its partner's, if any. 270 wins.
+        states:
+          type: array
+          description: Those it has won, oldest first.
+          items:
+            type: string
+        held:
+          type: array
+          description: 'How many cards it holds. By type: political, financial, social, religious.'
+          items:
+            type: integer
+        departed:
+          type: boolean
+          description: Whether it has resigned or forfeited.
+      required:
+      - seat
+      - partner
+      - ticket
+      - votes
+      - side_votes
+      - states
+      - held
+      - departed
+    ElectionNightCandidateCard:
+      type: object
+      description: Runs for President.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        party:
+          type: string
+          description: 'Known values: `democrat`, `republican`, `independent`, `green`.'
+          x-extensible-enum:
+          - democrat
+          - republican
+          - independent
+          - green
+        modifiers:
+          type: array
+          description: 'Taken off a state''s cost. By type: political, financial, social, religious.'
+          items:
+            type: integer
+        type:
+          type: string
+          const: candidate
+      required:
+      - key
+      - name
+      - line
+      - text
+      - party
+      - modifiers
+      - type
+    ElectionNightCandidateNominatedEffect:
+      type: object
+      description: A seat chooses who runs for it.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        candidate:
+          type: string
+        running_mate:
+          type:
+          - string
+          - 'null'
+        modifiers:
+          type: array
+          description: 'Both together. By type: political, financial, social, religious.'
+          items:
+            type: integer
+        type:
+          type: string
+          const: candidate.nominated
+      required:
+      - rule
+      - seat
+      - candidate
+      - running_mate
+      - modifiers
+      - type
+    ElectionNightCard:
+      description: A card of Election Night in America.
+      oneOf:
+      - $ref: '#/components/schemas/ElectionNightInfluenceCard'
+      - $ref: '#/components/schemas/ElectionNightStateCard'
+      - $ref: '#/components/schemas/ElectionNightCandidateCard'
+      - $ref: '#/components/schemas/ElectionNightRunningMateCard'
+      discriminator:
+        propertyName: type
+        mapping:
+          influence: '#/components/schemas/ElectionNightInfluenceCard'
+          state: '#/components/schemas/ElectionNightStateCard'
+          candidate: '#/components/schemas/ElectionNightCandidateCard'
+          running-mate: '#/components/schemas/ElectionNightRunningMateCard'
+    ElectionNightCardPassedEffect:
+      type: object
+      description: The card just stolen or lent goes from `seat` to `to`. Only those two see which it
+        is.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        to:
+          type: integer
+        card:
+          type: string
+        type:
+          type: string
+          const: card.passed
+      required:
+      - rule
+      - seat
+      - to
+      - card
+      - type
+    ElectionNightCardStolenEffect:
+      type: object
+      description: A seat takes a random card of one type from `victim`.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        victim:
+          type: integer
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: card.stolen
+      required:
+      - rule
+      - seat
+      - victim
+      - influence
+      - type
+    ElectionNightCardsDrawnEffect:
+      type: object
+      description: A seat takes the top card of each of these decks.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        influences:
+          type: array
+          items:
+            type: string
+            description: 'Known values: `political`, `financial`, `social`, `religious`.'
+            x-extensible-enum:
+            - political
+            - financial
+            - social
+            - religious
+        type:
+          type: string
+          const: cards.drawn
+      required:
+      - rule
+      - seat
+      - influences
+      - type
+    ElectionNightCardsSeenEffect:
+      type: object
+      description: The cards just drawn, shown only to the seat that drew them.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: cards.seen
+      required:
+      - rule
+      - seat
+      - cards
+      - type
+    ElectionNightChoice:
+      type: object
+      description: A legal move, which can be sent as it is.
+      properties:
+        label:
+          type: string
+          description: The move in words.
+        move:
+          $ref: '#/components/schemas/ElectionNightMove'
+      required:
+      - label
+      - move
+    ElectionNightClaimMove:
+      type: object
+      description: Win a face-up state, and end your turn.
+      properties:
+        state:
+          type: string
+          description: The state's key.
+        cards:
+          type: array
+          description: A key for each card paid. Each type must reach your `needs` for it.
+          items:
+            type: string
+        type:
+          type: string
+          const: claim
+      required:
+      - state
+      - cards
+      - type
+    ElectionNightClaimMoveRequest:
+      type: object
+      description: Win a face-up state, and end your turn.
+      properties:
+        state:
+          type: string
+          description: The state's key.
+        cards:
+          type: array
+          description: A key for each card paid. Each type must reach your `needs` for it.
+          items:
+            type: string
+        type:
+          type: string
+          const: claim
+      required:
+      - state
+      - type
+      additionalProperties: false
+    ElectionNightDecision:
+      type: object
+      description: A question to one seat. It keeps its `id` until it is answered or closed.
+      properties:
+        id:
+          type: string
+          description: Opaque. Send it with the move.
+        kind:
+          type: string
+          description: '`turn`, or another of the game''s own words.'
+        prompt:
+          type: string
+          description: The question in words.
+        deadline:
+          type: string
+          format: date-time
+          description: When the default move is played. It includes the seat's bank.
+        complete:
+          type: boolean
+          description: False if there are legal moves beyond those listed.
+        choices:
+          type: array
+          items:
+            $ref: '#/components/schemas/ElectionNightChoice'
+          minItems: 1
+      required:
+      - id
+      - kind
+      - prompt
+      - deadline
+      - complete
+      - choices
+    ElectionNightDeckRenewedEffect:
+      type: object
+      description: The discards of one type become its deck.
+      properties:
+        rule:
+          type: string
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: deck.renewed
+      required:
+      - rule
+      - influence
+      - type
+    ElectionNightDeckShuffledEffect:
+      type: object
+      description: One influence deck's new order, top card first. Nobody sees this during play.
+      properties:
+        rule:
+          type: string
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        order:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: deck.shuffled
+      required:
+      - rule
+      - influence
+      - order
+      - type
+    ElectionNightDiceRerolledEffect:
+      type: object
+      description: Both influence dice are rolled again.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        dice:
+          type: array
+          items:
+            type: string
+            description: 'Known values: `political`, `financial`, `social`, `religious`.'
+            x-extensible-enum:
+            - political
+            - financial
+            - social
+            - religious
+        type:
+          type: string
+          const: dice.rerolled
+      required:
+      - rule
+      - seat
+      - dice
+      - type
+    ElectionNightDrawLostEffect:
+      type: object
+      description: A deck and its discards are both empty.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: draw.lost
+      required:
+      - rule
+      - seat
+      - influence
+      - type
+    ElectionNightEffect:
+      description: One fact that a move of Election Night in America brought about.
+      oneOf:
+      - $ref: '#/components/schemas/ElectionNightDeckShuffledEffect'
+      - $ref: '#/components/schemas/ElectionNightDeckRenewedEffect'
+      - $ref: '#/components/schemas/ElectionNightTurnStartedEffect'
+      - $ref: '#/components/schemas/ElectionNightDiceRerolledEffect'
+      - $ref: '#/components/schemas/ElectionNightCardsDrawnEffect'
+      - $ref: '#/components/schemas/ElectionNightCardsSeenEffect'
+      - $ref: '#/components/schemas/ElectionNightDrawLostEffect'
+      - $ref: '#/components/schemas/ElectionNightCardStolenEffect'
+      - $ref: '#/components/schemas/ElectionNightCardPassedEffect'
+      - $ref: '#/components/schemas/ElectionNightPartnerAskedEffect'
+      - $ref: '#/components/schemas/ElectionNightWishNamedEffect'
+      - $ref: '#/components/schemas/ElectionNightPartnerAnsweredEffect'
+      - $ref: '#/components/schemas/ElectionNightLoanReturnedEffect'
+      - $ref: '#/components/schemas/ElectionNightStatesShuffledEffect'
+      - $ref: '#/components/schemas/ElectionNightStatesTurnedEffect'
+      - $ref: '#/components/schemas/ElectionNightNominationsOpenedEffect'
+      - $ref: '#/components/schemas/ElectionNightCandidateNominatedEffect'
+      - $ref: '#/components/schemas/ElectionNightStateClaimedEffect'
+      - $ref: '#/components/schemas/ElectionNightStateCalledEffect'
+      - $ref: '#/components/schemas/ElectionNightTurnPassedEffect'
+      - $ref: '#/components/schemas/ElectionNightPledgeOpenedEffect'
+      - $ref: '#/components/schemas/ElectionNightElectionDecidedEffect'
+      discriminator:
+        propertyName: type
+        mapping:
+          deck.shuffled: '#/components/schemas/ElectionNightDeckShuffledEffect'
+          deck.renewed: '#/components/schemas/ElectionNightDeckRenewedEffect'
+          turn.started: '#/components/schemas/ElectionNightTurnStartedEffect'
+          dice.rerolled: '#/components/schemas/ElectionNightDiceRerolledEffect'
+          cards.drawn: '#/components/schemas/ElectionNightCardsDrawnEffect'
+          cards.seen: '#/components/schemas/ElectionNightCardsSeenEffect'
+          draw.lost: '#/components/schemas/ElectionNightDrawLostEffect'
+          card.stolen: '#/components/schemas/ElectionNightCardStolenEffect'
+          card.passed: '#/components/schemas/ElectionNightCardPassedEffect'
+          partner.asked: '#/components/schemas/ElectionNightPartnerAskedEffect'
+          wish.named: '#/components/schemas/ElectionNightWishNamedEffect'
+          partner.answered: '#/components/schemas/ElectionNightPartnerAnsweredEffect'
+          loan.returned: '#/components/schemas/ElectionNightLoanReturnedEffect'
+          states.shuffled: '#/components/schemas/ElectionNightStatesShuffledEffect'
+          states.turned: '#/components/schemas/ElectionNightStatesTurnedEffect'
+          nominations.opened: '#/components/schemas/ElectionNightNominationsOpenedEffect'
+          candidate.nominated: '#/components/schemas/ElectionNightCandidateNominatedEffect'
+          state.claimed: '#/components/schemas/ElectionNightStateClaimedEffect'
+          state.called: '#/components/schemas/ElectionNightStateCalledEffect'
+          turn.passed: '#/components/schemas/ElectionNightTurnPassedEffect'
+          pledge.opened: '#/components/schemas/ElectionNightPledgeOpenedEffect'
+          election.decided: '#/components/schemas/ElectionNightElectionDecidedEffect'
+    ElectionNightElectionDecidedEffect:
+      type: object
+      description: The result. After a pledge, the Vice President is the seat that pledged.
+      properties:
+        rule:
+          type: string
+        reason:
+          type: string
+          description: 'Known values: `majority`, `pledge`, `draw`.'
+          x-extensible-enum:
+          - majority
+          - pledge
+          - draw
+        president:
+          type:
+          - integer
+          - 'null'
+        vice_president:
+          type:
+          - integer
+          - 'null'
+        type:
+          type: string
+          const: election.decided
+      required:
+      - rule
+      - reason
+      - president
+      - vice_president
+      - type
+    ElectionNightGame:
+      type: object
+      description: Roll for influence, spend it to carry the states, and be first to 270 votes.
+      properties:
+        id:
+          type: string
+          const: election-night
+        title:
+          type: string
+        summary:
+          type: string
+        credit:
+          type: string
+          description: Who designed it.
+        min_seats:
+          type: integer
+          minimum: 1
+        max_seats:
+          type: integer
+          minimum: 1
+        versions:
+          type: array
+          items:
+            type: integer
+            minimum: 1
+          description: Every `rules_version`, oldest first.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        cards_hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of this version's cards.
+        options:
+          type: array
+          items:
+            $ref: '#/components/schemas/Option'
+        rules:
+          type: array
+          items:
+            $ref: '#/components/schemas/Rule'
+        cards:
+          type: array
+          items:
+            $ref: '#/components/schemas/ElectionNightCard'
+      required:
+      - id
+      - title
+      - summary
+      - credit
+      - min_seats
+      - max_seats
+      - versions
+      - rules_version
+      - cards_hash
+      - options
+      - rules
+      - cards
+    ElectionNightGiveMove:
+      type: object
+      description: Answer your partner with one card, or with none.
+      properties:
+        card:
+          type:
+          - string
+          - 'null'
+          description: Any card of yours. Null refuses.
+        type:
+          type: string
+          const: give
+      required:
+      - card
+      - type
+    ElectionNightGiveMoveRequest:
+      type: object
+      description: Answer your partner with one card, or with none.
+      properties:
+        card:
+          type:
+          - string
+          - 'null'
+          description: Any card of yours. Null refuses.
+        type:
+          type: string
+          const: give
+      required:
+      - type
+      additionalProperties: false
+    ElectionNightInfluenceCard:
+      type: object
+      description: Pays `value` of one type of influence.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        value:
+          type: integer
+        copies:
+          type: integer
+        type:
+          type: string
+          const: influence
+      required:
+      - key
+      - name
+      - line
+      - text
+      - influence
+      - value
+      - copies
+      - type
+    ElectionNightLoanReturnedEffect:
+      type: object
+      description: A lent card was not spent, and goes back from `seat` to `partner`.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        partner:
+          type: integer
+        type:
+          type: string
+          const: loan.returned
+      required:
+      - rule
+      - seat
+      - partner
+      - type
+    ElectionNightMatchSummary:
+      type: object
+      description: A listed match of Election Night in America.
+      properties:
+        game:
+          type: string
+          const: election-night
+        id:
+          type: string
+          description: The match's id.
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        seq:
+          type: integer
+          minimum: 1
+          description: The latest event that this takes in.
+        options:
+          $ref: '#/components/schemas/ElectionNightOptions'
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        commitment:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the secret seed's 32 bytes.
+        practice:
+          type: boolean
+          description: Whether its creator chose the seed.
+        clock:
+          $ref: '#/components/schemas/Clock'
+        visibility:
+          type: string
+          description: 'Known values: `public`, `unlisted`, `private`.'
+          x-extensible-enum:
+          - public
+          - unlisted
+          - private
+        tags:
+          type: array
+          items:
+            type: string
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          description: How long bots wait before they move.
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          description: The match that this one follows.
+        created_by:
+          type: string
+          description: The creator's id.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it finished, or was cancelled.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seat'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
+        waiting_for:
+          type: array
+          items:
+            $ref: '#/components/schemas/Awaited'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Result'
+          - type: 'null'
+      required:
+      - game
+      - id
+      - status
+      - seq
+      - options
+      - rules_version
+      - commitment
+      - practice
+      - clock
+      - visibility
+      - tags
+      - bot_delay_ms
+      - rematch_of
+      - created_by
+      - created_at
+      - started_at
+      - finished_at
+      - seats
+      - you
+      - waiting_for
+      - result
+    ElectionNightMove:
+      description: A move of Election Night in America, with every field filled in.
+      oneOf:
+      - $ref: '#/components/schemas/ElectionNightNominateMove'
+      - $ref: '#/components/schemas/ElectionNightTakeDiceMove'
+      - $ref: '#/components/schemas/ElectionNightTakeOneMove'
+      - $ref: '#/components/schemas/ElectionNightStealMove'
+      - $ref: '#/components/schemas/ElectionNightRerollMove'
+      - $ref: '#/components/schemas/ElectionNightClaimMove'
+      - $ref: '#/components/schemas/ElectionNightPassMove'
+      - $ref: '#/components/schemas/ElectionNightAskPartnerMove'
+      - $ref: '#/components/schemas/ElectionNightGiveMove'
+      - $ref: '#/components/schemas/ElectionNightPledgeMove'
+      discriminator:
+        propertyName: type
+        mapping:
+          nominate: '#/components/schemas/ElectionNightNominateMove'
+          take-dice: '#/components/schemas/ElectionNightTakeDiceMove'
+          take-one: '#/components/schemas/ElectionNightTakeOneMove'
+          steal: '#/components/schemas/ElectionNightStealMove'
+          reroll: '#/components/schemas/ElectionNightRerollMove'
+          claim: '#/components/schemas/ElectionNightClaimMove'
+          pass: '#/components/schemas/ElectionNightPassMove'
+          ask: '#/components/schemas/ElectionNightAskPartnerMove'
+          give: '#/components/schemas/ElectionNightGiveMove'
+          pledge: '#/components/schemas/ElectionNightPledgeMove'
+    ElectionNightMoveRequest:
+      description: A move of Election Night in America, as it is sent.
+      oneOf:
+      - $ref: '#/components/schemas/ElectionNightNominateMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightTakeDiceMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightTakeOneMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightStealMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightRerollMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightClaimMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightPassMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightAskPartnerMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightGiveMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightPledgeMoveRequest'
+      discriminator:
+        propertyName: type
+        mapping:
+          nominate: '#/components/schemas/ElectionNightNominateMoveRequest'
+          take-dice: '#/components/schemas/ElectionNightTakeDiceMoveRequest'
+          take-one: '#/components/schemas/ElectionNightTakeOneMoveRequest'
+          steal: '#/components/schemas/ElectionNightStealMoveRequest'
+          reroll: '#/components/schemas/ElectionNightRerollMoveRequest'
+          claim: '#/components/schemas/ElectionNightClaimMoveRequest'
+          pass: '#/components/schemas/ElectionNightPassMoveRequest'
+          ask: '#/components/schemas/ElectionNightAskPartnerMoveRequest'
+          give: '#/components/schemas/ElectionNightGiveMoveRequest'
+          pledge: '#/components/schemas/ElectionNightPledgeMoveRequest'
+    ElectionNightNewMatch:
+      type: object
+      properties:
+        game:
+          type: string
+          const: election-night
+        seats:
+          type: array
+          maxItems: 4
+          description: In order of play.
+          items:
+            $ref: '#/components/schemas/SeatRequest'
+          minItems: 2
+        options:
+          $ref: '#/components/schemas/ElectionNightOptionsRequest'
+        visibility:
+          type: string
+          enum:
+          - public
+          - unlisted
+          - private
+          description: '`public` is listed; `unlisted` is open to whoever has the id; `private` is only
+            for its creator, its seats and those invited. Default: `"public"`.'
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          maximum: 31536000000
+          description: 'How long bots wait, so that people can follow; at most half their time. Default:
+            `0`.'
+        tags:
+          type: array
+          maxItems: 10
+          description: For finding the match in lists.
+          items:
+            type: string
+            pattern: ^[a-z0-9-]{1,32}$
+        first_seat:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          maximum: 3
+          description: Drawn by chance, if left out.
+        rules_version:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 1
+          description: The newest, if left out.
+        seed:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Fixes the chance, and marks the match `practice`.
+      required:
+      - game
+      - seats
+      additionalProperties: false
+      description: A new match of Election Night in America.
+    ElectionNightNominateMove:
+      type: object
+      description: Choose your candidate.
+      properties:
+        candidate:
+          type: string
+          description: The candidate's key.
+        running_mate:
+          type:
+          - string
+          - 'null'
+          description: One of the same party, if the match has running mates.
+        type:
+          type: string
+          const: nominate
+      required:
+      - candidate
+      - running_mate
+      - type
+    ElectionNightNominateMoveRequest:
+      type: object
+      description: Choose your candidate.
+      properties:
+        candidate:
+          type: string
+          description: The candidate's key.
+        running_mate:
+          type:
+          - string
+          - 'null'
+          description: One of the same party, if the match has running mates.
+        type:
+          type: string
+          const: nominate
+      required:
+      - candidate
+      - type
+      additionalProperties: false
+    ElectionNightNominationsOpenedEffect:
+      type: object
+      description: This seat is the first to choose a candidate, and the first to play.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        type:
+          type: string
+          const: nominations.opened
+      required:
+      - rule
+      - seat
+      - type
+    ElectionNightOptions:
+      type: object
+      description: The options of Election Night in America.
+      properties:
+        apportionment:
+          type: integer
+          enum:
+          - 2012
+          - 2024
+          description: 'The election whose electoral votes the states have: 2012 or 2024.'
+        running_mates:
+          type: boolean
+          description: Each candidate has a running mate. Two seats only.
+      required:
+      - apportionment
+      - running_mates
+    ElectionNightOptionsRequest:
+      type: object
+      description: The options of Election Night in America.
+      properties:
+        apportionment:
+          type: integer
+          enum:
+          - 2012
+          - 2024
+          description: 'The election whose electoral votes the states have: 2012 or 2024. Default: `2024`.'
+        running_mates:
+          type: boolean
+          description: 'Each candidate has a running mate. Two seats only. Default: `false`.'
+      additionalProperties: false
+    ElectionNightPartnerAnsweredEffect:
+      type: object
+      description: The partner lends a card of this type, or refuses if it is null.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        influence:
+          type:
+          - string
+          - 'null'
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: partner.answered
+      required:
+      - rule
+      - seat
+      - influence
+      - type
+    ElectionNightPartnerAskedEffect:
+      type: object
+      description: A seat asks its partner for a card.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        partner:
+          type: integer
+        type:
+          type: string
+          const: partner.asked
+      required:
+      - rule
+      - seat
+      - partner
+      - type
+    ElectionNightPassMove:
+      type: object
+      description: End your turn without a claim.
+      properties:
+        type:
+          type: string
+          const: pass
+      required:
+      - type
+    ElectionNightPassMoveRequest:
+      type: object
+      description: End your turn without a claim.
+      properties:
+        type:
+          type: string
+          const: pass
+      required:
+      - type
+      additionalProperties: false
+    ElectionNightPledgeMove:
+      type: object
+      description: Make a leader President with your votes, and become Vice President.
+      properties:
+        to:
+          type: integer
+        type:
+          type: string
+          const: pledge
+      required:
+      - to
+      - type
+    ElectionNightPledgeMoveRequest:
+      type: object
+      description: Make a leader President with your votes, and become Vice President.
+      properties:
+        to:
+          type: integer
+        type:
+          type: string
+          const: pledge
+      required:
+      - to
+      - type
+      additionalProperties: false
+    ElectionNightPledgeOpenedEffect:
+      type: object
+      description: Every state is won and nobody has 270, so this seat must pledge its votes.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        type:
+          type: string
+          const: pledge.opened
+      required:
+      - rule
+      - seat
+      - type
+    ElectionNightRace:
+      type: object
+      description: A face-up state.
+      properties:
+        state:
+          type: string
+        code:
+          type: string
+          description: Its postal code.
+        votes:
+          type: integer
+        cost:
+          type: array
+          description: 'As printed. By type: political, financial, social, religious.'
+          items:
+            type: integer
+        needs:
+          type: array
+          description: 'What each seat must pay after modifiers, in seat order. By type: political, financial,
+            social, religious.'
+          items:
+            type: array
+            items:
+              type: integer
+      required:
+      - state
+      - code
+      - votes
+      - cost
+      - needs
+    ElectionNightRequest:
+      type: object
+      description: This turn's request to a partner.
+      properties:
+        wish:
+          description: Null unless you are in that team.
+          anyOf:
+          - $ref: '#/components/schemas/ElectionNightWish'
+          - type: 'null'
+        lent:
+          type:
+          - string
+          - 'null'
+          description: 'The type of the card on loan, if any. Known values: `political`, `financial`,
+            `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        card:
+          type:
+          - string
+          - 'null'
+          description: That card. Null unless you are in that team.
+      required:
+      - wish
+      - lent
+      - card
+    ElectionNightRerollMove:
+      type: object
+      description: On a Reroll, roll both influence dice again and draw what they show.
+      properties:
+        type:
+          type: string
+          const: reroll
+      required:
+      - type
+    ElectionNightRerollMoveRequest:
+      type: object
+      description: On a Reroll, roll both influence dice again and draw what they show.
+      properties:
+        type:
+          type: string
+          const: reroll
+      required:
+      - type
+      additionalProperties: false
+    ElectionNightRunningMateCard:
+      type: object
+      description: Adds its modifier to that of a candidate of the same party.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        party:
+          type: string
+          description: 'Known values: `democrat`, `republican`, `independent`, `green`.'
+          x-extensible-enum:
+          - democrat
+          - republican
+          - independent
+          - green
+        modifiers:
+          type: array
+          description: 'Taken off a state''s cost. By type: political, financial, social, religious.'
+          items:
+            type: integer
+        type:
+          type: string
+          const: running-mate
+      required:
+      - key
+      - name
+      - line
+      - text
+      - party
+      - modifiers
+      - type
+    ElectionNightState:
+      type: object
+      description: An Election Night table, as one seat or a spectator sees it. Cards are given by key.
+      properties:
+        seat:
+          type:
+          - integer
+          - 'null'
+          description: Whose view this is. Null for a spectator.
+        apportionment:
+          enum:
+          - 2012
+          - 2024
+          type: integer
+        running_mates:
+          type: boolean
+        phase:
+          type: string
+          description: 'The kind of the open decision, or `over`. Known values: `candidate`, `dice`, `claim`,
+            `partner`, `pledge`, `over`.'
+          x-extensible-enum:
+          - candidate
+          - dice
+          - claim
+          - partner
+          - pledge
+          - over
+        turn:
+          type: integer
+          description: Whose turn it is, also while its partner answers.
+        turn_number:
+          type: integer
+        last_claim:
+          type: integer
+          description: The number of the last turn with a claim, or 0.
+        dice:
+          type: array
+          description: This turn's influence dice.
+          items:
+            type: string
+            description: 'Known values: `political`, `financial`, `social`, `religious`.'
+            x-extensible-enum:
+            - political
+            - financial
+            - social
+            - religious
+        action:
+          type:
+          - string
+          - 'null'
+          description: 'This turn''s action die. Known values: `steal`, `scandal`, `reroll`, `wild`, `blank`.'
+          x-extensible-enum:
+          - steal
+          - scandal
+          - reroll
+          - wild
+          - blank
+        campaigns:
+          type: array
+          description: In seat order.
+          items:
+            $ref: '#/components/schemas/ElectionNightCampaign'
+        row:
+          type: array
+          items:
+            $ref: '#/components/schemas/ElectionNightRace'
+        states_left:
+          type: integer
+          description: How many are still face down.
+        hand:
+          type:
+          - array
+          - 'null'
+          description: Yours, by type and then value, with any card that you were lent.
+          items:
+            type: string
+        deck_sizes:
+          type: array
+          description: 'By type: political, financial, social, religious.'
+          items:
+            type: integer
+        discards:
+          type: array
+          description: By type, and then oldest first.
+          items:
+            type: string
+        may_ask:
+          type: boolean
+          description: Whether the seat on turn may ask its partner now.
+        request:
+          anyOf:
+          - $ref: '#/components/schemas/ElectionNightRequest'
+          - type: 'null'
+        verdict:
+          anyOf:
+          - $ref: '#/components/schemas/ElectionNightVerdict'
+          - type: 'null'
+        hands:
+          type:
+          - array
+          - 'null'
+          description: Every hand. Only in the referee's view.
+          items:
+            type: array
+            items:
+              type: string
+        decks:
+          type:
+          - array
+          - 'null'
+          description: By type, top card first. Only in the referee's view.
+          items:
+            type: string
+        state_deck:
+          type:
+          - array
+          - 'null'
+          description: Top card first. Only in the referee's view.
+          items:
+            type: string
+      required:
+      - seat
+      - apportionment
+      - running_mates
+      - phase
+      - turn
+      - turn_number
+      - last_claim
+      - dice
+      - action
+      - campaigns
+      - row
+      - states_left
+      - hand
+      - deck_sizes
+      - discards
+      - may_ask
+      - request
+      - verdict
+      - hands
+      - decks
+      - state_deck
+    ElectionNightStateCalledEffect:
+      type: object
+      description: Nobody has claimed for too long, so the nearest seat gets a state for what it can pay.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        state:
+          type: string
+        votes:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: state.called
+      required:
+      - rule
+      - seat
+      - state
+      - votes
+      - cards
+      - type
+    ElectionNightStateCard:
+      type: object
+      description: A state, or the District of Columbia, under both apportionments.
+      properties:
+        key:
+          type: string
+        name:
+          type: string
+        line:
+          type: string
+        text:
+          type: string
+        code:
+          type: string
+          description: Its postal code.
+        votes_2012:
+          type: integer
+        votes_2024:
+          type: integer
+        cost_2012:
+          type: array
+          description: 'By type: political, financial, social, religious.'
+          items:
+            type: integer
+        cost_2024:
+          type: array
+          description: 'By type: political, financial, social, religious.'
+          items:
+            type: integer
+        type:
+          type: string
+          const: state
+      required:
+      - key
+      - name
+      - line
+      - text
+      - code
+      - votes_2012
+      - votes_2024
+      - cost_2012
+      - cost_2024
+      - type
+    ElectionNightStateClaimedEffect:
+      type: object
+      description: A seat pays these cards, and wins a state.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        state:
+          type: string
+        votes:
+          type: integer
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: state.claimed
+      required:
+      - rule
+      - seat
+      - state
+      - votes
+      - cards
+      - type
+    ElectionNightStatesShuffledEffect:
+      type: object
+      description: The order of the states, top card first. Nobody sees this during play.
+      properties:
+        rule:
+          type: string
+        order:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: states.shuffled
+      required:
+      - rule
+      - order
+      - type
+    ElectionNightStatesTurnedEffect:
+      type: object
+      description: States go from the top of their deck to the face-up row.
+      properties:
+        rule:
+          type: string
+        states:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: states.turned
+      required:
+      - rule
+      - states
+      - type
+    ElectionNightStealMove:
+      type: object
+      description: On a Steal, take a random card of one type from an opponent, in place of both draws.
+      properties:
+        victim:
+          type: integer
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: steal
+      required:
+      - victim
+      - influence
+      - type
+    ElectionNightStealMoveRequest:
+      type: object
+      description: On a Steal, take a random card of one type from an opponent, in place of both draws.
+      properties:
+        victim:
+          type: integer
+        influence:
+          enum:
+          - political
+          - financial
+          - social
+          - religious
+          type: string
+        type:
+          type: string
+          const: steal
+      required:
+      - victim
+      - influence
+      - type
+      additionalProperties: false
+    ElectionNightTakeDiceMove:
+      type: object
+      description: Draw a card for each influence die, and leave a Steal, a Reroll or a Wild unused.
+      properties:
+        type:
+          type: string
+          const: take-dice
+      required:
+      - type
+    ElectionNightTakeDiceMoveRequest:
+      type: object
+      description: Draw a card for each influence die, and leave a Steal, a Reroll or a Wild unused.
+      properties:
+        type:
+          type: string
+          const: take-dice
+      required:
+      - type
+      additionalProperties: false
+    ElectionNightTakeOneMove:
+      type: object
+      description: 'Draw one card: of a rolled type on a Scandal, or of any type on a Wild.'
+      properties:
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: take-one
+      required:
+      - influence
+      - type
+    ElectionNightTakeOneMoveRequest:
+      type: object
+      description: 'Draw one card: of a rolled type on a Scandal, or of any type on a Wild.'
+      properties:
+        influence:
+          enum:
+          - political
+          - financial
+          - social
+          - religious
+          type: string
+        type:
+          type: string
+          const: take-one
+      required:
+      - influence
+      - type
+      additionalProperties: false
+    ElectionNightTicket:
+      type: object
+      description: Who runs for a seat.
+      properties:
+        candidate:
+          type: string
+        running_mate:
+          type:
+          - string
+          - 'null'
+        modifiers:
+          type: array
+          description: 'Both together. By type: political, financial, social, religious.'
+          items:
+            type: integer
+      required:
+      - candidate
+      - running_mate
+      - modifiers
+    ElectionNightTurnPassedEffect:
+      type: object
+      description: A seat ends its turn without a claim.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        type:
+          type: string
+          const: turn.passed
+      required:
+      - rule
+      - seat
+      - type
+    ElectionNightTurnStartedEffect:
+      type: object
+      description: A seat's turn begins with a roll of all three dice. Turns are numbered from 1.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        number:
+          type: integer
+        dice:
+          type: array
+          items:
+            type: string
+            description: 'Known values: `political`, `financial`, `social`, `religious`.'
+            x-extensible-enum:
+            - political
+            - financial
+            - social
+            - religious
+        action:
+          type: string
+          description: 'Known values: `steal`, `scandal`, `reroll`, `wild`, `blank`.'
+          x-extensible-enum:
+          - steal
+          - scandal
+          - reroll
+          - wild
+          - blank
+        type:
+          type: string
+          const: turn.started
+      required:
+      - rule
+      - seat
+      - number
+      - dice
+      - action
+      - type
+    ElectionNightVerdict:
+      type: object
+      description: How the election came out. A draw has no President.
+      properties:
+        reason:
+          type: string
+          description: 'Known values: `majority`, `pledge`, `draw`.'
+          x-extensible-enum:
+          - majority
+          - pledge
+          - draw
+        president:
+          type:
+          - integer
+          - 'null'
+        vice_president:
+          type:
+          - integer
+          - 'null'
+      required:
+      - reason
+      - president
+      - vice_president
+    ElectionNightView:
+      type: object
+      description: A match of Election Night in America.
+      properties:
+        game:
+          type: string
+          const: election-night
+        id:
+          type: string
+          description: The match's id.
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        seq:
+          type: integer
+          minimum: 1
+          description: The latest event that this takes in.
+        options:
+          $ref: '#/components/schemas/ElectionNightOptions'
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        commitment:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the secret seed's 32 bytes.
+        practice:
+          type: boolean
+          description: Whether its creator chose the seed.
+        clock:
+          $ref: '#/components/schemas/Clock'
+        visibility:
+          type: string
+          description: 'Known values: `public`, `unlisted`, `private`.'
+          x-extensible-enum:
+          - public
+          - unlisted
+          - private
+        tags:
+          type: array
+          items:
+            type: string
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          description: How long bots wait before they move.
+        rematch_of:
+          type:
+          - string
+          - 'null'
+          description: The match that this one follows.
+        created_by:
+          type: string
+          description: The creator's id.
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it finished, or was cancelled.
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seat'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
+        waiting_for:
+          type: array
+          items:
+            $ref: '#/components/schemas/Awaited'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Result'
+          - type: 'null'
+        state:
+          anyOf:
+          - $ref: '#/components/schemas/ElectionNightState'
+          - type: 'null'
+          description: The table. Null until the match starts.
+        decision:
+          anyOf:
+          - $ref: '#/components/schemas/ElectionNightDecision'
+          - type: 'null'
+          description: What the viewer has to answer.
+        anytime:
+          type: array
+          items:
+            $ref: '#/components/schemas/ElectionNightChoice'
+          description: Some moves to send without a `decision`.
+      required:
+      - game
+      - id
+      - status
+      - seq
+      - options
+      - rules_version
+      - commitment
+      - practice
+      - clock
+      - visibility
+      - tags
+      - bot_delay_ms
+      - rematch_of
+      - created_by
+      - created_at
+      - started_at
+      - finished_at
+      - seats
+      - you
+      - waiting_for
+      - result
+      - state
+      - decision
+      - anytime
+    ElectionNightWish:
+      type: object
+      description: What a seat has asked its partner for.
+      properties:
+        state:
+          type: string
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+      required:
+      - state
+      - influence
+    ElectionNightWishNamedEffect:
+      type: object
+      description: What the seat asked for, shown only to it and its partner.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        partner:
+          type: integer
+        state:
+          type: string
+        influence:
+          type: string
+          description: 'Known values: `political`, `financial`, `social`, `religious`.'
+          x-extensible-enum:
+          - political
+          - financial
+          - social
+          - religious
+        type:
+          type: string
+          const: wish.named
+      required:
+      - rule
+      - seat
+      - partner
+      - state
+      - influence
+      - type
     Event:
       description: An event, as one viewer may see it.
       oneOf:
@@ -3465,11 +7671,15 @@ components:
       description: One version of a game, with its rules and cards.
       oneOf:
       - $ref: '#/components/schemas/CampaignSecretsGame'
+      - $ref: '#/components/schemas/ElectionNightGame'
+      - $ref: '#/components/schemas/CubiclesGame'
       - $ref: '#/components/schemas/OtherGame'
       discriminator:
         propertyName: id
         mapping:
           campaign-secrets: '#/components/schemas/CampaignSecretsGame'
+          election-night: '#/components/schemas/ElectionNightGame'
+          cubicles: '#/components/schemas/CubiclesGame'
     GameList:
       type: object
       description: The newest version of each game.
@@ -4077,11 +8287,15 @@ components:
       description: A view without the table and the choices.
       oneOf:
       - $ref: '#/components/schemas/CampaignSecretsMatchSummary'
+      - $ref: '#/components/schemas/ElectionNightMatchSummary'
+      - $ref: '#/components/schemas/CubiclesMatchSummary'
       - $ref: '#/components/schemas/OtherMatchSummary'
       discriminator:
         propertyName: game
         mapping:
           campaign-secrets: '#/components/schemas/CampaignSecretsMatchSummary'
+          election-night: '#/components/schemas/ElectionNightMatchSummary'
+          cubicles: '#/components/schemas/CubiclesMatchSummary'
     Me:
       type: object
       description: The token's player.
@@ -4158,6 +8372,8 @@ components:
       description: A move of the match's game. Two games may share a `type`.
       anyOf:
       - $ref: '#/components/schemas/CampaignSecretsMove'
+      - $ref: '#/components/schemas/ElectionNightMove'
+      - $ref: '#/components/schemas/CubiclesMove'
       - $ref: '#/components/schemas/OtherMove'
     MoveMadeData:
       type: object
@@ -4310,6 +8526,8 @@ components:
           description: A listed choice, or any other legal move.
           anyOf:
           - $ref: '#/components/schemas/CampaignSecretsMoveRequest'
+          - $ref: '#/components/schemas/ElectionNightMoveRequest'
+          - $ref: '#/components/schemas/CubiclesMoveRequest'
       required:
       - move
       additionalProperties: false
@@ -4317,10 +8535,14 @@ components:
       description: The terms of a new match.
       oneOf:
       - $ref: '#/components/schemas/CampaignSecretsNewMatch'
+      - $ref: '#/components/schemas/ElectionNightNewMatch'
+      - $ref: '#/components/schemas/CubiclesNewMatch'
       discriminator:
         propertyName: game
         mapping:
           campaign-secrets: '#/components/schemas/CampaignSecretsNewMatch'
+          election-night: '#/components/schemas/ElectionNightNewMatch'
+          cubicles: '#/components/schemas/CubiclesNewMatch'
     NewMessage:
       type: object
       properties:
@@ -4401,6 +8623,8 @@ components:
       description: The options of the match's game.
       anyOf:
       - $ref: '#/components/schemas/CampaignSecretsOptions'
+      - $ref: '#/components/schemas/ElectionNightOptions'
+      - $ref: '#/components/schemas/CubiclesOptions'
     OtherCard:
       type: object
       description: A card of any game.
@@ -4502,6 +8726,55 @@ components:
             - tie.shuffled
             - tie.drawn
             - election.won
+            - deck.shuffled
+            - deck.renewed
+            - dice.rerolled
+            - draw.lost
+            - card.stolen
+            - card.passed
+            - partner.asked
+            - wish.named
+            - partner.answered
+            - loan.returned
+            - states.shuffled
+            - states.turned
+            - nominations.opened
+            - candidate.nominated
+            - state.claimed
+            - state.called
+            - turn.passed
+            - pledge.opened
+            - election.decided
+            - deck.refilled
+            - firm.founded
+            - quarter.started
+            - pool.refreshed
+            - hiring.passed
+            - bid.made
+            - resource.bought
+            - step.reached
+            - events.drawn
+            - events.seen
+            - cards.discarded
+            - stall.charged
+            - game.ended
+            - event.played
+            - asset.used
+            - money.gained
+            - money.lost
+            - charge.avoided
+            - staff.boosted
+            - employee.delegated
+            - softball.played
+            - attack.made
+            - cover.added
+            - fight.settled
+            - firm.folded
+            - offer.made
+            - offer.shown
+            - offer.dropped
+            - swap.made
+            - events.handed
       required:
       - rule
       - type
@@ -4576,6 +8849,8 @@ components:
           not:
             enum:
             - campaign-secrets
+            - election-night
+            - cubicles
         title:
           type: string
         summary:
@@ -4723,6 +8998,8 @@ components:
           not:
             enum:
             - campaign-secrets
+            - election-night
+            - cubicles
       required:
       - id
       - status
@@ -4757,6 +9034,24 @@ components:
             - play
             - defend
             - discard
+            - nominate
+            - take-dice
+            - take-one
+            - steal
+            - reroll
+            - claim
+            - pass
+            - ask
+            - give
+            - pledge
+            - bid
+            - draw
+            - attack
+            - end-turn
+            - offer
+            - accept
+            - decline
+            - withdraw
       required:
       - type
       x-fallback: true
@@ -4917,6 +9212,8 @@ components:
           not:
             enum:
             - campaign-secrets
+            - election-night
+            - cubicles
       required:
       - id
       - status
@@ -5530,11 +9827,15 @@ components:
       description: A match as one viewer may see it.
       oneOf:
       - $ref: '#/components/schemas/CampaignSecretsView'
+      - $ref: '#/components/schemas/ElectionNightView'
+      - $ref: '#/components/schemas/CubiclesView'
       - $ref: '#/components/schemas/OtherView'
       discriminator:
         propertyName: game
         mapping:
           campaign-secrets: '#/components/schemas/CampaignSecretsView'
+          election-night: '#/components/schemas/ElectionNightView'
+          cubicles: '#/components/schemas/CubiclesView'
   headers:
     Retry-After:
       description: Seconds to wait.
@@ -5827,6 +10128,112 @@ components:
           state: null
           decision: null
           anytime: []
+    ConfirmedCancelMatchCubicles:
+      value:
+        seq: 2
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: dcbba921178db03bb7ead42317249455e41f3223bd3a2549d45bdbcaf926bb74
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: ltHccM6rdQp7RpphEs6Uc_73V2qDzzk9la5A_y7Vex_iZZ8hnxC7e78CSpZbaWIwVpnei0myURSZg9biwRbuAw
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: cancelled
+          seq: 2
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: null
+          finished_at: '2026-03-01T12:00:00.000Z'
+          seats:
+          - seat: 0
+            kind: invite
+            status: empty
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            declined: false
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          result: null
+          you: null
+          state: null
+          decision: null
+          anytime: []
+    ConfirmedCancelMatchElectionNight:
+      value:
+        seq: 2
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: 1c6ee13a360178c3412e10f7974a00d6872bd6f281a2b90abcd351f65357bbae
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: XgKlu3acAMCc-LMzkXeb4hE2aaFLkjPSgYsr9Jy01rhfj0bmNBcKtA2JZE5Nj8rAIGv5oqS9oqSqyXl8bCCyCQ
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: cancelled
+          seq: 2
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: null
+          finished_at: '2026-03-01T12:00:00.000Z'
+          seats:
+          - seat: 0
+            kind: invite
+            status: empty
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            declined: false
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          result: null
+          you: null
+          state: null
+          decision: null
+          anytime: []
     ConfirmedJoinMatchCampaignSecrets:
       value:
         seq: 2
@@ -6000,6 +10407,400 @@ components:
                 shares: []
                 type: play
           anytime: []
+    ConfirmedJoinMatchCubicles:
+      value:
+        seq: 2
+        receipt:
+          kind: join
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: a568f21ce8c9b661a7716c6a5971d76804db1a77bec9aa51cccfcf5666e81503
+          at: '2026-03-01T12:00:00.000Z'
+          seat: 0
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: x6lIAChUW6QuaUF9auH1D8UInBfi8zPLN1leZ4OvjryPrI1LWZ64tYhAe52pdSF0qjdoEpvpsf045itVSdfYCA
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: playing
+          seq: 3
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 0
+            deadline: '2026-03-02T12:00:00.000Z'
+          result: null
+          you: 0
+          state:
+            seat: 0
+            auction: false
+            rotate_start: false
+            quarter: 1
+            step: hiring
+            starter: 0
+            turn: 0
+            passes: 0
+            stall_charge: 0
+            offices:
+            - seat: 0
+              corporation: shark-brothers-capital
+              budget: 125000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            - seat: 1
+              corporation: grapevine-media
+              budget: 130000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            pool:
+            - card: micromanager
+              price: 25000
+            - card: gleeful-tester
+              price: 18000
+            - card: security-scold
+              price: 18000
+            - card: company-car-fleet
+              price: 30000
+            - card: uber-server
+              price: 30000
+            - card: director-of-it
+              price: 36000
+            - card: golf-course-regular
+              price: 23000
+            lot: null
+            fight: null
+            fight_skillz: null
+            hand: []
+            excess: 0
+            playable: []
+            offers: []
+            last_offer: 0
+            swap_with:
+            - 1
+            transfer_with: []
+            resource_deck_size: 53
+            event_deck_size: 40
+            resource_discards: []
+            event_discards: []
+            winner: null
+            hands: null
+            resource_deck: null
+            event_deck: null
+          decision:
+            id: d3-0
+            kind: hiring
+            prompt: Bid on a card in the pool, or pass.
+            deadline: '2026-03-02T12:00:00.000Z'
+            complete: false
+            choices:
+            - label: Pass
+              move:
+                type: pass
+            - label: Bid $25,000 for Micromanager
+              move:
+                card: micromanager
+                amount: 25000
+                type: bid
+            - label: Bid $18,000 for Gleeful Tester
+              move:
+                card: gleeful-tester
+                amount: 18000
+                type: bid
+            - label: Bid $18,000 for Security Scold
+              move:
+                card: security-scold
+                amount: 18000
+                type: bid
+            - label: Bid $30,000 for Company Car Fleet
+              move:
+                card: company-car-fleet
+                amount: 30000
+                type: bid
+            - label: Bid $30,000 for Uber-Server
+              move:
+                card: uber-server
+                amount: 30000
+                type: bid
+            - label: Bid $36,000 for Director of IT
+              move:
+                card: director-of-it
+                amount: 36000
+                type: bid
+            - label: Bid $23,000 for Golf Course Regular
+              move:
+                card: golf-course-regular
+                amount: 23000
+                type: bid
+          anytime: []
+    ConfirmedJoinMatchElectionNight:
+      value:
+        seq: 2
+        receipt:
+          kind: join
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
+          at: '2026-03-01T12:00:00.000Z'
+          seat: 0
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: m9B6ktdeqjwT_eXAeu1HyuIviGG5sGhiXO8tfFWdM8kE_m0XhH2in1mbWAqZpvhgUBhmy3ojWJJ_k70CSudbDA
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: playing
+          seq: 3
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 0
+            deadline: '2026-03-02T12:00:00.000Z'
+          result: null
+          you: 0
+          state:
+            seat: 0
+            apportionment: 2024
+            running_mates: false
+            phase: candidate
+            turn: 0
+            turn_number: 0
+            last_claim: 0
+            dice: []
+            action: null
+            campaigns:
+            - seat: 0
+              partner: null
+              ticket: null
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            - seat: 1
+              partner: null
+              ticket: null
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            row:
+            - state: south-dakota
+              code: SD
+              votes: 3
+              cost:
+              - 0
+              - 2
+              - 0
+              - 1
+              needs:
+              - - 0
+                - 2
+                - 0
+                - 1
+              - - 0
+                - 2
+                - 0
+                - 1
+            - state: alaska
+              code: AK
+              votes: 3
+              cost:
+              - 1
+              - 0
+              - 0
+              - 2
+              needs:
+              - - 1
+                - 0
+                - 0
+                - 2
+              - - 1
+                - 0
+                - 0
+                - 2
+            - state: minnesota
+              code: MN
+              votes: 10
+              cost:
+              - 2
+              - 5
+              - 0
+              - 3
+              needs:
+              - - 2
+                - 5
+                - 0
+                - 3
+              - - 2
+                - 5
+                - 0
+                - 3
+            states_left: 48
+            hand: []
+            deck_sizes:
+            - 25
+            - 25
+            - 25
+            - 25
+            discards: []
+            may_ask: false
+            request: null
+            verdict: null
+            hands: null
+            decks: null
+            state_deck: null
+          decision:
+            id: d3-0
+            kind: candidate
+            prompt: Choose your candidate.
+            deadline: '2026-03-02T12:00:00.000Z'
+            complete: true
+            choices:
+            - label: Nominate Democrat Penny Ledgerwood (financial +2, social media +1, religious -1)
+              move:
+                candidate: penny-ledgerwood
+                running_mate: null
+                type: nominate
+            - label: Nominate Democrat Miles Hashworth (political -1, financial +1, social media +2)
+              move:
+                candidate: miles-hashworth
+                running_mate: null
+                type: nominate
+            - label: Nominate Democrat Joy Middlemarch (political -1, financial +2, social media +2, religious
+                -1)
+              move:
+                candidate: joy-middlemarch
+                running_mate: null
+                type: nominate
+            - label: Nominate Republican Buck Sterlingate (financial +2, social media -1, religious +1)
+              move:
+                candidate: buck-sterlingate
+                running_mate: null
+                type: nominate
+            - label: Nominate Republican Grace Steepleton (political -1, financial +1, religious +2)
+              move:
+                candidate: grace-steepleton
+                running_mate: null
+                type: nominate
+            - label: Nominate Republican Hank Porchlight (political -1, financial +2, social media -1,
+                religious +2)
+              move:
+                candidate: hank-porchlight
+                running_mate: null
+                type: nominate
+            - label: Nominate Independent Rich Ownway (political +1, financial +2, religious -1)
+              move:
+                candidate: rich-ownway
+                running_mate: null
+                type: nominate
+            - label: Nominate Independent Indy Fencepost (political +2, financial +1, social media -1)
+              move:
+                candidate: indy-fencepost
+                running_mate: null
+                type: nominate
+            - label: Nominate Independent Frank Neither (political +2, financial +2, social media -1,
+                religious -1)
+              move:
+                candidate: frank-neither
+                running_mate: null
+                type: nominate
+            - label: Nominate Green Fern Livestream (political +1, social media +2, religious -1)
+              move:
+                candidate: fern-livestream
+                running_mate: null
+                type: nominate
+            - label: Nominate Green Reed Quorum (political +2, financial -1, social media +1)
+              move:
+                candidate: reed-quorum
+                running_mate: null
+                type: nominate
+            - label: Nominate Green Sage Pedalworth (political +2, financial -1, social media +2, religious
+                -1)
+              move:
+                candidate: sage-pedalworth
+                running_mate: null
+                type: nominate
+          anytime: []
     ConfirmedLeaveMatchCampaignSecrets:
       value:
         seq: 2
@@ -6020,6 +10821,112 @@ components:
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           practice: true
           options: {}
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: null
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: invite
+            status: empty
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            declined: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          result: null
+          you: null
+          state: null
+          decision: null
+          anytime: []
+    ConfirmedLeaveMatchCubicles:
+      value:
+        seq: 2
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: dd4bd1af600862539964cc88b0e541e78d13a5d9e0a1ad525da712aa0e647ae5
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: -hpI4MlMo6CmkxAxAnAld4QP-Ez0hmzYZ7qAqrjvBCWJQne4BuzB_oMlLOpXRzfpgLpScmairRS1BLARACeUAQ
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: waiting
+          seq: 2
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: null
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: invite
+            status: empty
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            declined: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          result: null
+          you: null
+          state: null
+          decision: null
+          anytime: []
+    ConfirmedLeaveMatchElectionNight:
+      value:
+        seq: 2
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: f92c90755341340c55a9bbc1d9cefe5c7a98dfe394f7d3e62451ad3641e18cbb
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: Kp79BOJu2q2g7j8KEwJbWn12fvLge_cExOSC2YZo6N0c8lQNxXA7XVJkCQnJCNFw9lRucnUOWkH_Layv5ZgkBQ
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: waiting
+          seq: 2
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -6144,6 +11051,297 @@ components:
             pile: null
           decision: null
           anytime: []
+    ConfirmedMakeMoveCubicles:
+      value:
+        seq: 4
+        receipt:
+          kind: move
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          hash: 291bd5d63a152c53ebe7634dfc69ce4c0e9dadeeb4b82041fdb63018359df84c
+          at: '2026-03-01T12:00:04.000Z'
+          seat: 0
+          decision: d3-0
+          move:
+            type: pass
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: juSTbEu5r8pFP63k3QmG7NsKrmeBOmTjXi0mqqjSLPZOlE811tsHiDauenaFaSowyEYZSWdSVyTXtytxwItICg
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: playing
+          seq: 4
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 1
+            deadline: '2026-03-02T12:00:04.000Z'
+          result: null
+          you: 0
+          state:
+            seat: 0
+            auction: false
+            rotate_start: false
+            quarter: 1
+            step: hiring
+            starter: 0
+            turn: 1
+            passes: 1
+            stall_charge: 0
+            offices:
+            - seat: 0
+              corporation: shark-brothers-capital
+              budget: 125000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            - seat: 1
+              corporation: grapevine-media
+              budget: 130000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            pool:
+            - card: micromanager
+              price: 25000
+            - card: gleeful-tester
+              price: 18000
+            - card: security-scold
+              price: 18000
+            - card: company-car-fleet
+              price: 30000
+            - card: uber-server
+              price: 30000
+            - card: director-of-it
+              price: 36000
+            - card: golf-course-regular
+              price: 23000
+            lot: null
+            fight: null
+            fight_skillz: null
+            hand: []
+            excess: 0
+            playable: []
+            offers: []
+            last_offer: 0
+            swap_with:
+            - 1
+            transfer_with: []
+            resource_deck_size: 53
+            event_deck_size: 40
+            resource_discards: []
+            event_discards: []
+            winner: null
+            hands: null
+            resource_deck: null
+            event_deck: null
+          decision: null
+          anytime: []
+    ConfirmedMakeMoveElectionNight:
+      value:
+        seq: 4
+        receipt:
+          kind: move
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
+          at: '2026-03-01T12:00:04.000Z'
+          seat: 0
+          decision: d3-0
+          move:
+            candidate: penny-ledgerwood
+            running_mate: null
+            type: nominate
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: VruWkM80LP4ta9cqB7sWalwtQMN7LkN8WJVhp-fwCV8o4y2ufqfcJS_kWvRzS8EJZhvCqeEABf6BfCZg52nzBA
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: playing
+          seq: 4
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 1
+            deadline: '2026-03-02T12:00:04.000Z'
+          result: null
+          you: 0
+          state:
+            seat: 0
+            apportionment: 2024
+            running_mates: false
+            phase: candidate
+            turn: 1
+            turn_number: 0
+            last_claim: 0
+            dice: []
+            action: null
+            campaigns:
+            - seat: 0
+              partner: null
+              ticket:
+                candidate: penny-ledgerwood
+                running_mate: null
+                modifiers:
+                - 0
+                - 2
+                - 1
+                - -1
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            - seat: 1
+              partner: null
+              ticket: null
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            row:
+            - state: south-dakota
+              code: SD
+              votes: 3
+              cost:
+              - 0
+              - 2
+              - 0
+              - 1
+              needs:
+              - - 0
+                - 0
+                - 0
+                - 2
+              - - 0
+                - 2
+                - 0
+                - 1
+            - state: alaska
+              code: AK
+              votes: 3
+              cost:
+              - 1
+              - 0
+              - 0
+              - 2
+              needs:
+              - - 1
+                - 0
+                - 0
+                - 3
+              - - 1
+                - 0
+                - 0
+                - 2
+            - state: minnesota
+              code: MN
+              votes: 10
+              cost:
+              - 2
+              - 5
+              - 0
+              - 3
+              needs:
+              - - 2
+                - 3
+                - 0
+                - 4
+              - - 2
+                - 5
+                - 0
+                - 3
+            states_left: 48
+            hand: []
+            deck_sizes:
+            - 25
+            - 25
+            - 25
+            - 25
+            discards: []
+            may_ask: false
+            request: null
+            verdict: null
+            hands: null
+            decks: null
+            state_deck: null
+          decision: null
+          anytime: []
     ConfirmedResignMatchCampaignSecrets:
       value:
         seq: 5
@@ -6234,6 +11432,302 @@ components:
             count: null
             hands: null
             pile: null
+          decision: null
+          anytime: []
+    ConfirmedResignMatchCubicles:
+      value:
+        seq: 5
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 5
+          hash: 82fb35d3306a012e73b053b41ebd626c1da16d3721ac2909a0be81079a285917
+          at: '2026-03-01T12:00:04.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: JjL2nA2q9yDduUajJQXZTr1zf8GBLeiGsLH4X4QyOWZP9dhi04ViuJpZmErTeF8tXF9Bc2Il6Rs6fbL4s3iRCA
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: finished
+          seq: 5
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: '2026-03-01T12:00:04.000Z'
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: resigned
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          result:
+            winners:
+            - 1
+            standings:
+            - seat: 1
+              rank: 1
+              score: 130000
+            - seat: 0
+              rank: 2
+              score: 125000
+            reason: last-side-left
+          you: 0
+          state:
+            seat: 0
+            auction: false
+            rotate_start: false
+            quarter: 1
+            step: hiring
+            starter: 0
+            turn: 1
+            passes: 1
+            stall_charge: 0
+            offices:
+            - seat: 0
+              corporation: shark-brothers-capital
+              budget: 125000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: true
+            - seat: 1
+              corporation: grapevine-media
+              budget: 130000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            pool:
+            - card: micromanager
+              price: 25000
+            - card: gleeful-tester
+              price: 18000
+            - card: security-scold
+              price: 18000
+            - card: company-car-fleet
+              price: 30000
+            - card: uber-server
+              price: 30000
+            - card: director-of-it
+              price: 36000
+            - card: golf-course-regular
+              price: 23000
+            lot: null
+            fight: null
+            fight_skillz: null
+            hand: []
+            excess: 0
+            playable: []
+            offers: []
+            last_offer: 0
+            swap_with: []
+            transfer_with: []
+            resource_deck_size: 53
+            event_deck_size: 40
+            resource_discards: []
+            event_discards: []
+            winner: null
+            hands: null
+            resource_deck: null
+            event_deck: null
+          decision: null
+          anytime: []
+    ConfirmedResignMatchElectionNight:
+      value:
+        seq: 5
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 5
+          hash: 441ab2998efd4d5c6c5ca7546296b84580752d812b4800e8deb284c523e141c6
+          at: '2026-03-01T12:00:04.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: bfFT8e6XXwp8X0odAbmobYwdnUGP_iPkK-c1NZh8eelJ0CyU53hnUMzKnuW91E5H-NcqxDNAc9qh7gXxWSYpDg
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: finished
+          seq: 5
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: '2026-03-01T12:00:04.000Z'
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: resigned
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          result:
+            winners:
+            - 1
+            standings:
+            - seat: 1
+              rank: 1
+              score: 0
+            - seat: 0
+              rank: 2
+              score: 0
+            reason: last-side-left
+          you: 0
+          state:
+            seat: 0
+            apportionment: 2024
+            running_mates: false
+            phase: candidate
+            turn: 1
+            turn_number: 0
+            last_claim: 0
+            dice: []
+            action: null
+            campaigns:
+            - seat: 0
+              partner: null
+              ticket:
+                candidate: penny-ledgerwood
+                running_mate: null
+                modifiers:
+                - 0
+                - 2
+                - 1
+                - -1
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: true
+            - seat: 1
+              partner: null
+              ticket: null
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            row:
+            - state: south-dakota
+              code: SD
+              votes: 3
+              cost:
+              - 0
+              - 2
+              - 0
+              - 1
+              needs:
+              - - 0
+                - 0
+                - 0
+                - 2
+              - - 0
+                - 2
+                - 0
+                - 1
+            - state: alaska
+              code: AK
+              votes: 3
+              cost:
+              - 1
+              - 0
+              - 0
+              - 2
+              needs:
+              - - 1
+                - 0
+                - 0
+                - 3
+              - - 1
+                - 0
+                - 0
+                - 2
+            - state: minnesota
+              code: MN
+              votes: 10
+              cost:
+              - 2
+              - 5
+              - 0
+              - 3
+              needs:
+              - - 2
+                - 3
+                - 0
+                - 4
+              - - 2
+                - 5
+                - 0
+                - 3
+            states_left: 48
+            hand: []
+            deck_sizes:
+            - 25
+            - 25
+            - 25
+            - 25
+            discards: []
+            may_ask: false
+            request: null
+            verdict: null
+            hands: null
+            decks: null
+            state_deck: null
           decision: null
           anytime: []
     EventListCampaignSecrets:
@@ -6371,6 +11865,249 @@ components:
           hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
           text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
         next: null
+    EventListCubicles:
+      value:
+        items:
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 1
+          type: match.created
+          at: '2026-03-01T12:00:00.000Z'
+          actor:
+            by: player
+            seat: null
+          data:
+            game: cubicles
+            rules_version: 1
+            cards_hash: a0a974c16e3dffe02990b51bc8782db66aaafda0e66d3315e670eb83b45f6b94
+            options:
+              auction: false
+              rotate_start: false
+            seats:
+            - kind: invite
+              player: 5d1e09c7b3a2f48860ce
+            - kind: bot
+              level: random
+            created_by: 5d1e09c7b3a2f48860ce
+            chance: hmac-sha256-1
+            commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+            practice: true
+            clock:
+              move_seconds: 86400
+              reaction_seconds: 86400
+              bank_seconds: 0
+              forfeit_after: 3
+            visibility: public
+            bot_delay_ms: 0
+            tags: []
+            first_seat: 0
+            rematch_of: null
+          prev: '0000000000000000000000000000000000000000000000000000000000000000'
+          hash: 98004c8ff6f5f23d6d645c6add1e96aa6859b899f844f7a2d2652a2d9334f420
+          text: A match of Cubicles, Copiers, and Coed Softball Teams is set up for 2 seats.
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          type: seat.joined
+          at: '2026-03-01T12:00:00.000Z'
+          actor:
+            by: player
+            seat: 0
+          data:
+            player: 5d1e09c7b3a2f48860ce
+            entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          prev: 98004c8ff6f5f23d6d645c6add1e96aa6859b899f844f7a2d2652a2d9334f420
+          hash: a568f21ce8c9b661a7716c6a5971d76804db1a77bec9aa51cccfcf5666e81503
+          text: A player takes seat 0.
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 3
+          type: match.started
+          at: '2026-03-01T12:00:00.000Z'
+          actor:
+            by: server
+            seat: null
+          data:
+            first_seat: 0
+            asked:
+            - decision: d3-0
+              seat: 0
+              kind: hiring
+              deadline: '2026-03-02T12:00:00.000Z'
+            effects:
+            - rule: CU-2
+              seat: 0
+              corporation: shark-brothers-capital
+              die: 2
+              budget: 125000
+              type: firm.founded
+            - rule: CU-2
+              seat: 1
+              corporation: grapevine-media
+              die: 3
+              budget: 130000
+              type: firm.founded
+            - rule: CU-4
+              quarter: 1
+              starter: 0
+              type: quarter.started
+            - rule: CU-7
+              cards:
+              - micromanager
+              - gleeful-tester
+              - security-scold
+              - company-car-fleet
+              - uber-server
+              - director-of-it
+              - golf-course-regular
+              type: pool.refreshed
+          prev: a568f21ce8c9b661a7716c6a5971d76804db1a77bec9aa51cccfcf5666e81503
+          hash: 547bde85512dd056d577d353a2ed8c77d727bef00e1f282aa6d078ab53badcd5
+          text: The match begins. Ada runs Shark Brothers Capital, rolls 2 and starts with $125,000. Bot
+            1 runs Grapevine Media, rolls 3 and starts with $130,000. Quarter 1 begins. Ada hires first.
+            The pool gains Micromanager, Gleeful Tester, Security Scold, Company Car Fleet, Uber-Server,
+            Director of IT and Golf Course Regular.
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          type: move.made
+          at: '2026-03-01T12:00:04.000Z'
+          actor:
+            by: player
+            seat: 0
+          data:
+            decision: d3-0
+            move:
+              type: pass
+            asked:
+            - decision: d4-1
+              seat: 1
+              kind: hiring
+              deadline: '2026-03-02T12:00:04.000Z'
+            effects:
+            - rule: CU-10
+              seat: 0
+              type: hiring.passed
+          prev: 547bde85512dd056d577d353a2ed8c77d727bef00e1f282aa6d078ab53badcd5
+          hash: 291bd5d63a152c53ebe7634dfc69ce4c0e9dadeeb4b82041fdb63018359df84c
+          text: Ada passes.
+        next: null
+    EventListElectionNight:
+      value:
+        items:
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 1
+          type: match.created
+          at: '2026-03-01T12:00:00.000Z'
+          actor:
+            by: player
+            seat: null
+          data:
+            game: election-night
+            rules_version: 1
+            cards_hash: f66285f571b4dee0b2914cccd549cd5f03a3025a8109157678c26ba1d4e340aa
+            options:
+              apportionment: 2024
+              running_mates: false
+            seats:
+            - kind: invite
+              player: 5d1e09c7b3a2f48860ce
+            - kind: bot
+              level: random
+            created_by: 5d1e09c7b3a2f48860ce
+            chance: hmac-sha256-1
+            commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+            practice: true
+            clock:
+              move_seconds: 86400
+              reaction_seconds: 86400
+              bank_seconds: 0
+              forfeit_after: 3
+            visibility: public
+            bot_delay_ms: 0
+            tags: []
+            first_seat: 0
+            rematch_of: null
+          prev: '0000000000000000000000000000000000000000000000000000000000000000'
+          hash: 9d714fbb089733a753c4078b1d513b481551f3a91d00dc3b7890de30c56bcd92
+          text: A match of Election Night in America is set up for 2 seats.
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          type: seat.joined
+          at: '2026-03-01T12:00:00.000Z'
+          actor:
+            by: player
+            seat: 0
+          data:
+            player: 5d1e09c7b3a2f48860ce
+            entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          prev: 9d714fbb089733a753c4078b1d513b481551f3a91d00dc3b7890de30c56bcd92
+          hash: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
+          text: A player takes seat 0.
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 3
+          type: match.started
+          at: '2026-03-01T12:00:00.000Z'
+          actor:
+            by: server
+            seat: null
+          data:
+            first_seat: 0
+            asked:
+            - decision: d3-0
+              seat: 0
+              kind: candidate
+              deadline: '2026-03-02T12:00:00.000Z'
+            effects:
+            - rule: EN-3
+              states:
+              - south-dakota
+              - alaska
+              - minnesota
+              type: states.turned
+            - rule: EN-10
+              seat: 0
+              type: nominations.opened
+          prev: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
+          hash: aa2d2544326261d3c197e74a018de3b53238057c3927b0aa3ad4e2c5a379e9a4
+          text: The match begins. The polls open in South Dakota, Alaska and Minnesota. Ada goes first.
+        - v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          type: move.made
+          at: '2026-03-01T12:00:04.000Z'
+          actor:
+            by: player
+            seat: 0
+          data:
+            decision: d3-0
+            move:
+              candidate: penny-ledgerwood
+              running_mate: null
+              type: nominate
+            asked:
+            - decision: d4-1
+              seat: 1
+              kind: candidate
+              deadline: '2026-03-02T12:00:04.000Z'
+            effects:
+            - rule: EN-6
+              seat: 0
+              candidate: penny-ledgerwood
+              running_mate: null
+              modifiers:
+              - 0
+              - 2
+              - 1
+              - -1
+              type: candidate.nominated
+          prev: aa2d2544326261d3c197e74a018de3b53238057c3927b0aa3ad4e2c5a379e9a4
+          hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
+          text: Ada nominates Penny Ledgerwood.
+        next: null
     GameCampaignSecrets:
       value:
         id: campaign-secrets
@@ -6415,6 +12152,109 @@ components:
           cost: 1
           benefit: 2
           type: secret
+    GameCubicles:
+      value:
+        id: cubicles
+        title: Cubicles, Copiers, and Coed Softball Teams
+        summary: Hire a staff, scheme and swap, and run every rival's budget down to nothing.
+        credit: From a draft rulebook that names no author. The card names, texts and values are our own.
+        min_seats: 2
+        max_seats: 8
+        versions:
+        - 1
+        rules_version: 1
+        cards_hash: a0a974c16e3dffe02990b51bc8782db66aaafda0e66d3315e670eb83b45f6b94
+        options:
+        - name: auction
+          description: Other seats may raise a bid, in steps of $5,000.
+          default: false
+          values:
+          - false
+          - true
+        - name: rotate_start
+          description: The start moves on each Quarter. Best with three or more seats.
+          default: false
+          values:
+          - false
+          - true
+        rules:
+        - id: CU-1
+          mark: printed
+          text: Each seat is dealt one of the eight Corporations by chance, and has its power all game.
+        - id: CU-2
+          mark: printed
+          text: A budget starts at $100,000, plus $10,000 for each pip of one die, plus the Corporation's
+            bonus. There is no income.
+        cards:
+        - key: old-money-and-sons
+          name: Old Money and Sons
+          line: Founded in 1811. The software is slightly newer.
+          text: Start with $15,000 more. Events cannot cost you money.
+          perk: immunity
+          amount: 1
+          favours: null
+          bonus: 15000
+          type: corporation
+        - key: temps-unlimited
+          name: Temps Unlimited
+          line: Everyone is family here, until Friday.
+          text: Employees cost you $2,000 less.
+          perk: discount
+          amount: 2000
+          favours: null
+          bonus: 0
+          type: corporation
+    GameElectionNight:
+      value:
+        id: election-night
+        title: Election Night in America
+        summary: Roll for influence, spend it to carry the states, and be first to 270 votes.
+        credit: Developed by Thomas Rende for Cosmic Dice Games. The card names, texts and values are
+          our own.
+        min_seats: 2
+        max_seats: 4
+        versions:
+        - 1
+        rules_version: 1
+        cards_hash: f66285f571b4dee0b2914cccd549cd5f03a3025a8109157678c26ba1d4e340aa
+        options:
+        - name: apportionment
+          description: 'The election whose electoral votes the states have: 2012 or 2024.'
+          default: 2024
+          values:
+          - 2012
+          - 2024
+        - name: running_mates
+          description: Each candidate has a running mate. Two seats only.
+          default: false
+          values:
+          - false
+          - true
+        rules:
+        - id: EN-1
+          mark: printed
+          text: 'There are four types of influence: political, financial, social media and religious.
+            Each has its own shuffled deck of 25 cards, with values from 1 to 5.'
+        - id: EN-2
+          mark: ruling
+          text: Each deck has five cards of each value.
+        cards:
+        - key: political-1
+          name: Yard Sign
+          line: It has survived two storms and one lawnmower.
+          text: Pays 1 political influence toward one state.
+          influence: political
+          value: 1
+          copies: 5
+          type: influence
+        - key: political-2
+          name: Precinct Captain
+          line: Knows every doorbell, and which ones have dogs.
+          text: Pays 2 political influence toward one state.
+          influence: political
+          value: 2
+          copies: 5
+          type: influence
     GameListTypical:
       value:
         items:
@@ -6430,6 +12270,54 @@ components:
           rules_version: 1
           cards_hash: e98d53ee4783441516b8853e23f0d1767a02caed25758c4e090cfca599acedd8
           options: []
+        - id: election-night
+          title: Election Night in America
+          summary: Roll for influence, spend it to carry the states, and be first to 270 votes.
+          credit: Developed by Thomas Rende for Cosmic Dice Games. The card names, texts and values are
+            our own.
+          min_seats: 2
+          max_seats: 4
+          versions:
+          - 1
+          rules_version: 1
+          cards_hash: f66285f571b4dee0b2914cccd549cd5f03a3025a8109157678c26ba1d4e340aa
+          options:
+          - name: apportionment
+            description: 'The election whose electoral votes the states have: 2012 or 2024.'
+            default: 2024
+            values:
+            - 2012
+            - 2024
+          - name: running_mates
+            description: Each candidate has a running mate. Two seats only.
+            default: false
+            values:
+            - false
+            - true
+        - id: cubicles
+          title: Cubicles, Copiers, and Coed Softball Teams
+          summary: Hire a staff, scheme and swap, and run every rival's budget down to nothing.
+          credit: From a draft rulebook that names no author. The card names, texts and values are our
+            own.
+          min_seats: 2
+          max_seats: 8
+          versions:
+          - 1
+          rules_version: 1
+          cards_hash: a0a974c16e3dffe02990b51bc8782db66aaafda0e66d3315e670eb83b45f6b94
+          options:
+          - name: auction
+            description: Other seats may raise a bid, in steps of $5,000.
+            default: false
+            values:
+            - false
+            - true
+          - name: rotate_start
+            description: The start moves on each Quarter. Best with three or more seats.
+            default: false
+            values:
+            - false
+            - true
         next: null
     HealthTypical:
       value:
@@ -6441,6 +12329,26 @@ components:
         - kind: decision
           match: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
+          seq: 3
+          seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        next: null
+    InboxListCubicles:
+      value:
+        items:
+        - kind: decision
+          match: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          seq: 3
+          seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        next: null
+    InboxListElectionNight:
+      value:
+        items:
+        - kind: decision
+          match: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
           seq: 3
           seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
@@ -6468,6 +12376,96 @@ components:
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           practice: true
           options: {}
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 0
+            deadline: '2026-03-02T12:00:00.000Z'
+          result: null
+          you: 0
+        next: null
+    MatchListCubicles:
+      value:
+        items:
+        - id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: playing
+          seq: 3
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 0
+            deadline: '2026-03-02T12:00:00.000Z'
+          result: null
+          you: 0
+        next: null
+    MatchListElectionNight:
+      value:
+        items:
+        - id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: playing
+          seq: 3
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -6537,9 +12535,35 @@ components:
           swap_for: null
           shares: []
           type: play
+    MoveRequestCubicles:
+      value:
+        decision: d3-0
+        move:
+          type: pass
+    MoveRequestElectionNight:
+      value:
+        decision: d3-0
+        move:
+          candidate: penny-ledgerwood
+          running_mate: null
+          type: nominate
     NewMatchCampaignSecrets:
       value:
         game: campaign-secrets
+        seats:
+        - kind: me
+        - kind: bot
+          level: random
+    NewMatchCubicles:
+      value:
+        game: cubicles
+        seats:
+        - kind: me
+        - kind: bot
+          level: random
+    NewMatchElectionNight:
+      value:
+        game: election-night
         seats:
         - kind: me
         - kind: bot
@@ -6744,6 +12768,24 @@ components:
         at: '2026-03-01T12:00:04.000Z'
         key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
         signature: ZTdm-V3dDGH4LeujfB43I1QRID1tZcn46GjHF14ZNjnZ6brLzXSGIZPZVGlSp8GPTsShc45ERMG5PJ_j0netCQ
+    ReceiptCubicles:
+      value:
+        kind: head
+        match: 0a7c41d9e2b85f3306c1ab94de
+        seq: 4
+        hash: 291bd5d63a152c53ebe7634dfc69ce4c0e9dadeeb4b82041fdb63018359df84c
+        at: '2026-03-01T12:00:04.000Z'
+        key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+        signature: V298B7ADl0-ifJ-OBKriY_DUzVbb8g3mFGeStWpiTwCPNVb53wO8ij53-OTTGMm6jHbK8meZob5ZF2q6LGRACg
+    ReceiptElectionNight:
+      value:
+        kind: head
+        match: 0a7c41d9e2b85f3306c1ab94de
+        seq: 4
+        hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
+        at: '2026-03-01T12:00:04.000Z'
+        key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+        signature: IrvwTMcvN0gKVxWrqHVL6OJCukvhrnUs-91nnPtADvI0xX7vLOWtojbYWvjnqlODN3ns3oJr-8pAZgVqJZUIAA
     RematchTypical:
       value:
         join: true
@@ -6906,4 +12948,372 @@ components:
               swap_for: null
               shares: []
               type: play
+        anytime: []
+    ViewCubicles:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de
+        game: cubicles
+        rules_version: 1
+        status: playing
+        seq: 3
+        commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+        practice: true
+        options:
+          auction: false
+          rotate_start: false
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:00.000Z'
+        started_at: '2026-03-01T12:00:00.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: true
+        - seat: 1
+          kind: bot
+          level: random
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        result: null
+        you: 0
+        state:
+          seat: 0
+          auction: false
+          rotate_start: false
+          quarter: 1
+          step: hiring
+          starter: 0
+          turn: 0
+          passes: 0
+          stall_charge: 0
+          offices:
+          - seat: 0
+            corporation: shark-brothers-capital
+            budget: 125000
+            employees: []
+            assets: []
+            hand_size: 0
+            offers_left: 3
+            place: null
+            departed: false
+          - seat: 1
+            corporation: grapevine-media
+            budget: 130000
+            employees: []
+            assets: []
+            hand_size: 0
+            offers_left: 3
+            place: null
+            departed: false
+          pool:
+          - card: micromanager
+            price: 25000
+          - card: gleeful-tester
+            price: 18000
+          - card: security-scold
+            price: 18000
+          - card: company-car-fleet
+            price: 30000
+          - card: uber-server
+            price: 30000
+          - card: director-of-it
+            price: 36000
+          - card: golf-course-regular
+            price: 23000
+          lot: null
+          fight: null
+          fight_skillz: null
+          hand: []
+          excess: 0
+          playable: []
+          offers: []
+          last_offer: 0
+          swap_with:
+          - 1
+          transfer_with: []
+          resource_deck_size: 53
+          event_deck_size: 40
+          resource_discards: []
+          event_discards: []
+          winner: null
+          hands: null
+          resource_deck: null
+          event_deck: null
+        decision:
+          id: d3-0
+          kind: hiring
+          prompt: Bid on a card in the pool, or pass.
+          deadline: '2026-03-02T12:00:00.000Z'
+          complete: false
+          choices:
+          - label: Pass
+            move:
+              type: pass
+          - label: Bid $25,000 for Micromanager
+            move:
+              card: micromanager
+              amount: 25000
+              type: bid
+          - label: Bid $18,000 for Gleeful Tester
+            move:
+              card: gleeful-tester
+              amount: 18000
+              type: bid
+          - label: Bid $18,000 for Security Scold
+            move:
+              card: security-scold
+              amount: 18000
+              type: bid
+          - label: Bid $30,000 for Company Car Fleet
+            move:
+              card: company-car-fleet
+              amount: 30000
+              type: bid
+          - label: Bid $30,000 for Uber-Server
+            move:
+              card: uber-server
+              amount: 30000
+              type: bid
+          - label: Bid $36,000 for Director of IT
+            move:
+              card: director-of-it
+              amount: 36000
+              type: bid
+          - label: Bid $23,000 for Golf Course Regular
+            move:
+              card: golf-course-regular
+              amount: 23000
+              type: bid
+        anytime: []
+    ViewElectionNight:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de
+        game: election-night
+        rules_version: 1
+        status: playing
+        seq: 3
+        commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+        practice: true
+        options:
+          apportionment: 2024
+          running_mates: false
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:00.000Z'
+        started_at: '2026-03-01T12:00:00.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: true
+        - seat: 1
+          kind: bot
+          level: random
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        result: null
+        you: 0
+        state:
+          seat: 0
+          apportionment: 2024
+          running_mates: false
+          phase: candidate
+          turn: 0
+          turn_number: 0
+          last_claim: 0
+          dice: []
+          action: null
+          campaigns:
+          - seat: 0
+            partner: null
+            ticket: null
+            votes: 0
+            side_votes: 0
+            states: []
+            held:
+            - 0
+            - 0
+            - 0
+            - 0
+            departed: false
+          - seat: 1
+            partner: null
+            ticket: null
+            votes: 0
+            side_votes: 0
+            states: []
+            held:
+            - 0
+            - 0
+            - 0
+            - 0
+            departed: false
+          row:
+          - state: south-dakota
+            code: SD
+            votes: 3
+            cost:
+            - 0
+            - 2
+            - 0
+            - 1
+            needs:
+            - - 0
+              - 2
+              - 0
+              - 1
+            - - 0
+              - 2
+              - 0
+              - 1
+          - state: alaska
+            code: AK
+            votes: 3
+            cost:
+            - 1
+            - 0
+            - 0
+            - 2
+            needs:
+            - - 1
+              - 0
+              - 0
+              - 2
+            - - 1
+              - 0
+              - 0
+              - 2
+          - state: minnesota
+            code: MN
+            votes: 10
+            cost:
+            - 2
+            - 5
+            - 0
+            - 3
+            needs:
+            - - 2
+              - 5
+              - 0
+              - 3
+            - - 2
+              - 5
+              - 0
+              - 3
+          states_left: 48
+          hand: []
+          deck_sizes:
+          - 25
+          - 25
+          - 25
+          - 25
+          discards: []
+          may_ask: false
+          request: null
+          verdict: null
+          hands: null
+          decks: null
+          state_deck: null
+        decision:
+          id: d3-0
+          kind: candidate
+          prompt: Choose your candidate.
+          deadline: '2026-03-02T12:00:00.000Z'
+          complete: true
+          choices:
+          - label: Nominate Democrat Penny Ledgerwood (financial +2, social media +1, religious -1)
+            move:
+              candidate: penny-ledgerwood
+              running_mate: null
+              type: nominate
+          - label: Nominate Democrat Miles Hashworth (political -1, financial +1, social media +2)
+            move:
+              candidate: miles-hashworth
+              running_mate: null
+              type: nominate
+          - label: Nominate Democrat Joy Middlemarch (political -1, financial +2, social media +2, religious
+              -1)
+            move:
+              candidate: joy-middlemarch
+              running_mate: null
+              type: nominate
+          - label: Nominate Republican Buck Sterlingate (financial +2, social media -1, religious +1)
+            move:
+              candidate: buck-sterlingate
+              running_mate: null
+              type: nominate
+          - label: Nominate Republican Grace Steepleton (political -1, financial +1, religious +2)
+            move:
+              candidate: grace-steepleton
+              running_mate: null
+              type: nominate
+          - label: Nominate Republican Hank Porchlight (political -1, financial +2, social media -1, religious
+              +2)
+            move:
+              candidate: hank-porchlight
+              running_mate: null
+              type: nominate
+          - label: Nominate Independent Rich Ownway (political +1, financial +2, religious -1)
+            move:
+              candidate: rich-ownway
+              running_mate: null
+              type: nominate
+          - label: Nominate Independent Indy Fencepost (political +2, financial +1, social media -1)
+            move:
+              candidate: indy-fencepost
+              running_mate: null
+              type: nominate
+          - label: Nominate Independent Frank Neither (political +2, financial +2, social media -1, religious
+              -1)
+            move:
+              candidate: frank-neither
+              running_mate: null
+              type: nominate
+          - label: Nominate Green Fern Livestream (political +1, social media +2, religious -1)
+            move:
+              candidate: fern-livestream
+              running_mate: null
+              type: nominate
+          - label: Nominate Green Reed Quorum (political +2, financial -1, social media +1)
+            move:
+              candidate: reed-quorum
+              running_mate: null
+              type: nominate
+          - label: Nominate Green Sage Pedalworth (political +2, financial -1, social media +2, religious
+              -1)
+            move:
+              candidate: sage-pedalworth
+              running_mate: null
+              type: nominate
         anytime: []

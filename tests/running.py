@@ -171,6 +171,6 @@ def _part(process):
             return words[words.index("service.local.parts") + 1]
         if "service.local.keeper" in words:
             return "keeper"
-        if words and re.search("(redis|valkey)-server", words[0]):
+        if words and re.search("(redis|valkey)-server", words[0]) and "--version" not in words:
             return "redis"
     return None

@@ -26,19 +26,33 @@ def all_seen_by(client, match):
     return [IDS_TIMES_AND_HASHES.sub(lambda m: b"#" * len(m[0]), each.body) for each in replies]
 
 
-def other_deals(player, rival, game, monkeypatch):
-    """Matches with the usual seed, in whose shuffles two cards have changed places."""
-    for place in itertools.islice(itertools.count(), 200):
+def dealt(view, spectator, *players):
+    """Plays first choices until seat 1 has been shown something that a spectator has not."""
 
-        def shuffled(chance, items, what="", place=place):
+    def shown_to(player):
+        return [event["data"].get("effects") for event in player.events(view)]
+
+    while shown_to(players[1]) == shown_to(spectator):
+        player, view = next_to_move(view, players)
+        view = player.move(view)["view"]
+    return view
+
+
+def other_deals(player, rival, game, monkeypatch):
+    """Matches with the usual seed, in one of whose shuffles two cards have changed places."""
+    for place, which in itertools.product(range(12), range(5)):
+        count = itertools.count()
+
+        def shuffled(chance, items, what="", place=place, which=which, count=count):
             deck = Chance.shuffled(chance, items, what)
-            one, other = place % len(deck), len(deck) // 2
-            deck[one], deck[other] = deck[other], deck[one]
+            if next(count) == which:
+                one, other = place % len(deck), len(deck) // 2
+                deck[one], deck[other] = deck[other], deck[one]
             return deck
 
         with monkeypatch.context() as patch:
             patch.setattr(SeededChance, "shuffled", shuffled)
-            match = player.start(rival, game=game, seed=SEED)
+            match = player.start(rival, game=game, seed=SEED, first_seat=1)
         yield match
 
 
@@ -46,10 +60,10 @@ def test_the_deal_does_not_leak(hustings, api, ada, ben, game, monkeypatch):
     def known(match, seat):
         return game.view(hustings.referee.load(match["id"]).state, seat)
 
-    real = ada.start(ben, game=game, seed=SEED)
+    real = dealt(ada.start(ben, game=game, seed=SEED, first_seat=1), api, ada, ben)
     twin = next(
         match
-        for match in other_deals(ada, ben, game, monkeypatch)
+        for match in (dealt(m, api, ada, ben) for m in other_deals(ada, ben, game, monkeypatch))
         if known(match, 0) == known(real, 0) and known(match, 1) != known(real, 1)
     )
     assert all_seen_by(ben, twin) != all_seen_by(ben, real)

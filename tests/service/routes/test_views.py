@@ -5,7 +5,7 @@ import pytest
 from events.log import match_channel
 from events.times import millis
 from tests.running import wait_until
-from tests.service.client import SEED, at, next_to_move
+from tests.service.client import SEED, at, next_to_move, play
 
 
 def test_a_spectator_has_no_seat_and_no_decision(api, ada, ben, cat, game):
@@ -25,8 +25,7 @@ def test_a_deadline_includes_the_bank(ada, ben):
 
 def test_a_name_stays_text_in_choices_and_in_the_story(api, game):
     odd, other = api.sign_up("{1} {x"), api.sign_up("{0.__class__} %s")
-    player, view = next_to_move(odd.start(other, game=game, seed=SEED), [odd, other])
-    player.move(view)
+    view = play(odd.start(other, game=game, seed=SEED), odd, other, until=lambda v: v["seq"] > 8)
     story = " ".join(event["text"] for event in api.events(view))
     assert odd.name in story
     assert other.name in story
