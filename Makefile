@@ -3,7 +3,7 @@ PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run test lint format spec pins
+.PHONY: install run test lint format spec record pins
 
 run: .venv/.run
 	@exec $(BIN)/hustings up $(if $(PORT),--port $(PORT))
@@ -26,6 +26,9 @@ format: .venv/.dev
 spec: .venv/.run
 	$(BIN)/python -m service.spec > .venv/openapi.yaml
 	mv .venv/openapi.yaml openapi.yaml
+
+record: .venv/.dev
+	$(BIN)/python -m tests.recorded.record
 
 # After a change to the dependencies in setup.cfg. Delete a line first to let that package move.
 pins: $(BIN)/pip

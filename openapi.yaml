@@ -46,6 +46,10 @@ tags:
   description: Table talk.
 - name: history
   description: Logs and their proofs.
+- name: audit
+  description: Case files.
+- name: disputes
+  description: Disputes and rulings.
 - name: health
   description: For operators and load balancers.
 - name: docs
@@ -150,17 +154,17 @@ paths:
   /v1/players/{player_id}:
     get:
       operationId: get_player
-      summary: Read a player
+      summary: Read a player's name and record
       responses:
         '200':
           description: OK
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Player'
+                $ref: '#/components/schemas/Profile'
               examples:
                 typical:
-                  $ref: '#/components/examples/PlayerTypical'
+                  $ref: '#/components/examples/ProfileTypical'
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -442,6 +446,18 @@ paths:
                 match_id: $response.body#/id
             export_match:
               operationId: export_match
+              parameters:
+                match_id: $response.body#/id
+            list_looks:
+              operationId: list_looks
+              parameters:
+                match_id: $response.body#/id
+            file_dispute:
+              operationId: file_dispute
+              parameters:
+                match_id: $response.body#/id
+            list_match_disputes:
+              operationId: list_match_disputes
               parameters:
                 match_id: $response.body#/id
         '400':
@@ -1153,7 +1169,7 @@ paths:
         required: false
       - in: query
         name: after
-        description: Only messages with a higher `number`.
+        description: Only items with a higher number.
         schema:
           type: integer
           default: 0
@@ -1204,14 +1220,6 @@ paths:
           maximum: 500
         required: false
       - in: query
-        name: as
-        description: 'Whose eyes to use: a seat''s number, `spectator` or `referee`. During play, only
-          your own seat and `spectator` are open.'
-        schema:
-          type: string
-          pattern: ^([0-9]{1,3}|spectator|referee)$
-        required: false
-      - in: query
         name: cursor
         description: The `next` of the page before.
         schema:
@@ -1226,6 +1234,14 @@ paths:
           default: 0
           minimum: 0
           maximum: 9007199254740991
+        required: false
+      - in: query
+        name: as
+        description: 'Whose eyes to use: a seat''s number, `spectator` or `referee`. During play, only
+          your own seat and `spectator` are open.'
+        schema:
+          type: string
+          pattern: ^([0-9]{1,3}|spectator|referee)$
         required: false
       responses:
         '200':
@@ -1391,6 +1407,425 @@ paths:
       security:
       - bearer: []
       - {}
+  /v1/matches/{match_id}/audit/{seq}:
+    get:
+      operationId: get_case_file
+      summary: Read the case file of one event
+      parameters:
+      - in: query
+        name: as
+        description: 'Whose eyes to use: a seat''s number, `spectator` or `referee`. During play, only
+          your own seat and `spectator` are open.'
+        schema:
+          type: string
+          pattern: ^([0-9]{1,3}|spectator|referee)$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/CaseFile'
+              examples:
+                typical:
+                  $ref: '#/components/examples/CaseFileTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        A part that the viewer may not see is null. Once the match is over nothing is hidden, unless
+        `as` names a seat or `spectator`.
+      tags:
+      - audit
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+    - in: path
+      name: seq
+      required: true
+      schema:
+        type: integer
+        minimum: 0
+      description: The event's `seq`.
+      example: 4
+  /v1/matches/{match_id}/looks:
+    get:
+      operationId: list_looks
+      summary: List the arbiters' looks during play
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      - in: query
+        name: after
+        description: Only items with a higher number.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LookList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/LookListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: While a dispute is open, an arbiter may see what is hidden. Each such look is listed
+        here.
+      tags:
+      - audit
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/matches/{match_id}/disputes:
+    post:
+      operationId: file_dispute
+      summary: Dispute an event
+      responses:
+        '201':
+          description: Created
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DisputeTypical'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDispute'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewDisputeTypical'
+      description: For seated players, during play or after it. A dispute stops no clock.
+      tags:
+      - disputes
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+    get:
+      operationId: list_match_disputes
+      summary: List a match's disputes
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      - in: query
+        name: after
+        description: Only items with a higher number.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputeList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DisputeListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Oldest first. `after` is a `filed_seq`.
+      tags:
+      - disputes
+      security:
+      - bearer: []
+      - {}
+  /v1/disputes:
+    get:
+      operationId: list_disputes
+      summary: List an arbiter's queue, or my own disputes
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}-[0-9]{1,12}\.[0-9a-f]{26}$
+        required: false
+      - in: query
+        name: status
+        description: With this status. An arbiter's queue is `open` if this is left out.
+        schema:
+          type: string
+          enum:
+          - open
+          - upheld
+          - rejected
+          - null
+        required: false
+      - in: query
+        name: mine
+        description: 'For an arbiter: those that I filed, not the queue.'
+        schema:
+          type: boolean
+          default: false
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DisputeList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DisputeListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Oldest first. A queue leaves out the matches in which its arbiter has a seat.
+      tags:
+      - disputes
+      security:
+      - bearer: []
+  /v1/disputes/{dispute_id}:
+    get:
+      operationId: get_dispute
+      summary: Read a dispute
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DisputeTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: During play its words are null for all but their author and the arbiters.
+      tags:
+      - disputes
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: dispute_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The dispute's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de-5
+  /v1/disputes/{dispute_id}/ruling:
+    post:
+      operationId: rule_on_dispute
+      summary: Rule on a dispute
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DisputeRuleOnDisputeTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatus'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewRuling'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewRulingTypical'
+      description: |-
+        For an arbiter with no seat in the match. A remedy changes the result and the records, never
+        the history.
+      tags:
+      - disputes
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: dispute_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The dispute's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de-5
   /health:
     get:
       operationId: get_health
@@ -3337,6 +3772,93 @@ components:
       - source
       - points
       - type
+    CaseFile:
+      type: object
+      description: All that bears on one event. A part that the viewer may not see is null.
+      properties:
+        event:
+          $ref: '#/components/schemas/Event'
+        summary:
+          type: string
+          description: The case in words.
+        time_left_ms:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: Null unless the event answers a decision.
+        view:
+          anyOf:
+          - $ref: '#/components/schemas/View'
+          - type: 'null'
+          description: The actor's, just before the event.
+        choices:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/OtherChoice'
+          description: What that view listed for such a move.
+        effects:
+          type: array
+          items:
+            $ref: '#/components/schemas/RuledEffect'
+          description: Those that the viewer may see.
+        draws:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/UseOfChance'
+          description: Null until the match is over.
+        refusals:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/RefusedMove'
+          description: The actor's first few for this decision.
+        talk:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+          description: What was said within ten events of it.
+        reproduced:
+          type: boolean
+          description: Whether deciding the event again gives the same.
+      required:
+      - event
+      - summary
+      - time_left_ms
+      - view
+      - choices
+      - effects
+      - draws
+      - refusals
+      - talk
+      - reproduced
+    CheckedReceipt:
+      type: object
+      description: A receipt, held against the log when the dispute was filed.
+      properties:
+        receipt:
+          type: object
+          description: As it was sent.
+        finding:
+          type: string
+          description: 'Known values: `agrees`, `contradicts`, `unsigned`, `other-match`.'
+          x-extensible-enum:
+          - agrees
+          - contradicts
+          - unsigned
+          - other-match
+        detail:
+          type: string
+          description: The finding in words.
+      required:
+      - receipt
+      - finding
+      - detail
     Clock:
       type: object
       description: The time allowed.
@@ -5779,6 +6301,288 @@ components:
       - clout_boost
       - delegated
       - ready
+    Dispute:
+      type: object
+      description: A player's objection to one event.
+      properties:
+        id:
+          type: string
+        match:
+          type: string
+          description: The match's id.
+        game:
+          type: string
+        seq:
+          type: integer
+          minimum: 1
+          description: The event disputed.
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        player:
+          $ref: '#/components/schemas/Player'
+          description: Who filed it.
+        status:
+          type: string
+          description: 'Known values: `open`, `upheld`, `rejected`.'
+          x-extensible-enum:
+          - open
+          - upheld
+          - rejected
+        filed_seq:
+          type: integer
+          minimum: 1
+          description: The event that records the filing.
+        filed_at:
+          type: string
+          format: date-time
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Show it as text, never as markup. During play, null for all but its author and
+            the arbiters.
+        salt:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-f]{64}$
+          description: During play, null for all but its author and the arbiters.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
+        receipts:
+          type:
+          - array
+          - 'null'
+          items:
+            $ref: '#/components/schemas/CheckedReceipt'
+          description: During play, null for all but its author and the arbiters.
+        ruling:
+          anyOf:
+          - $ref: '#/components/schemas/Ruling'
+          - type: 'null'
+      required:
+      - id
+      - match
+      - game
+      - seq
+      - seat
+      - player
+      - status
+      - filed_seq
+      - filed_at
+      - reason
+      - salt
+      - words
+      - receipts
+      - ruling
+    DisputeFiledData:
+      type: object
+      description: A player disputes an event.
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        disputed:
+          type: integer
+          minimum: 1
+          description: That event's `seq`.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
+      required:
+      - player
+      - disputed
+      - words
+    DisputeFiledEvent:
+      type: object
+      description: A player disputes an event.
+      properties:
+        type:
+          type: string
+          const: dispute.filed
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+        data:
+          $ref: '#/components/schemas/DisputeFiledData'
+      required:
+      - type
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
+      - data
+    DisputeList:
+      type: object
+      description: Disputes, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Dispute'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
+    DisputeRuledData:
+      type: object
+      description: An arbiter rules on a dispute.
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        dispute:
+          type: integer
+          minimum: 1
+          description: The `seq` of its filing.
+        verdict:
+          type: string
+          description: 'Known values: `upheld`, `rejected`.'
+          x-extensible-enum:
+          - upheld
+          - rejected
+        remedy:
+          type: string
+          description: 'Known values: `none`, `void`, `set_result`.'
+          x-extensible-enum:
+          - none
+          - void
+          - set_result
+        winners:
+          type: array
+          items:
+            type: integer
+            minimum: 0
+            description: A seat's number, from 0.
+          description: With `set_result`.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
+        result:
+          $ref: '#/components/schemas/Result'
+          description: With a remedy. It replaces any earlier result.
+      required:
+      - player
+      - dispute
+      - verdict
+      - remedy
+      - words
+    DisputeRuledEvent:
+      type: object
+      description: An arbiter rules on a dispute.
+      properties:
+        type:
+          type: string
+          const: dispute.ruled
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+        data:
+          $ref: '#/components/schemas/DisputeRuledData'
+      required:
+      - type
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
+      - data
+    DrawOfChance:
+      type: object
+      description: One draw under the match key.
+      properties:
+        n:
+          type: integer
+          minimum: 0
+          description: Its number, from 0.
+        number:
+          type: string
+          description: The first 8 bytes of its HMAC, in hex.
+        bound:
+          type: integer
+          minimum: 1
+        value:
+          type: integer
+          minimum: 0
+          description: '`number` modulo `bound`.'
+      required:
+      - n
+      - number
+      - bound
+      - value
     Effect:
       description: An effect of the match's game. Two games may share a `type`.
       anyOf:
@@ -7632,6 +8436,8 @@ components:
       - $ref: '#/components/schemas/MoveMadeEvent'
       - $ref: '#/components/schemas/SeatResignedEvent'
       - $ref: '#/components/schemas/ClockCreditedEvent'
+      - $ref: '#/components/schemas/DisputeFiledEvent'
+      - $ref: '#/components/schemas/DisputeRuledEvent'
       - $ref: '#/components/schemas/OtherEvent'
       discriminator:
         propertyName: type
@@ -7644,6 +8450,8 @@ components:
           move.made: '#/components/schemas/MoveMadeEvent'
           seat.resigned: '#/components/schemas/SeatResignedEvent'
           clock.credited: '#/components/schemas/ClockCreditedEvent'
+          dispute.filed: '#/components/schemas/DisputeFiledEvent'
+          dispute.ruled: '#/components/schemas/DisputeRuledEvent'
     EventList:
       type: object
       description: Events, in order.
@@ -7997,6 +8805,49 @@ components:
       required:
       - kind
       additionalProperties: false
+    Look:
+      type: object
+      description: An arbiter's look at a match in play.
+      properties:
+        number:
+          type: integer
+          minimum: 1
+          description: From 1, with no gaps.
+        seq:
+          type: integer
+          minimum: 1
+          description: The match's latest event at the time.
+        at:
+          type: string
+          format: date-time
+        player:
+          $ref: '#/components/schemas/Player'
+          description: The arbiter.
+        as:
+          type: string
+          description: A seat's number, `spectator` or `referee`.
+      required:
+      - number
+      - seq
+      - at
+      - player
+      - as
+    LookList:
+      type: object
+      description: Arbiters' looks, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Look'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     MatchCancelledData:
       type: object
       description: The creator calls the match off.
@@ -8305,12 +9156,15 @@ components:
         name:
           type: string
           description: 'Chosen by the player: show it as text, never as markup.'
+        record:
+          $ref: '#/components/schemas/Records'
         arbiter:
           type: boolean
           description: Whether it may judge disputes.
       required:
       - id
       - name
+      - record
       - arbiter
     MeSeatRequest:
       type: object
@@ -8531,6 +9385,30 @@ components:
       required:
       - move
       additionalProperties: false
+    NewDispute:
+      type: object
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+          description: The event disputed.
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: What you hold to be wrong.
+        receipts:
+          type: array
+          maxItems: 20
+          description: Receipts as you were given them. Each is checked against the log.
+          items:
+            type: object
+            additionalProperties: {}
+      required:
+      - reason
+      - seq
+      additionalProperties: false
     NewMatch:
       description: The terms of a new match.
       oneOf:
@@ -8582,6 +9460,41 @@ components:
       - id
       - name
       - token
+    NewRuling:
+      type: object
+      properties:
+        verdict:
+          type: string
+          enum:
+          - upheld
+          - rejected
+        remedy:
+          type: string
+          enum:
+          - none
+          - void
+          - set_result
+          description: '`void` and `set_result` replace the result, and end a match in play. Default:
+            `"none"`.'
+        winners:
+          type:
+          - array
+          - 'null'
+          maxItems: 16
+          description: With `set_result` only. Empty for a draw.
+          items:
+            type: integer
+            minimum: 0
+            maximum: 9007199254740991
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: The grounds.
+      required:
+      - reason
+      - verdict
+      additionalProperties: false
     NoFields:
       type: object
       properties: {}
@@ -8828,6 +9741,8 @@ components:
             - move.made
             - seat.resigned
             - clock.credited
+            - dispute.filed
+            - dispute.ruled
       required:
       - v
       - match
@@ -9259,7 +10174,7 @@ components:
         items:
           type: array
           items:
-            $ref: '#/components/schemas/Player'
+            $ref: '#/components/schemas/Profile'
         next:
           type:
           - string
@@ -9409,6 +10324,21 @@ components:
               required:
               - seq
               - receipt
+    Profile:
+      type: object
+      description: A player, with their record.
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          description: 'Chosen by the player: show it as text, never as markup.'
+        record:
+          $ref: '#/components/schemas/Records'
+      required:
+      - id
+      - name
+      - record
     Receipt:
       description: A signed statement about a log.
       oneOf:
@@ -9424,6 +10354,40 @@ components:
           move: '#/components/schemas/MoveReceipt'
           refusal: '#/components/schemas/RefusalReceipt'
           join: '#/components/schemas/JoinReceipt'
+    Record:
+      type: object
+      description: A player's finished matches of one game.
+      properties:
+        played:
+          type: integer
+          minimum: 0
+          description: All but the void.
+        won:
+          type: integer
+          minimum: 0
+        lost:
+          type: integer
+          minimum: 0
+        drawn:
+          type: integer
+          minimum: 0
+        void:
+          type: integer
+          minimum: 0
+        practice:
+          $ref: '#/components/schemas/Tally'
+      required:
+      - played
+      - won
+      - lost
+      - drawn
+      - void
+      - practice
+    Records:
+      type: object
+      description: By game. It may lag the log by a moment.
+      additionalProperties:
+        $ref: '#/components/schemas/Record'
     RefusalReceipt:
       type: object
       description: This move was refused while the log stood at this event.
@@ -9477,6 +10441,48 @@ components:
       - decision
       - move
       - code
+    RefusedMove:
+      type: object
+      description: A move that the referee turned down.
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+          description: The match's latest event at the time.
+        at:
+          type: string
+          format: date-time
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        decision:
+          type:
+          - string
+          - 'null'
+        move:
+          anyOf:
+          - $ref: '#/components/schemas/Move'
+          - type: 'null'
+          description: Null if it was too long to keep.
+        code:
+          type: string
+          description: The problem's code.
+        rule:
+          type:
+          - string
+          - 'null'
+        detail:
+          type: string
+      required:
+      - seq
+      - at
+      - seat
+      - decision
+      - move
+      - code
+      - rule
+      - detail
     Rematch:
       type: object
       properties:
@@ -9503,7 +10509,11 @@ components:
           description: From best to worst.
         reason:
           type: string
-          description: The game's own word for its ending, or `last-side-left`.
+          description: The game's own word for its ending, `last-side-left`, `ruling` or `void`.
+        amended_by:
+          type: integer
+          minimum: 1
+          description: The `seq` of the ruling that gave this result.
       required:
       - winners
       - standings
@@ -9527,6 +10537,90 @@ components:
       - id
       - mark
       - text
+    RuledEffect:
+      type: object
+      description: An effect, with the rule behind it.
+      properties:
+        type:
+          type: string
+        text:
+          type: string
+          description: The effect in words. Empty for bookkeeping.
+        rule:
+          type: string
+          description: The rule's id.
+        rule_text:
+          type: string
+        effect:
+          $ref: '#/components/schemas/Effect'
+      required:
+      - type
+      - text
+      - rule
+      - rule_text
+      - effect
+    Ruling:
+      type: object
+      description: An arbiter's answer to a dispute.
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+          description: The event that records it.
+        at:
+          type: string
+          format: date-time
+        player:
+          $ref: '#/components/schemas/Player'
+          description: The arbiter.
+        verdict:
+          type: string
+          description: 'Known values: `upheld`, `rejected`.'
+          x-extensible-enum:
+          - upheld
+          - rejected
+        remedy:
+          type: string
+          description: 'Known values: `none`, `void`, `set_result`.'
+          x-extensible-enum:
+          - none
+          - void
+          - set_result
+        winners:
+          type:
+          - array
+          - 'null'
+          items:
+            type: integer
+            minimum: 0
+            description: A seat's number, from 0.
+          description: With `set_result`.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Show it as text, never as markup. During play, null for all but its author and
+            the arbiters.
+        salt:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-f]{64}$
+          description: During play, null for all but its author and the arbiters.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
+      required:
+      - seq
+      - at
+      - player
+      - verdict
+      - remedy
+      - winners
+      - reason
+      - salt
+      - words
     Seat:
       type: object
       description: A seat, and whoever is in it.
@@ -9823,6 +10917,63 @@ components:
       - seat
       - rank
       - score
+    Tally:
+      type: object
+      description: Practice matches, which are counted apart.
+      properties:
+        played:
+          type: integer
+          minimum: 0
+          description: All but the void.
+        won:
+          type: integer
+          minimum: 0
+        lost:
+          type: integer
+          minimum: 0
+        drawn:
+          type: integer
+          minimum: 0
+        void:
+          type: integer
+          minimum: 0
+      required:
+      - played
+      - won
+      - lost
+      - drawn
+      - void
+    UseOfChance:
+      type: object
+      description: A die or a shuffle, and how it follows from the seed.
+      properties:
+        kind:
+          type: string
+          description: 'Known values: `die`, `shuffle`.'
+          x-extensible-enum:
+          - die
+          - shuffle
+        what:
+          type: string
+          description: Which die or deck.
+        text:
+          type: string
+          description: The working, in words.
+        result:
+          type: array
+          items:
+            type: string
+          description: The face, or the deck from the top.
+        steps:
+          type: array
+          items:
+            $ref: '#/components/schemas/DrawOfChance'
+      required:
+      - kind
+      - what
+      - text
+      - result
+      - steps
     View:
       description: A match as one viewer may see it.
       oneOf:
@@ -10077,6 +11228,325 @@ components:
             wrong-status:
               $ref: '#/components/examples/ProblemWrongStatus'
   examples:
+    CaseFileTypical:
+      value:
+        event:
+          v: 1
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          type: move.made
+          at: '2026-03-01T12:00:04.000Z'
+          actor:
+            by: player
+            seat: 0
+          data:
+            decision: d3-0
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+            asked:
+            - decision: d4-1
+              seat: 1
+              kind: turn
+              deadline: '2026-03-02T12:00:04.000Z'
+            effects:
+            - rule: CS-7
+              seat: 0
+              card: anonymous-tip
+              'on': 1
+              type: card.played
+            - rule: CS-13
+              type: card.wasted
+            - rule: CS-6
+              seat: 1
+              number: 2
+              type: turn.started
+          prev: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
+          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
+        time_left_ms: 86396000
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: campaign-secrets
+          rules_version: 1
+          status: playing
+          seq: 3
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options: {}
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for:
+          - seat: 0
+            deadline: '2026-03-02T12:00:00.000Z'
+          result: null
+          you: 0
+          state:
+            seat: 0
+            stage: before-primaries
+            turn: 0
+            turn_number: 1
+            candidates:
+            - seat: 0
+              votes: 10
+              hand_size: 5
+              secrets: []
+              departed: false
+            - seat: 1
+              votes: 10
+              hand_size: 5
+              secrets: []
+              departed: false
+            undecided: 80
+            hand:
+            - anonymous-tip
+            - exploratory-committee
+            - friends-with-the-opposition
+            - ghostwritten-memoir
+            - reply-all
+            discards: []
+            pile_size: 87
+            election_day_within: null
+            secrets_placed: 0
+            reveal: null
+            count: null
+            hands: null
+            pile: null
+          decision:
+            id: d3-0
+            kind: turn
+            prompt: Play a card.
+            deadline: '2026-03-02T12:00:00.000Z'
+            complete: true
+            choices:
+            - label: 'Play Anonymous Tip on Bot 1: no effect'
+              move:
+                card: anonymous-tip
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Anonymous Tip on yourself: no effect'
+              move:
+                card: anonymous-tip
+                'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Exploratory Committee on yourself: gain 3 points'
+              move:
+                card: exploratory-committee
+                'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Exploratory Committee on Bot 1: gain 3 points'
+              move:
+                card: exploratory-committee
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Friends with the Opposition on yourself: face down, cost 2, benefit 5'
+              move:
+                card: friends-with-the-opposition
+                'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Friends with the Opposition on Bot 1: face down, cost 2, benefit 5'
+              move:
+                card: friends-with-the-opposition
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Ghostwritten Memoir on yourself: face down, cost 3, benefit 3'
+              move:
+                card: ghostwritten-memoir
+                'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Ghostwritten Memoir on Bot 1: face down, cost 3, benefit 3'
+              move:
+                card: ghostwritten-memoir
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Reply All on Bot 1: no effect'
+              move:
+                card: reply-all
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Reply All on yourself: no effect'
+              move:
+                card: reply-all
+                'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+          anytime: []
+        choices:
+        - label: 'Play Anonymous Tip on Bot 1: no effect'
+          move:
+            card: anonymous-tip
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Anonymous Tip on yourself: no effect'
+          move:
+            card: anonymous-tip
+            'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Exploratory Committee on yourself: gain 3 points'
+          move:
+            card: exploratory-committee
+            'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Exploratory Committee on Bot 1: gain 3 points'
+          move:
+            card: exploratory-committee
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Friends with the Opposition on yourself: face down, cost 2, benefit 5'
+          move:
+            card: friends-with-the-opposition
+            'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Friends with the Opposition on Bot 1: face down, cost 2, benefit 5'
+          move:
+            card: friends-with-the-opposition
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Ghostwritten Memoir on yourself: face down, cost 3, benefit 3'
+          move:
+            card: ghostwritten-memoir
+            'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Ghostwritten Memoir on Bot 1: face down, cost 3, benefit 3'
+          move:
+            card: ghostwritten-memoir
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Reply All on Bot 1: no effect'
+          move:
+            card: reply-all
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Reply All on yourself: no effect'
+          move:
+            card: reply-all
+            'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        effects:
+        - type: card.played
+          text: Ada plays Anonymous Tip on Bot 1.
+          rule: CS-7
+          rule_text: A campaign card, which is any card but a secret, is shown to all, acts on the chosen
+            target and goes to the discards.
+          effect:
+            rule: CS-7
+            seat: 0
+            card: anonymous-tip
+            'on': 1
+            type: card.played
+        - type: card.wasted
+          text: Nothing comes of it.
+          rule: CS-13
+          rule_text: There is no passing, but a card may be played to no effect, as when there is no secret
+            for it to name. Only a seat with no playable card discards one instead, and a seat with no
+            card at all misses its turn.
+          effect:
+            rule: CS-13
+            type: card.wasted
+        - type: turn.started
+          text: Turn 2 goes to Bot 1.
+          rule: CS-6
+          rule_text: On its turn a seat plays one card from its hand. The turn then goes to the next seat,
+            round the table.
+          effect:
+            rule: CS-6
+            seat: 1
+            number: 2
+            type: turn.started
+        draws: null
+        refusals: []
+        talk: []
+        reproduced: true
+        summary: Event 4 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
+          Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1. The seat was shown
+          10 choices. Deciding it again gives the same.
     ConfirmedCancelMatchCampaignSecrets:
       value:
         seq: 2
@@ -11730,6 +13200,130 @@ components:
             state_deck: null
           decision: null
           anytime: []
+    DisputeListTypical:
+      value:
+        items:
+        - id: 0a7c41d9e2b85f3306c1ab94de-5
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          seat: 0
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: open
+          filed_seq: 5
+          filed_at: '2026-03-01T12:00:04.000Z'
+          words: e202624f19fe5b79b2fc8f6e3d91c6aa866b2ac2119c6b5c0f0dee689f0bcf9b
+          ruling: null
+          reason: That card should not count.
+          salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          game: campaign-secrets
+          receipts:
+          - receipt:
+              kind: move
+              match: 0a7c41d9e2b85f3306c1ab94de
+              seq: 4
+              hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+              at: '2026-03-01T12:00:04.000Z'
+              seat: 0
+              decision: d3-0
+              move:
+                card: anonymous-tip
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+              key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+              signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+            finding: agrees
+            detail: The receipt agrees with event 4.
+        next: null
+    DisputeRuleOnDisputeTypical:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de-5
+        match: 0a7c41d9e2b85f3306c1ab94de
+        seq: 4
+        seat: 0
+        player:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        status: rejected
+        filed_seq: 5
+        filed_at: '2026-03-01T12:00:04.000Z'
+        words: e202624f19fe5b79b2fc8f6e3d91c6aa866b2ac2119c6b5c0f0dee689f0bcf9b
+        ruling:
+          seq: 6
+          at: '2026-03-01T12:00:04.000Z'
+          winners: null
+          player:
+            id: ec06884f2a3b7c90e1d5
+            name: Ada
+          verdict: rejected
+          remedy: none
+          words: ce8ab833fb69cb21d0ea491995f7d33d6eab5eec5a4da50027daf282a2485984
+          reason: The rules allow it.
+          salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        reason: That card should not count.
+        salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        game: campaign-secrets
+        receipts:
+        - receipt:
+            kind: move
+            match: 0a7c41d9e2b85f3306c1ab94de
+            seq: 4
+            hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+            at: '2026-03-01T12:00:04.000Z'
+            seat: 0
+            decision: d3-0
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+            key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+            signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+          finding: agrees
+          detail: The receipt agrees with event 4.
+    DisputeTypical:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de-5
+        match: 0a7c41d9e2b85f3306c1ab94de
+        seq: 4
+        seat: 0
+        player:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        status: open
+        filed_seq: 5
+        filed_at: '2026-03-01T12:00:04.000Z'
+        words: e202624f19fe5b79b2fc8f6e3d91c6aa866b2ac2119c6b5c0f0dee689f0bcf9b
+        ruling: null
+        reason: That card should not count.
+        salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        game: campaign-secrets
+        receipts:
+        - receipt:
+            kind: move
+            match: 0a7c41d9e2b85f3306c1ab94de
+            seq: 4
+            hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+            at: '2026-03-01T12:00:04.000Z'
+            seat: 0
+            decision: d3-0
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+            key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+            signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+          finding: agrees
+          detail: The receipt agrees with event 4.
     EventListCampaignSecrets:
       value:
         items:
@@ -12365,6 +13959,17 @@ components:
           kid: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
           use: sig
           alg: EdDSA
+    LookListTypical:
+      value:
+        items:
+        - number: 1
+          seq: 17
+          at: '2026-03-01T12:00:00.000Z'
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          as: referee
+        next: null
     MatchListCampaignSecrets:
       value:
         items:
@@ -12502,6 +14107,43 @@ components:
       value:
         id: 5d1e09c7b3a2f48860ce
         name: Ada
+        record:
+          campaign-secrets:
+            played: 3
+            won: 2
+            lost: 1
+            drawn: 0
+            void: 0
+            practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+          election-night:
+            played: 3
+            won: 2
+            lost: 1
+            drawn: 0
+            void: 0
+            practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+          cubicles:
+            played: 3
+            won: 2
+            lost: 1
+            drawn: 0
+            void: 0
+            practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
         arbiter: false
     MessageListTypical:
       value:
@@ -12547,6 +14189,27 @@ components:
           candidate: penny-ledgerwood
           running_mate: null
           type: nominate
+    NewDisputeTypical:
+      value:
+        seq: 4
+        reason: That card should not count.
+        receipts:
+        - kind: move
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          at: '2026-03-01T12:00:04.000Z'
+          seat: 0
+          decision: d3-0
+          move:
+            card: anonymous-tip
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
     NewMatchCampaignSecrets:
       value:
         game: campaign-secrets
@@ -12579,6 +14242,11 @@ components:
     NewPlayerTypical:
       value:
         name: Ada
+    NewRulingTypical:
+      value:
+        verdict: rejected
+        remedy: none
+        reason: The rules allow it.
     NoFieldsTypical:
       value: {}
     PlayerListTypical:
@@ -12586,11 +14254,44 @@ components:
         items:
         - id: 5d1e09c7b3a2f48860ce
           name: Ada
+          record:
+            campaign-secrets:
+              played: 3
+              won: 2
+              lost: 1
+              drawn: 0
+              void: 0
+              practice:
+                played: 0
+                won: 0
+                lost: 0
+                drawn: 0
+                void: 0
+            election-night:
+              played: 3
+              won: 2
+              lost: 1
+              drawn: 0
+              void: 0
+              practice:
+                played: 0
+                won: 0
+                lost: 0
+                drawn: 0
+                void: 0
+            cubicles:
+              played: 3
+              won: 2
+              lost: 1
+              drawn: 0
+              void: 0
+              practice:
+                played: 0
+                won: 0
+                lost: 0
+                drawn: 0
+                void: 0
         next: null
-    PlayerTypical:
-      value:
-        id: 5d1e09c7b3a2f48860ce
-        name: Ada
     ProblemDecisionClosed:
       value:
         type: about:blank
@@ -12759,6 +14460,47 @@ components:
         status: 409
         code: wrong-status
         detail: The match, or your seat, is not in a state that allows this.
+    ProfileTypical:
+      value:
+        id: 5d1e09c7b3a2f48860ce
+        name: Ada
+        record:
+          campaign-secrets:
+            played: 3
+            won: 2
+            lost: 1
+            drawn: 0
+            void: 0
+            practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+          election-night:
+            played: 3
+            won: 2
+            lost: 1
+            drawn: 0
+            void: 0
+            practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+          cubicles:
+            played: 3
+            won: 2
+            lost: 1
+            drawn: 0
+            void: 0
+            practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
     ReceiptCampaignSecrets:
       value:
         kind: head

@@ -41,7 +41,9 @@ class SeededChance(Chance):
             pass
         return number % bound
 
+    def number(self, draw: int) -> int:
+        return int.from_bytes(hmac.digest(self.key, b"draw:%d" % draw, "sha256")[:8])
+
     def _draw(self) -> int:
-        digest = hmac.digest(self.key, b"draw:%d" % self.drawn, "sha256")
         self.drawn += 1
-        return int.from_bytes(digest[:8])
+        return self.number(self.drawn - 1)

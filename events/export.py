@@ -6,8 +6,9 @@ import orjson
 
 from events import receipts
 from events.event import Event, canonical
-from events.keyring import Keyring
+from events.keyring import Key
 from events.match import Match
+from games.shapes import Json
 
 FORMAT = "hustings-log"
 VERSION = 1
@@ -21,16 +22,17 @@ def players(match: Match, events: Iterable[Event]) -> list[str]:
 
 
 def lines(
-    match: Match, events: Iterable[Event], names: Mapping[str, str], keyring: Keyring
+    match: Match, events: Iterable[Event], names: Mapping[str, str], key: Key, keys: list[Json]
 ) -> Iterator[bytes]:
+    """`key` signs the head, and is among the public `keys`."""
     header = {
         "format": FORMAT,
         "version": VERSION,
         "match": match.id,
         "players": names,
-        "keys": keyring.public(),
+        "keys": keys,
     }
     yield orjson.dumps(header) + b"\n"
     for event in events:
         yield canonical(event) + b"\n"
-    yield orjson.dumps({"head": receipts.for_head(keyring.current, match)}) + b"\n"
+    yield orjson.dumps({"head": receipts.for_head(key, match)}) + b"\n"

@@ -4,12 +4,15 @@ import base64
 import hashlib
 import os
 import tempfile
+import time
 from pathlib import Path
 
 from nacl.signing import SigningKey
 
 from events.event import canonical
 from games.shapes import Json
+
+_TICK_NS = 50_000_000
 
 
 def base64url(raw: bytes) -> str:
@@ -48,15 +51,31 @@ class Keyring:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self._files():
             self._create(1)
-        self._keys = [Key(bytes.fromhex(file.read_text())) for file in self._files()]
+        self._keys: list[Key] = []
+        self._read_at = 0
+        self._refresh()
 
     @property
     def current(self) -> Key:
-        return self._keys[-1]
+        return self._refresh()[-1]
+
+    def rotate(self) -> Key:
+        """Adds a key, with which every process on this folder signs from now on."""
+        self._create(int(self._files()[-1].stem) + 1)
+        self._read_at = 0
+        return self.current
 
     def public(self) -> list[Json]:
         """Retired keys too, newest first: old receipts must still verify."""
-        return [key.jwk for key in reversed(self._keys)]
+        return [key.jwk for key in reversed(self._refresh())]
+
+    def _refresh(self) -> list[Key]:
+        changed = self._folder.stat().st_mtime_ns
+        if changed != self._read_at:
+            self._keys = [Key(bytes.fromhex(file.read_text())) for file in self._files()]
+            # A second change within one tick of the disk's clock would leave the time as it is.
+            self._read_at = changed if time.time_ns() - changed > _TICK_NS else 0
+        return self._keys
 
     def _files(self) -> list[Path]:
         numbered = [file for file in self._folder.glob("*.key") if file.stem.isdecimal()]

@@ -34,6 +34,13 @@ class Chair(NamedTuple):
         return self.plan.kind == "bot"
 
 
+class Dispute(NamedTuple):
+    """`filed` and `ruled` are its events. Its words are not in the log."""
+
+    filed: Event
+    ruled: Event | None = None
+
+
 class Match:
     def __init__(self, match_id: str, terms: Terms) -> None:
         self.id = match_id
@@ -43,6 +50,7 @@ class Match:
         self.hash = NO_HASH
         self.at = 0
         self.status: Status = "waiting"
+        self.practice = terms.practice
         self.created_at = 0
         self.started_at: int | None = None
         self.finished_at: int | None = None
@@ -53,6 +61,8 @@ class Match:
         self.drawn = 0
         self.credited_to = 0
         self.result: Json | None = None
+        # By the `seq` of their filing.
+        self.disputes: dict[int, Dispute] = {}
 
     @classmethod
     def replayed(cls, events: Iterable[Event]) -> Self:
@@ -106,7 +116,8 @@ class Match:
         self.drawn = data.get("draws", self.drawn)
         _APPLY[event["type"]](self, event["actor"]["seat"], event)
         if "result" in data:
-            self.status, self.finished_at, self.result = "finished", self.at, data["result"]
+            self.status, self.result = "finished", data["result"]
+            self.finished_at = self.finished_at or self.at
             self.decisions = {}
 
     def _created(self, seat: Any, event: Event) -> None:
@@ -152,6 +163,13 @@ class Match:
             moved = self.decisions[asked["seat"]]._replace(deadline=millis(asked["deadline"]))
             self.decisions[asked["seat"]] = moved
 
+    def _disputed(self, seat: Any, event: Event) -> None:
+        self.disputes = self.disputes | {self.seq: Dispute(event)}
+
+    def _ruled(self, seat: Any, event: Event) -> None:
+        filed = event["data"]["dispute"]
+        self.disputes = self.disputes | {filed: self.disputes[filed]._replace(ruled=event)}
+
     def chair_after(self, seat: Seat, at: int, *, timed_out: bool) -> Chair:
         """The seat's bank and run of timeouts, once its open decision is answered at `at`."""
         chair, decision = self.chairs[seat], self.decisions[seat]
@@ -188,4 +206,6 @@ _APPLY = {
     "move.made": Match._moved,
     "seat.resigned": Match._resigned,
     "clock.credited": Match._credited,
+    "dispute.filed": Match._disputed,
+    "dispute.ruled": Match._ruled,
 }

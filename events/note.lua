@@ -9,4 +9,5 @@ end
 redis.call('HINCRBY', tally, bucket, 1)
 local number = redis.call('XLEN', stream) + 1
 redis.call('XADD', stream, number .. '-0', 'note', note)
+redis.call('PUBLISH', ARGV[4], number)
 return number

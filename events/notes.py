@@ -7,9 +7,13 @@ import orjson
 from events.store import Script, Store, match_key
 from games.shapes import Json
 
-Topic = Literal["refusals", "talk"]
+Topic = Literal["refusals", "talk", "words", "looks"]
 
 _NOTE = Script("events", "note.lua")
+
+
+def notes_channel(match_id: str, topic: Topic) -> str:
+    return f"{topic}:{match_id}"
 
 
 class Notes:
@@ -19,7 +23,7 @@ class Notes:
     def add(self, match_id: str, topic: Topic, note: Json, bucket: str, most: int) -> int | None:
         """The note's number, or None if its bucket already holds `most`."""
         keys = [match_key(match_id, topic), match_key(match_id, "tally")]
-        args = (orjson.dumps(note), f"{topic}:{bucket}", most)
+        args = (orjson.dumps(note), f"{topic}:{bucket}", most, notes_channel(match_id, topic))
         return int(self._store.run(_NOTE, keys, args)) or None
 
     def read(

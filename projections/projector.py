@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import redis
 import structlog
@@ -10,7 +10,8 @@ import structlog
 from events.bell import Bell
 from events.match import Match
 from events.referee import Referee
-from projections import inbox, lobby, seat
+from games.shapes import Json
+from projections import disputes, inbox, lobby, records, seat
 from projections.shelf import Projection, Shelf
 from projections.viewer import SPECTATOR
 
@@ -29,7 +30,10 @@ def projection(match: Match) -> Projection:
         views = {c.player: seat.view(match, s) for s, c in enumerate(match.chairs) if c.player}
         views[SPECTATOR] = seat.view(match, SPECTATOR)
     entries = lobby.entries(match, summary) + inbox.entries(items)
-    row = {"summary": summary, "inbox": items}
+    entries += records.entries(match) + disputes.entries(match)
+    row: Json = {"summary": summary, "inbox": items}
+    if match.disputes:
+        row["disputes"] = [disputes.outline(each) for each in match.disputes.values()]
     return Projection(match.id, match.seq, match.hash, row, entries, views)
 
 
@@ -37,15 +41,22 @@ class Projector:
     def __init__(self, referee: Referee, shelf: Shelf) -> None:
         self._referee = referee
         self._shelf = shelf
+        self.unreadable: set[str] = set()
 
-    def catch_up(self, partitions: Iterable[int] | None = None) -> None:
-        batches = self._shelf.changes(partitions or self._shelf.store.partitions)
-        while batches:
+    def catch_up(
+        self, partitions: Iterable[int] | None = None, done: Callable[[int], None] = lambda _: None
+    ) -> None:
+        """`done` hears how many more matches have been projected."""
+        shelf = Shelf(self._shelf.store, self._shelf.generation)
+        batches = shelf.changes(partitions or shelf.store.partitions)
+        # A generation that has been replaced is about to be deleted.
+        while batches and shelf.generation == self._shelf.generation:
             for batch in batches:
-                self._shelf.put(self._projections(batch.matches))
+                shelf.put(self._projections(batch.matches))
+                done(len(batch.matches))
             # What came in meanwhile has rung the bell, and can wait for the next round.
             behind = {batch.partition for batch in batches if batch.full}
-            batches = [b for b in self._shelf.changes_after(batches) if b.partition in behind]
+            batches = [b for b in shelf.changes_after(batches) if b.partition in behind]
 
     def run(self, stop: threading.Event) -> None:
         bell = Bell(self._shelf.store, "feed")
@@ -70,3 +81,4 @@ class Projector:
             except Exception:
                 # One match that cannot be read must not freeze every list.
                 log.exception("match not projected", match=match_id)
+                self.unreadable.add(match_id)

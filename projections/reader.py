@@ -1,14 +1,20 @@
 """Reads a match for a player: from the shelf where it can, else from the log."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from events.disputes import has_a_case_for
 from events.match import Match
-from events.problem import invalid, no_such_match
+from events.notes import Notes
+from events.problem import Problem, invalid, no_such_match
 from events.referee import Referee
+from events.times import stamp
 from games.shapes import Json
 from projections import seat
 from projections.shelf import Shelf
-from projections.viewer import REFEREE, Viewer, may_see, permitted
+from projections.viewer import REFEREE, SPECTATOR, Viewer, may_see, permitted, seated
+
+_MOST_LOOKS = 10_000
 
 
 class Look(NamedTuple):
@@ -19,13 +25,32 @@ class Look(NamedTuple):
 
 
 class Reader:
-    def __init__(self, referee: Referee, shelf: Shelf) -> None:
+    def __init__(
+        self, referee: Referee, shelf: Shelf, notes: Notes, is_arbiter: Callable[[str], bool]
+    ) -> None:
         self._referee = referee
         self._shelf = shelf
+        self._notes = notes
+        self._is_arbiter = is_arbiter
 
     def look(self, match_id: str, player: str | None, wanted: Viewer | None = None) -> Look:
         match = self._referee.load(match_id)
-        return Look(match, permitted(seat.summary(match), player, wanted))
+        summary = seat.summary(match)
+        try:
+            return Look(match, permitted(summary, player, wanted))
+        except Problem:
+            if not (player and has_a_case_for(match, player) and self._is_arbiter(player)):
+                raise
+        viewer = seated(summary, SPECTATOR if wanted is None else wanted)
+        if not match.over:
+            self._record(match, player, viewer)
+        return Look(match, viewer)
+
+    def _record(self, match: Match, arbiter: str, viewer: Viewer) -> None:
+        at = stamp(self._referee.log.now(match.id))
+        look = {"seq": match.seq, "at": at, "player": arbiter, "as": str(viewer)}
+        if not self._notes.add(match.id, "looks", look, arbiter, _MOST_LOOKS):
+            raise Problem("forbidden", f"An arbiter has {_MOST_LOOKS} looks at a match in play.")
 
     def look_back(self, match_id: str, player: str | None, wanted: Viewer | None) -> Look:
         """For reading the log: once the match is over, nothing is hidden unless asked for."""

@@ -20,6 +20,7 @@ _PUBLIC = frozenset(
         *("game", "rules_version", "cards_hash", "options", "seats", "created_by", "chance"),
         *("commitment", "practice", "clock", "visibility", "bot_delay_ms", "tags", "rematch_of"),
         *("player", "first_seat", "decision", "asked", "forfeited", "result", "from", "to"),
+        *("disputed", "dispute", "words", "verdict", "remedy", "winners"),
     }
 )
 _ACTORS_OWN = frozenset({"move", "entropy"})
@@ -35,7 +36,7 @@ def summary(match: Match) -> Json:
         "status": match.status,
         "seq": match.seq,
         "commitment": terms.commitment,
-        "practice": terms.practice,
+        "practice": match.practice,
         "options": terms.options,
         "clock": terms.clock,
         "visibility": terms.visibility,

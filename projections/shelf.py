@@ -6,11 +6,14 @@ replace a match's row, its entries in every list, and its views, on a cluster to
 
 import heapq
 import itertools
+import math
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import orjson
 
+from events.event import canonical
 from events.log import feed_key, log_key
 from events.store import Call, Script, Store, match_key, partition_key, partition_of
 from games.shapes import Json
@@ -19,7 +22,12 @@ from projections.viewer import SPECTATOR
 _SHELVE = Script("projections", "shelve.lua")
 _STORED_VIEW = Script("projections", "stored_view.lua")
 _CHANGES = Script("projections", "changes.lua")
+_COUNT = Script("projections", "count.lua")
 _BATCH = 100
+
+# Names the generation in use, and for how long a process may remember that.
+GENERATION = "proj:generation"
+GENERATION_SECONDS = 1.0
 
 
 class Projection(NamedTuple):
@@ -47,9 +55,23 @@ class Changes(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, store: Store) -> None:
+    """Follows the generation that readers use, unless it is given one."""
+
+    def __init__(self, store: Store, generation: int | None = None) -> None:
         self.store = store
-        self.prefix = "proj:0:"
+        self._generation = generation or 0
+        self._good_until = -math.inf if generation is None else math.inf
+
+    @property
+    def generation(self) -> int:
+        if (now := time.monotonic()) > self._good_until:
+            self._generation = int(self.store.redis.get(GENERATION) or 0)
+            self._good_until = now + GENERATION_SECONDS
+        return self._generation
+
+    @property
+    def prefix(self) -> str:
+        return f"proj:{self.generation}:"
 
     def changes(self, partitions: Iterable[int]) -> list[Changes]:
         return self._changes([Changes(partition, -1, -1, []) for partition in partitions])
@@ -67,16 +89,26 @@ class Shelf:
         stored = self.store.run(_STORED_VIEW, keys, [player or SPECTATOR])
         return orjson.loads(stored) if stored else None
 
-    def filed(self, prefix: str, before: str | None = None, limit: int | None = None) -> list[str]:
-        """What follows `prefix|` in every partition's index, from high to low."""
+    def filed(
+        self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False
+    ) -> list[str]:
+        """What follows `prefix|` in every partition's index, from high to low unless `rising`."""
         start = f"{prefix}|".encode()
-        high = b"(" + start + (before.encode() if before else b"\xff")
+        edge = b"(" + start + (past.encode() if past else b"" if rising else b"\xff")
         pipeline = self.store.redis.pipeline(transaction=False)
         for partition in self.store.partitions:
             key = self._key(partition, "index")
-            pipeline.zrevrangebylex(key, high, b"[" + start, 0, limit or -1)
-        merged = heapq.merge(*pipeline.execute(), reverse=True)
+            if rising:
+                pipeline.zrangebylex(key, edge, b"(" + start + b"\xff", 0, limit or -1)
+            else:
+                pipeline.zrevrangebylex(key, edge, b"[" + start, 0, limit or -1)
+        merged = heapq.merge(*pipeline.execute(), reverse=not rising)
         return [entry[len(start) :].decode() for entry in itertools.islice(merged, limit)]
+
+    def counts(self, entries: Sequence[str]) -> list[int]:
+        """How many matches are filed under each entry."""
+        calls = [([self._key(p, "index")], entries) for p in self.store.partitions]
+        return [sum(each) for each in zip(*self.store.run_many(_COUNT, calls), strict=True)]
 
     def rows(self, match_ids: Sequence[str]) -> list[Json]:
         """In the order asked for, leaving out any that is gone."""
@@ -104,11 +136,11 @@ class Shelf:
     def _shelving(self, projection: Projection) -> Call:
         match_id, seq, head, row, entries, views = projection
         keys = [self._key(partition_of(match_id), name) for name in ("rows", "filed", "index")]
-        args: list[Any] = [match_id, seq, orjson.dumps(row), " ".join(entries)]
+        args: list[Any] = [match_id, seq, canonical(row), " ".join(entries)]
         if views:
             args += ["hash", head]
         for viewer, view in views.items():
-            args += [viewer, orjson.dumps(view)]
+            args += [viewer, canonical(view)]
         return [*keys, self._views(match_id)], args
 
     def _key(self, partition: int, name: str) -> str:

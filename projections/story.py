@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from events.disputes import VOID
 from events.match import Match
 from events.times import millis
 from games.game import AnyGame
@@ -41,6 +42,8 @@ def told(event: Json, game: AnyGame, names: Sequence[str]) -> str:
 
 def _result(result: Json, names: Sequence[str]) -> str:
     winners = [names[seat] for seat in result["winners"]]
+    if result["reason"] == VOID:
+        return "The match is void."
     if not winners:
         return "The match is a draw."
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'} the match."
@@ -67,4 +70,8 @@ _OPENINGS: dict[str, Callable[[Json, str, AnyGame], str]] = {
     "move.made": _moved,
     "seat.resigned": lambda event, who, game: f"{who} resigns.",
     "clock.credited": _credited,
+    "dispute.filed": lambda event, who, game: f"{who} disputes event {event['data']['disputed']}.",
+    "dispute.ruled": lambda event, who, game: (
+        f"The dispute filed in event {event['data']['dispute']} is {event['data']['verdict']}."
+    ),
 }

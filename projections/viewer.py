@@ -39,6 +39,10 @@ def permitted(summary: Json, player: str | None, wanted: Viewer | None) -> Viewe
         return own
     if wanted not in (own, SPECTATOR) and summary["status"] not in OVER:
         raise Problem("forbidden", "Until the match is over, look as yourself or as `spectator`.")
+    return seated(summary, wanted)
+
+
+def seated(summary: Json, wanted: Viewer) -> Viewer:
     if isinstance(wanted, int) and wanted >= len(summary["seats"]):
         raise invalid("as", f"The seats are 0 to {len(summary['seats']) - 1}.")
     return wanted

@@ -51,6 +51,9 @@ class Accounts:
         stored = self._store.redis.get(_token_key(token))
         return Caller(**orjson.loads(stored)) if stored else None
 
+    def is_arbiter(self, player: str) -> bool:
+        return bool(self._store.redis.hget(_player_key(player), "arbiter") == b"1")
+
     def named(self, name: str) -> str | None:
         player: bytes | None = self._store.redis.get(_name_key(name))
         return player.decode() if player else None

@@ -8,9 +8,35 @@ from apispec.ext.marshmallow.schema_resolver import SchemaResolver
 from flask import Flask
 from flask_smorest import Api
 
-from service.routes import docs, games, health, history, matches, me, moves, players, seats, talk
+from service.routes import (
+    audit,
+    disputes,
+    docs,
+    games,
+    health,
+    history,
+    matches,
+    me,
+    moves,
+    players,
+    seats,
+    talk,
+)
 
-RESOURCES = (players, me, games, matches, seats, moves, talk, history, health, docs)
+RESOURCES = (
+    players,
+    me,
+    games,
+    matches,
+    seats,
+    moves,
+    talk,
+    history,
+    audit,
+    disputes,
+    health,
+    docs,
+)
 
 
 class _Resolver(SchemaResolver):

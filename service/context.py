@@ -46,6 +46,10 @@ def visitor() -> str | None:
     return g.caller and g.caller.player  # type: ignore[no-any-return]
 
 
+def is_arbiter() -> bool:
+    return bool(g.caller and g.caller.arbiter)
+
+
 def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
     """Goes above `arguments`, so that a missing token is named before a wrong field."""
 

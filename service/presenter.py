@@ -45,9 +45,10 @@ class Presenter:
         names = self.seat_names(look.match)
         return [seat.served(look.match, event, look.viewer, names) for event in events]
 
-    def messages(self, messages: list[Json]) -> list[Json]:
-        _name_players(messages, self._accounts.names(each["player"] for each in messages))
-        return messages
+    def named(self, items: list[Json]) -> list[Json]:
+        """Gives each item's `player` a name."""
+        _name_players(items, self._accounts.names(each["player"] for each in items))
+        return items
 
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.chairs if c.player))

@@ -5,6 +5,7 @@ import threading
 from functools import cached_property
 
 from events import pulse
+from events.docket import Docket
 from events.keyring import Keyring
 from events.links import Links
 from events.moves import Moves
@@ -12,6 +13,7 @@ from events.notes import Notes
 from events.presence import Part, present
 from events.referee import Referee
 from events.store import Store
+from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
 from projections.shelf import Shelf
@@ -32,9 +34,10 @@ class Hustings:
         self.notes = Notes(self.store)
         self.links = Links(self.store)
         self.shelf = Shelf(self.store)
-        self.reader = Reader(self.referee, self.shelf)
-        self.projector = Projector(self.referee, self.shelf)
         self.accounts = Accounts(self.store)
+        self.reader = Reader(self.referee, self.shelf, self.notes, self.accounts.is_arbiter)
+        self.case_files = CaseFiles(self.referee, self.notes)
+        self.projector = Projector(self.referee, self.shelf)
         self.presenter = Presenter(self.accounts, self.links, self.referee)
         self.wakeups = Wakeups(self.store)
 
@@ -45,6 +48,10 @@ class Hustings:
     @cached_property
     def moves(self) -> Moves:
         return Moves(self.referee, self.notes, self.keyring)
+
+    @cached_property
+    def docket(self) -> Docket:
+        return Docket(self.referee, self.notes, self.keyring)
 
     def start_serving(self) -> None:
         """Starts what runs beside the routes in a web process, until `stop` is set."""

@@ -111,8 +111,8 @@ def acceptance_fault(
 
 def make(table: Table[State], offer: Proposal) -> None:
     parties = (offer.number, offer.by, offer.to)
-    sides = (offer.gives, offer.takes, offer.events_given, offer.events_taken)
-    table.emit(OfferMade(*parties, *sides, rule="CU-26"))
+    counts = (offer.events_given, offer.events_taken)
+    table.emit(OfferMade(*parties, offer.gives, offer.takes, *counts, rule="CU-26"))
     # Sent whenever Events are involved, so that its presence says nothing about naming.
     if offer.events_given or offer.events_taken:
         table.emit(OfferShown(*parties, offer.shown, offer.named, rule="CU-27"))

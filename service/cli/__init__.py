@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli import players, running
+from service.cli import exporting, offline, players, running, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -11,5 +11,8 @@ def main() -> None:
     """Hustings referees card games over a REST API. Start with `hustings up`."""
 
 
-for command in (running.up, running.serve, running.work, running.project, players.player):
+for command in (
+    *(running.up, running.serve, running.work, running.project, players.player),
+    *(offline.verify, offline.replay, exporting.export, upkeep.rebuild, upkeep.keys),
+):
     main.add_command(command)

@@ -8,13 +8,12 @@ from events.problem import Problem
 from games.shapes import Json
 from service.context import listing, parts, reply, visitor
 from service.routes.blueprint import Blueprint, refuses
-from service.routes.requests import AsQuery, PageQuery, about, cursor, from_
+from service.routes.requests import AsQuery, NumberedQuery, about, from_
 
 routes = Blueprint("history", __name__, url_prefix="/v1", description="Logs and their proofs.")
 
 
-class EventQuery(AsQuery, PageQuery):
-    cursor = cursor("[0-9]{1,15}")
+class EventQuery(AsQuery, NumberedQuery):
     after = fields.Integer(
         load_default=0, validate=from_(0), metadata=about("Only events later than this `seq`.")
     )
@@ -32,7 +31,7 @@ def list_events(query: Json, match_id: str) -> Response:
     """
     hustings = parts()
     look = hustings.reader.look_back(match_id, visitor(), query["viewer"])
-    after = max(query["after"], int(query["cursor"] or 0))
+    after = query["after"]
     last = min(look.match.seq, after + query["limit"])
     events = hustings.presenter.events(look, hustings.referee.log.read(match_id, after + 1, last))
     return listing(events, str(last) if last < look.match.seq else None)
@@ -64,7 +63,8 @@ def export_match(match_id: str) -> Response:
         raise Problem("wrong-status", detail)
     events = list(hustings.referee.log.read(match_id, 1, match.seq))
     names = hustings.accounts.names(export.players(match, events))
-    body = b"".join(export.lines(match, events, names, hustings.keyring))
+    key = hustings.keyring.current
+    body = b"".join(export.lines(match, events, names, key, hustings.keyring.public()))
     disposition = {"Content-Disposition": f'attachment; filename="{match.id}.jsonl"'}
     return Response(body, headers=disposition, content_type="application/x-ndjson")
 

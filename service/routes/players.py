@@ -5,6 +5,7 @@ from marshmallow import Schema, fields
 
 from events.problem import Problem
 from games.shapes import Json
+from projections import records
 from service.context import listing, parts, reply
 from service.names import LONGEST_NAME
 from service.routes.blueprint import LOCATION, Blueprint, refuses
@@ -55,9 +56,9 @@ def find_player(query: Json) -> Response:
 
 
 @routes.route("/<player_id>")
-@routes.response(200, "Player")
+@routes.response(200, "Profile")
 def get_player(player_id: str) -> Response:
-    """Read a player"""
+    """Read a player's name and record"""
     return reply(profile(player_id))
 
 
@@ -65,4 +66,4 @@ def profile(player: str) -> Json:
     name = parts().accounts.names([player]).get(player)
     if name is None:
         raise Problem("not-found", "There is no such player. /v1/players?name= finds one by name.")
-    return {"id": player, "name": name}
+    return {"id": player, "name": name, "record": records.of(parts().shelf, player)}

@@ -4,7 +4,7 @@ import re
 from datetime import UTC
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields, post_load, validate
 
 from events.times import since_epoch
 from games import registry
@@ -95,6 +95,19 @@ def cursor(pattern: str) -> fields.String:
         validate=Matching(pattern, "the `next` of an earlier page of this list"),
         metadata=about("The `next` of the page before."),
     )
+
+
+class NumberedQuery(PageQuery):
+    """Loads with the cursor folded into `after`."""
+
+    cursor = cursor("[0-9]{1,15}")
+    after = fields.Integer(
+        load_default=0, validate=from_(0), metadata=about("Only items with a higher number.")
+    )
+
+    @post_load
+    def _from_the_later(self, query: dict[str, Any], **_: object) -> dict[str, Any]:
+        return query | {"after": max(query["after"], int(query["cursor"] or 0))}
 
 
 def words(description: str) -> fields.String:

@@ -1,14 +1,15 @@
 """Table talk."""
 
 from flask import Response
-from marshmallow import Schema, fields
+from marshmallow import Schema
 
+from events.notes import Topic
 from events.problem import Problem
 from events.times import stamp
 from games.shapes import Json
 from service.context import caller, listing, parts, reply, signed_in, visitor
 from service.routes.blueprint import Blueprint, refuses
-from service.routes.requests import PageQuery, about, cursor, from_, words
+from service.routes.requests import NumberedQuery, words
 
 MOST_MESSAGES = 1000
 
@@ -19,13 +20,6 @@ routes = Blueprint(
 
 class NewMessage(Schema):
     text = words("What to say to the table.")
-
-
-class MessageQuery(PageQuery):
-    cursor = cursor("[0-9]{1,15}")
-    after = fields.Integer(
-        load_default=0, validate=from_(0), metadata=about("Only messages with a higher `number`.")
-    )
 
 
 @routes.route("", methods=["POST"])
@@ -54,20 +48,23 @@ def send_message(body: Json, match_id: str) -> Response:
     if number is None:
         detail = f"A player has at most {MOST_MESSAGES} messages in a match."
         raise Problem("rate-limited", detail, retry_after=3600)
-    return reply(hustings.presenter.messages([{"number": number, **message}])[0], 201)
+    return reply(hustings.presenter.named([{"number": number, **message}])[0], 201)
 
 
 @routes.route("")
-@routes.arguments(MessageQuery, location="query")
+@routes.arguments(NumberedQuery, location="query")
 @routes.response(200, "MessageList")
 def list_messages(query: Json, match_id: str) -> Response:
     """Read the table talk
 
     Oldest first.
     """
-    hustings, limit = parts(), query["limit"]
+    return notes_page(match_id, "talk", query)
+
+
+def notes_page(match_id: str, topic: Topic, query: Json) -> Response:
+    hustings, after, limit = parts(), query["after"], query["limit"]
     hustings.reader.admit(match_id, visitor())
-    after = max(query["after"], int(query["cursor"] or 0))
-    found = hustings.notes.read(match_id, "talk", after, limit + 1)
+    found = hustings.notes.read(match_id, topic, after, limit + 1)
     following = str(after + limit) if len(found) > limit else None
-    return listing(hustings.presenter.messages(found[:limit]), following)
+    return listing(hustings.presenter.named(found[:limit]), following)

@@ -11,7 +11,7 @@ from flask import Flask
 from games import registry
 from games.shapes import Json, plain
 from service import api
-from service.spec import errors, examples, games, log, matches, replies, requests
+from service.spec import audit, errors, examples, games, log, matches, replies, requests
 from service.spec.operations import Operations, describe_path
 from service.spec.words import Schemas, merged
 
@@ -87,6 +87,7 @@ def _schemas(from_routes: Schemas) -> Schemas:
     schemas = merged(
         requests.refined(from_routes),
         replies.SCHEMAS,
+        audit.SCHEMAS,
         matches.schemas(),
         log.schemas(),
         errors.schemas(),

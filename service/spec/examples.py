@@ -7,7 +7,8 @@ from typing import Any, cast
 import orjson
 from flask import Flask
 
-from events import play, receipts, seating, times
+from events import disputes, play, receipts, seating, times
+from events.docket import words_hash
 from events.draft import Draft
 from events.event import Event
 from events.keyring import Key
@@ -18,7 +19,9 @@ from games import registry
 from games.game import AnyGame
 from games.protocol import Move, Refusal
 from games.shapes import Json, plain
+from projections import disputes as dispute_views
 from projections import inbox, seat
+from projections.case_file import case_file
 from projections.reader import Look
 from service import problems
 from service.bodies import too_large
@@ -49,16 +52,21 @@ def gather(app: Flask) -> Examples:
     player, web = {"id": PLAYER_ID, "name": NAME}, app.test_client()
     said = {"text": "Pledge to me, and the vice presidency is yours."}
     message = {"number": 1, "seq": 17, "at": times.stamp(_START), "seat": 0, "player": player}
+    tally = {"played": 3, "won": 2, "lost": 1, "drawn": 0, "void": 0}
+    record = tally | {"practice": dict.fromkeys(tally, 0)}
+    profile = player | {"record": dict.fromkeys(registry.keys(), record)}
     once = {
+        **_disputed(registry.newest()[0]),
         "NewMessage": said,
         "Message": message | said,
         "MessageList": _page([message | said]),
         "Rematch": {"join": True},
         "NewPlayer": {"name": NAME},
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
-        "Player": player,
-        "PlayerList": _page([player]),
-        "Me": player | {"arbiter": False},
+        "Profile": profile,
+        "PlayerList": _page([profile]),
+        "Me": profile | {"arbiter": False},
+        "LookList": _page([{**{k: v for k, v in message.items() if k != "seat"}, "as": "referee"}]),
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},
         "KeySet": {"keys": [_KEY.jwk]},
@@ -101,6 +109,36 @@ def _played(game: AnyGame) -> Json:
         head = receipts.for_head(_KEY, waiting.match)
         found[f"Confirmed:{name}"] = _confirmed(waiting.match, head)
     return found
+
+
+def _disputed(game: AnyGame) -> Json:
+    draft = _started(game)
+    match, moved = draft.match, _move(draft, _until_asked(draft))
+    receipt = receipts.for_move(_KEY, moved)
+    filing = {"seq": moved["seq"], "reason": "That card should not count.", "receipts": [receipt]}
+    ruling = {"verdict": "rejected", "remedy": "none", "reason": "The rules allow it."}
+    check = {"finding": "agrees", "detail": f"The receipt agrees with event {moved['seq']}."}
+    said: Json = {}
+
+    def digest(**words: Any) -> str:
+        hashed = words_hash({"salt": _ENTROPY, **words})
+        said[hashed] = {"salt": _ENTROPY, "checks": [check], **words}
+        return hashed
+
+    def shown() -> Json:
+        outline = dispute_views.outline(match.disputes[filed["seq"]])
+        one = dispute_views.worded(outline, seat.summary(match), said, None, arbiter=True)
+        return _PRESENTER.named([one, *filter(None, [one["ruling"]])])[0]
+
+    before = Match.replayed(draft.events[:-1])
+    case = case_file(Look(match, 0), before, moved, _PRESENTER.seat_names(match), [], [])
+    _PRESENTER.view(case["view"], None)
+    words = digest(reason=filing["reason"], receipts=[receipt])
+    filed = disputes.file(draft, PLAYER_ID, moved["seq"], words)
+    found = {"CaseFile": case, "NewDispute": filing, "NewRuling": ruling, "Dispute": shown()}
+    words = digest(reason=ruling["reason"])
+    disputes.rule(draft, PLAYER_ID[::-1], filed["seq"], "rejected", "none", None, words)
+    return found | {"DisputeList": _page([found["Dispute"]]), "Dispute:rule_on_dispute": shown()}
 
 
 def _created(game: AnyGame) -> Draft:

@@ -5,6 +5,7 @@ from typing import get_args
 from events.chance import RECIPE
 from events.event import By
 from events.terms import SeatKind
+from service.spec.audit import REMEDY, VERDICT, WORDS
 from service.spec.matches import CARDS_HASH, LEVEL, MATCH_ID, SEAT, TERMS
 from service.spec.words import (
     Schemas,
@@ -69,6 +70,22 @@ _EVENTS: Schemas = {
     "clock.credited": shape(
         "Open decisions get back the time that an outage took.",
         **{"from": time(), "to": time(), "asked": _ASKED},
+    ),
+    "dispute.filed": shape(
+        "A player disputes an event.",
+        player=_PLAYER,
+        disputed=integer("That event's `seq`.", 1),
+        words=WORDS,
+    ),
+    "dispute.ruled": shape(
+        "An arbiter rules on a dispute.",
+        player=_PLAYER,
+        dispute=integer("The `seq` of its filing.", 1),
+        verdict=VERDICT,
+        remedy=REMEDY,
+        winners=sometimes(array(SEAT, "With `set_result`.")),
+        words=WORDS,
+        result=sometimes(ref("Result", "With a remedy. It replaces any earlier result.")),
     ),
 }
 

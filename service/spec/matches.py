@@ -80,7 +80,8 @@ _PARTS: Schemas = {
         "How a match came out.",
         winners=array(SEAT, "Empty for a draw. Never a seat that resigned or forfeited."),
         standings=array(ref("Standing"), "From best to worst."),
-        reason=text("The game's own word for its ending, or `last-side-left`."),
+        reason=text("The game's own word for its ending, `last-side-left`, `ruling` or `void`."),
+        amended_by=sometimes(integer("The `seq` of the ruling that gave this result.", 1)),
     ),
     "Rule": shape(
         "A rule, which effects and refusals cite by its `id`.",

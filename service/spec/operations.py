@@ -30,8 +30,12 @@ def describe_path(parameter: Json) -> None:
     known = {
         "match_id": examples.MATCH_ID,
         "player_id": examples.PLAYER_ID,
+        "dispute_id": f"{examples.MATCH_ID}-5",
         "game": registry.keys()[0],
+        "seq": 4,
     }
+    if name == "seq":
+        parameter["description"] = "The event's `seq`."
     parameter.setdefault("description", f"The {name.removesuffix('_id')}'s `id`.")
     if name in known:
         parameter["example"] = known[name]

@@ -1,5 +1,6 @@
 """The replies that are the same whatever the game. A route names one in `routes.response`."""
 
+from projections.records import OUTCOMES
 from service.spec.matches import MATCH_ID, SEAT
 from service.spec.words import (
     Schemas,
@@ -16,14 +17,24 @@ from service.spec.words import (
 )
 
 _PLAYER = {"id": text(), "name": text("Chosen by the player: show it as text, never as markup.")}
+_PROFILE = _PLAYER | {"record": ref("Records")}
+_TALLY = {"played": integer("All but the void."), **{outcome: integer() for outcome in OUTCOMES}}
 
 SCHEMAS: Schemas = {
     "Player": shape("A player.", **_PLAYER),
-    "PlayerList": page("Player", "Players."),
+    "Profile": shape("A player, with their record.", **_PROFILE),
+    "PlayerList": page("Profile", "Players."),
+    "Records": {
+        "type": "object",
+        "description": "By game. It may lag the log by a moment.",
+        "additionalProperties": ref("Record"),
+    },
+    "Record": shape("A player's finished matches of one game.", **_TALLY, practice=ref("Tally")),
+    "Tally": shape("Practice matches, which are counted apart.", **_TALLY),
     "NewPlayerReply": shape(
         "A new player.", **_PLAYER, token=text("The bearer token. It is never shown again.")
     ),
-    "Me": shape("The token's player.", **_PLAYER, arbiter=flag("Whether it may judge disputes.")),
+    "Me": shape("The token's player.", **_PROFILE, arbiter=flag("Whether it may judge disputes.")),
     "InboxItem": shape(
         "Something that waits for a player.",
         kind=among(["decision", "invitation", "offer"]),

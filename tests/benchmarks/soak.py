@@ -45,9 +45,10 @@ def soak(key, variant, matches):
 
 
 def played(table):
-    """A card counts as played once a move names it, or the whole table is shown it."""
+    """A card counts as played once a move or a public effect names it, if only by its type."""
     shown = [effect for effect in table.effects if effect.seen_by(None)]
-    return plain([shown, [step.move for step in table.steps]])
+    subjects = [effect.type.partition(".")[0] for effect in shown]
+    return plain([shown, subjects, [step.move for step in table.steps]])
 
 
 def words_in(value):

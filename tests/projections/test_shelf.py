@@ -2,14 +2,8 @@ import orjson
 import pytest
 
 from projections.projector import projection
+from tests.projections.contents import contents
 from tests.service.client import SEED, next_to_move, play
-
-
-def projected(hustings):
-    """Every `proj:` key, with its contents."""
-    redis = hustings.store.redis
-    read = {b"hash": redis.hgetall, b"string": redis.get, b"zset": lambda k: redis.zrange(k, 0, -1)}
-    return {key: read[redis.type(key)](key) for key in redis.keys("proj:*")}
 
 
 def mark(hustings, match, viewer):
@@ -91,19 +85,22 @@ def test_lists_come_from_the_shelf(hustings, ada, ben):
 
 
 def test_applying_twice_or_late_is_harmless(hustings, busy):
-    before = projected(hustings)
+    before = contents(hustings.store)
     for seq in (busy["seq"], busy["seq"] - 1, 1):
         hustings.shelf.put([projection(hustings.referee.replay(busy["id"], seq))])
-        assert projected(hustings) == before
+        assert contents(hustings.store) == before
 
 
 def test_everything_is_built_again_from_the_logs(hustings, ada, cat, busy):
-    before, lists = projected(hustings), [cat.matches(), cat.inbox(), ada.matches(player=ada.id)]
+    before, lists = (
+        contents(hustings.store),
+        [cat.matches(), cat.inbox(), ada.matches(player=ada.id)],
+    )
     assert all(lists)
-    hustings.store.redis.delete(*before)
+    hustings.store.redis.delete(*hustings.store.redis.keys("proj:*"))
     assert cat.matches() == []
     hustings.projector.catch_up()
-    assert projected(hustings) == before
+    assert contents(hustings.store) == before
     assert [cat.matches(), cat.inbox(), ada.matches(player=ada.id)] == lists
 
 
@@ -115,6 +112,6 @@ def test_a_backlog_of_many_batches_is_worked_off(hustings, ada, monkeypatch):
 
 
 def test_the_shelf_holds_no_name_and_no_seed(hustings, busy):
-    everything = str(projected(hustings))
+    everything = str(contents(hustings.store))
     assert '"Ada"' not in everything
     assert hustings.referee.load(busy["id"]).terms.seed not in everything

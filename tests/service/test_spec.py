@@ -64,7 +64,11 @@ def test_a_validator_passes():
 
 def test_every_route_is_in_it(app):
     served = {
-        (re.sub(r"<(\w+)>", r"{\1}", rule.rule), method.lower(), rule.endpoint.split(".")[1])
+        (
+            re.sub(r"<(?:int:)?(\w+)>", r"{\1}", rule.rule),
+            method.lower(),
+            rule.endpoint.split(".")[1],
+        )
         for rule in app.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
         if not rule.endpoint.startswith("docs_assets.")

@@ -1,0 +1,108 @@
+"""Decides the filing of a dispute, and its ruling. Pure. A remedy never rewinds anything."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal
+
+from events.draft import Draft
+from events.event import Event
+from events.match import Dispute, Match
+from events.problem import Problem, invalid
+from games.protocol import Result, Seat, ranked
+from games.shapes import Json, plain
+
+Verdict = Literal["upheld", "rejected"]
+Remedy = Literal["none", "void", "set_result"]
+
+# The `reason` of a result that an arbiter has given.
+VOID, RULED = "void", "ruling"
+_ID = re.compile(r"([0-9a-f]{26})-([1-9][0-9]{0,11})")
+
+
+def dispute_id(filed: Event) -> str:
+    return f"{filed['match']}-{filed['seq']}"
+
+
+def named_by(dispute: str) -> tuple[str, int]:
+    """The match, and the `seq` of the filing."""
+    if not (parts := _ID.fullmatch(dispute)):
+        raise no_such_dispute()
+    return parts[1], int(parts[2])
+
+
+def no_such_dispute() -> Problem:
+    return Problem("not-found", "There is no such dispute, or its match is private.")
+
+
+def has_a_case_for(match: Match, arbiter: str) -> bool:
+    """Whether an arbiter may see all of the match."""
+    return match.seat_of(arbiter) is None and any(
+        not dispute.ruled and _filer(dispute) != arbiter for dispute in match.disputes.values()
+    )
+
+
+def file(draft: Draft, player: str, disputed: int, words: str) -> Event:
+    """`words` is the salted hash of the reason and the receipts."""
+    match = draft.match
+    seat = match.seat_of(player)
+    if seat is None:
+        raise Problem("forbidden", "Only a seated player can dispute a match's events.")
+    if not 1 <= disputed <= match.seq:
+        raise invalid("seq", f"The match has events 1 to {match.seq}.")
+    data = {"player": player, "disputed": disputed, "words": words}
+    return draft.record("dispute.filed", "player", seat, data)
+
+
+def rule(
+    draft: Draft,
+    arbiter: str,
+    filed: int,
+    verdict: Verdict,
+    remedy: Remedy,
+    winners: Sequence[Seat] | None,
+    words: str,
+) -> Event:
+    """A remedy replaces the result, and so ends a match that is still being played."""
+    match = draft.match
+    dispute = match.disputes.get(filed)
+    if dispute is None:
+        raise no_such_dispute()
+    if match.seat_of(arbiter) is not None or _filer(dispute) == arbiter:
+        raise Problem("forbidden", "Nobody rules on their own match. Leave it to another arbiter.")
+    if dispute.ruled:
+        raise Problem("wrong-status", f"It was ruled on in event {dispute.ruled['seq']}.")
+    _check_remedy(match, verdict, remedy, winners)
+    data: Json = {"player": arbiter, "dispute": filed, "verdict": verdict, "remedy": remedy}
+    if winners is not None:
+        data["winners"] = sorted(winners)
+    if remedy != "none":
+        result = _amended(match, data.get("winners", []), VOID if remedy == "void" else RULED)
+        data["result"] = plain(result) | {"amended_by": match.seq + 1}
+    return draft.record("dispute.ruled", "arbiter", None, data | {"words": words})
+
+
+def _filer(dispute: Dispute) -> str:
+    return str(dispute.filed["data"]["player"])
+
+
+def _check_remedy(
+    match: Match, verdict: Verdict, remedy: Remedy, winners: Sequence[Seat] | None
+) -> None:
+    if remedy != "none" and verdict != "upheld":
+        raise invalid("remedy", "A rejected dispute has the remedy `none`.")
+    if (winners is not None) != (remedy == "set_result"):
+        raise invalid("winners", "Send these with the remedy `set_result` only; `[]` is a draw.")
+    if remedy != "none" and match.state is None:
+        raise Problem("wrong-status", f"The match is {match.status}, so it has no result to amend.")
+    able = [seat for seat, chair in enumerate(match.chairs) if chair.status == "playing"]
+    if winners and len(set(winners).intersection(able)) != len(winners):
+        raise invalid("winners", f"Name each once, of the seats that have not left: {able}.")
+
+
+def _amended(match: Match, winners: list[Seat], reason: str) -> Result:
+    places = sorted(match.game.standings(match.state).standings, key=lambda place: place.seat)
+    merits = [
+        (p.seat not in match.state.departed, p.seat in winners, 0 if p.seat in winners else -p.rank)
+        for p in places
+    ]
+    return Result(tuple(winners), ranked([place.score for place in places], merits), reason)

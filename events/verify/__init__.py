@@ -1,0 +1,1 @@
+"""Checks an exported match with no server and no Redis."""

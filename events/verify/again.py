@@ -1,0 +1,156 @@
+"""Decides a logged event again, from the match before it. A sound event comes out the same."""
+
+import re
+from collections.abc import Callable
+from typing import Any, get_args
+
+from marshmallow import ValidationError
+
+from events import chance, disputes, play, seating
+from events.draft import Draft
+from events.event import Event, canonical
+from events.match import Match
+from events.problem import Problem
+from events.terms import Terms
+from events.times import millis
+from games.protocol import BadSetup, Move, OfferClosed, OfferRepeated, Refusal, Seat
+from games.shapes import load_move, load_options
+
+_HEX_32_BYTES = re.compile("[0-9a-f]{64}")
+
+
+class Unsound(Exception):
+    """Why an event cannot be what an honest referee recorded."""
+
+
+def unstarted(created: Event) -> Match:
+    """The match before its first event. Raises UnknownGame for rules that are not here."""
+    return Match(created["match"], Terms.read(created["data"]))
+
+
+def decide_again(draft: Draft, event: Event) -> None:
+    """Adds the event to the draft's match, or raises Unsound and leaves that match spoiled."""
+    match = draft.match
+    if draft.at != millis(event["at"]):
+        raise Unsound("It is dated before the event that it follows.")
+    if (event["type"] == "match.created") != (match.seq == 0):
+        raise Unsound("A log starts with `match.created`, and has it only there.")
+    full = match.status == "waiting" and all(chair.status != "empty" for chair in match.chairs)
+    if match.seq and full != (event["type"] == "match.started"):
+        raise Unsound("A match starts when its last seat is filled, and only then.")
+    try:
+        expected = COMMANDS[event["type"]](draft, event["actor"]["seat"], event)
+    except Refusal as refusal:
+        raise Unsound(f"The move is illegal under {refusal.rule}: {refusal.detail}") from None
+    except (Problem, BadSetup, OfferClosed, OfferRepeated, ValidationError) as error:
+        raise Unsound(f"The referee would have refused it: {error}") from None
+    if expected["hash"] != event["hash"]:
+        cause = "the seed and the rules give" if "draws" in expected["data"] else "the rules give"
+        path, logged, right = _difference("", event, expected)
+        raise Unsound(f"Its `{path}` is {_shown(logged)}, but {cause} {_shown(right)}.")
+
+
+def _created(draft: Draft, seat: Any, event: Event) -> Event:
+    terms, game = draft.match.terms, draft.match.game
+    if chance.commitment(terms.seed) != terms.commitment:
+        raise Unsound("The seed is not the one that the server committed to.")
+    if terms.cards_hash != game.cards_hash:
+        raise Unsound(f"Its cards are not those of {game.key}, version {game.version}.")
+    game.check(len(terms.seats), load_options(game, terms.options))
+    return seating.create(draft)
+
+
+def _joined(draft: Draft, seat: Any, event: Event) -> Event:
+    entropy = event["data"]["entropy"]
+    if entropy is not None and not _HEX_32_BYTES.fullmatch(entropy):
+        raise Unsound("Its entropy is not 64 hex digits.")
+    return seating.join(draft, event["data"]["player"], seat, entropy)
+
+
+def _moved(draft: Draft, seat: Any, event: Event) -> Event:
+    match, by = draft.match, event["actor"]["by"]
+    _require_play(match, seat)
+    move, chair = load_move(match.game, event["data"]["move"]), match.chairs[seat]
+    if not move.anytime and seat not in match.decisions:
+        raise Unsound(f"Seat {seat} had no decision to answer.")
+    present = chair.status == "playing" and not chair.is_bot
+    allowed = {"player": present, "bot": chair.is_bot, "autopilot": not present}
+    if not allowed.get(by, by == "timeout" and not move.anytime):
+        raise Unsound(f"This move of seat {seat} cannot be made by `{by}`.")
+    if by == "timeout" and (early := match.decisions[seat].deadline - draft.at) > 0:
+        raise Unsound(f"The timeout came {early} ms before its deadline.")
+    if by in ("timeout", "autopilot") and move != _default(match, seat, move):
+        raise Unsound("The move played for the seat is not the default move.")
+    return play.move(draft, by, seat, move)
+
+
+def _default(match: Match, seat: Seat, move: Move) -> Move | None:
+    asks = match.game.offers(match.state) if move.anytime else [match.decisions[seat].ask]
+    return next((match.game.default(match.state, ask) for ask in asks if ask.seat == seat), None)
+
+
+def _resigned(draft: Draft, seat: Any, event: Event) -> Event:
+    _require_play(draft.match, seat)
+    if draft.match.chairs[seat].is_bot:
+        raise Unsound("A bot does not resign.")
+    return play.resign(draft, seat)
+
+
+def _credited(draft: Draft, seat: Any, event: Event) -> Event:
+    _require_play(draft.match, 0)
+    began, ended = millis(event["data"]["from"]), millis(event["data"]["to"])
+    if not draft.match.credited_to <= began < ended <= draft.at:
+        raise Unsound("Its outage is not over, or has been credited before.")
+    return play.credit(draft, began, ended)
+
+
+def _filed(draft: Draft, seat: Any, event: Event) -> Event:
+    return disputes.file(draft, *(event["data"][name] for name in ("player", "disputed", "words")))
+
+
+def _ruled(draft: Draft, seat: Any, event: Event) -> Event:
+    data = event["data"]
+    verdict, remedy = data["verdict"], data["remedy"]
+    if verdict not in get_args(disputes.Verdict) or remedy not in get_args(disputes.Remedy):
+        raise Unsound("There is no such verdict or remedy.")
+    ruling = verdict, remedy, data.get("winners"), data["words"]
+    return disputes.rule(draft, data["player"], data["dispute"], *ruling)
+
+
+def _require_play(match: Match, seat: Any) -> None:
+    if match.status != "playing":
+        raise Unsound(f"The match was {match.status}, not being played.")
+    if type(seat) is not int or not 0 <= seat < len(match.chairs):
+        raise Unsound("Its actor has no seat in the match.")
+
+
+def _difference(path: str, logged: Any, right: Any) -> tuple[str, Any, Any]:
+    """The first place where two values part. What was decided comes before what follows from it."""
+    parts: list[tuple[Any, Any, Any]] = []
+    if isinstance(logged, dict) and isinstance(right, dict):
+        parts = [(k, logged.get(k), right.get(k)) for k in right | logged if k != "hash"]
+    elif isinstance(logged, list) and isinstance(right, list):
+        pairs = zip([*logged, None], [*right, None], strict=False)
+        parts = [(index, one, other) for index, (one, other) in enumerate(pairs)]
+    for key, one, other in parts:
+        if canonical(one) != canonical(other):
+            return _difference(f"{path}.{key}".lstrip("."), one, other)
+    return path, logged, right
+
+
+def _shown(value: Any) -> str:
+    return "nothing" if value is None else f"{canonical(value).decode():.120}"
+
+
+COMMANDS: dict[str, Callable[[Draft, Any, Event], Event]] = {
+    "match.created": _created,
+    "seat.joined": _joined,
+    "seat.left": lambda draft, seat, event: seating.leave(draft, event["data"]["player"]),
+    "match.cancelled": lambda draft, *_: seating.cancel(draft, draft.match.terms.created_by),
+    "match.started": lambda draft, *_: play.start(draft),
+    "move.made": _moved,
+    "seat.resigned": _resigned,
+    "clock.credited": _credited,
+    "dispute.filed": _filed,
+    "dispute.ruled": _ruled,
+}

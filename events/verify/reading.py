@@ -1,0 +1,144 @@
+"""Reads exports, receipts and keys, in whatever form they were saved."""
+
+import gzip
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import BytesIO
+from typing import IO, Any
+
+from events import export
+from games.shapes import Json
+
+# The longest real match is under 5 MB and 10,000 events.
+LARGEST_FILE = 64 * 1024 * 1024
+MOST_VALUES = 100_000
+_SPACE = re.compile(r"[\s\ufeff]*")
+
+
+class Unreadable(Exception):
+    """No verdict can be given: the file is cut, foreign, too large or of an unknown version."""
+
+
+@dataclass(frozen=True)
+class Export:
+    """Nothing in it has been checked but its outline."""
+
+    match: str
+    players: dict[str, str]
+    keys: list[Any]
+    events: list[Json]
+    head: Json
+
+
+def read_export(file: IO[bytes]) -> Export:
+    values = _values(file)
+    line, first = next(values, (1, None))
+    header = _header(line, first)
+    events: list[Json] = []
+    for line, value in values:
+        if not isinstance(value, dict):
+            raise Unreadable(f"Line {line} is no event: it is not a JSON object.")
+        if value.keys() == {"head"} and isinstance(value["head"], dict):
+            for extra, _ in values:
+                raise Unreadable(f"Line {extra} follows the signed head. A file holds one match.")
+            names = {id_: name for id_, name in header["players"].items() if isinstance(name, str)}
+            return Export(header["match"], names, header["keys"], events, value["head"])
+        events.append(value)
+    raise Unreadable(f"The file is cut off after line {line}: the signed head is missing.")
+
+
+def read_receipts(file: IO[bytes]) -> list[Json]:
+    """Bare receipts, or the replies that they came in."""
+    receipts = []
+    for line, value in _values(file):
+        found = value.get("receipt", value.get("head", value)) if isinstance(value, dict) else None
+        if not (isinstance(found, dict) and {"match", "signature"} <= found.keys()):
+            raise Unreadable(f"Line {line} is no receipt, and no reply that holds one.")
+        receipts.append(found)
+    if not receipts:
+        raise Unreadable("Line 1: the file holds no receipt.")
+    return receipts
+
+
+def read_keys(file: IO[bytes]) -> list[Any]:
+    line, value = next(_values(file), (1, None))
+    if not (isinstance(value, dict) and isinstance(value.get("keys"), list)):
+        raise Unreadable(f"Line {line} is no key set. Save the reply of /v1/keys.")
+    return list(value["keys"])
+
+
+def _header(line: int, header: Any) -> Json:
+    if header is None:
+        raise Unreadable("Line 1: the file is empty.")
+    if not isinstance(header, dict) or header.get("format") != export.FORMAT:
+        refused = isinstance(header, dict) and "code" in header and "detail" in header
+        why = f"an error from a server: {header['detail']!s:.200}" if refused else "no export."
+        raise Unreadable(f"Line {line} is {why} An export starts with a `{export.FORMAT}` header.")
+    if header.get("version") != export.VERSION:
+        raise Unreadable(
+            f"Line {line}: the export has version {header.get('version')!r:.20}, and this release "
+            f"reads version {export.VERSION}. Upgrade Hustings."
+        )
+    for name, kind in (("match", str), ("players", dict), ("keys", list)):
+        if not isinstance(header.get(name), kind):
+            raise Unreadable(f"Line {line}: the header's `{name}` is missing or misshapen.")
+    return header
+
+
+def _values(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
+    """Each JSON value with its first line, in any layout. A list counts as its items."""
+    text, decoder = (
+        _text(file),
+        json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number),
+    )
+    line, counted, at, values = 1, 0, 0, 0
+    while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        line, counted = line + text.count("\n", counted, at), at
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            last = not re.search("[\n}]", text[error.pos :].strip()) and text[counted] in "{["
+            why = "The file is cut off in" if last else "There is no JSON in"
+            raise Unreadable(f"{why} line {error.lineno}, at column {error.colno}.") from None
+        except RecursionError:
+            raise Unreadable(f"Line {line} is nested too deep.") from None
+        except ValueError as error:
+            raise Unreadable(f"Line {line} cannot be read: {error}") from None
+        items = value if isinstance(value, list) else [value]
+        if (values := values + max(1, len(items))) > MOST_VALUES:
+            raise Unreadable(f"Line {line}: the file has more than {MOST_VALUES:,} entries.")
+        yield from ((line, item) for item in items)
+
+
+def _number(text: str) -> float:
+    """1.0 and 1 have the same canonical form."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    """Two readers could take different copies of a repeated field."""
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise ValueError("an object has the same field twice.")
+    return fields
+
+
+def _text(file: IO[bytes]) -> str:
+    raw = file.read(LARGEST_FILE + 1)
+    if raw.startswith(b"\x1f\x8b") and len(raw) <= LARGEST_FILE:
+        try:
+            raw = gzip.GzipFile(fileobj=BytesIO(raw)).read(LARGEST_FILE + 1)
+        except (OSError, EOFError, zlib.error):
+            raise Unreadable("The gzip file is cut off or damaged.") from None
+    if len(raw) > LARGEST_FILE:
+        raise Unreadable(f"The file is over {LARGEST_FILE >> 20} MB, packed or unpacked.")
+    encoding = json.detect_encoding(raw)
+    try:
+        return raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = raw[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise Unreadable(f"Line {line} is not {encoding.upper()} text, or is cut off.") from None

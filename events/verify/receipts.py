@@ -1,0 +1,98 @@
+"""Holds a receipt against the log that it speaks of."""
+
+import base64
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple
+
+from nacl.exceptions import CryptoError
+from nacl.signing import VerifyKey
+
+from events.chance import SeededChance
+from events.event import Event, canonical
+from events.keyring import base64url, thumbprint
+from events.match import Match
+from games.protocol import OfferClosed, OfferRepeated, Refusal, Table
+from games.shapes import Json, load_move
+
+Finding = Literal["agrees", "contradicts", "unsigned", "other-match"]
+Keys = dict[str, VerifyKey]
+# An event by its `seq`, with the match as it left it.
+Place = Callable[[int], tuple[Event, Match] | None]
+
+
+class Check(NamedTuple):
+    finding: Finding
+    detail: str
+
+
+def public_keys(jwks: Iterable[Any]) -> Keys:
+    """By their thumbprints, whatever `kid` they claim. What is no Ed25519 key is passed over."""
+    keys = {}
+    for jwk in jwks:
+        with suppress(KeyError, TypeError, ValueError):
+            keys[thumbprint(jwk["x"])] = VerifyKey(_decoded(jwk["x"]))
+    return keys
+
+
+def signature_fault(receipt: Json, keys: Keys) -> str | None:
+    key = keys.get(str(receipt.get("key_id")))
+    if key is None:
+        return "is signed with a key that is not among the server's"
+    try:
+        signed = canonical({name: value for name, value in receipt.items() if name != "signature"})
+        key.verify(signed, _decoded(receipt["signature"]))
+    except (CryptoError, KeyError, TypeError, ValueError):
+        return "has a bad signature"
+    return None
+
+
+def check(receipt: Json, match_id: str, keys: Keys, place: Place) -> Check:
+    if fault := signature_fault(receipt, keys):
+        return Check("unsigned", f"The receipt {fault}, so it proves nothing.")
+    if receipt.get("match") != match_id:
+        return Check("other-match", "The receipt is of another match.")
+    seq = receipt.get("seq")
+    found = place(seq) if type(seq) is int and seq > 0 else None
+    if found is None:
+        return Check("contradicts", f"The server signed for event {seq}, which the log lacks.")
+    if fault := _disagreement(receipt, *found):
+        return Check("contradicts", fault)
+    return Check("agrees", f"The receipt agrees with event {seq}.")
+
+
+def _disagreement(receipt: Json, event: Event, match: Match) -> str | None:
+    data, seat = event["data"], event["actor"]["seat"]
+    logged: Json = {}
+    if receipt.get("kind") == "move":
+        logged = {"move": data.get("move"), "decision": data.get("decision"), "seat": seat}
+    elif receipt.get("kind") == "join":
+        logged = {
+            "entropy": data.get("entropy"),
+            "commitment": match.terms.commitment,
+            "seat": seat,
+        }
+    for name, value in (logged | {"hash": event["hash"], "at": event["at"]}).items():
+        if receipt.get(name) != value:
+            return f"The server signed a receipt with another `{name}` than the log has here."
+    if receipt.get("code") == "illegal-move" and _is_legal(receipt, match):
+        return "The server signed a refusal of a move that was legal here."
+    return None
+
+
+def _is_legal(refused: Json, match: Match) -> bool:
+    seat, move = refused["seat"], load_move(match.game, refused["move"])
+    if match.status != "playing" or not (move.anytime or seat in match.decisions):
+        return False
+    try:
+        match.game.decide(Table(match.state.copy(), SeededChance(match.key)), seat, move)
+    except (Refusal, OfferClosed, OfferRepeated):
+        return False
+    return True
+
+
+def _decoded(text: str) -> bytes:
+    raw = base64.urlsafe_b64decode(text + "==")
+    if base64url(raw) != text:
+        raise ValueError("not unpadded base64url")
+    return raw

@@ -1,0 +1,161 @@
+"""Goes through an export from its first event, and says what holds."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from events import chance
+from events.draft import Draft
+from events.event import FORMAT_VERSION, NO_HASH, Event, hash_of
+from events.match import Match
+from events.times import millis
+from events.verify.again import COMMANDS, Unsound, decide_again, unstarted
+from events.verify.reading import Export, Unreadable
+from events.verify.receipts import Keys, check, public_keys, signature_fault
+from games.protocol import counted
+from games.registry import UnknownGame
+from games.shapes import Json
+
+# What a file that is not of our making can set off inside the rules.
+_MISSHAPEN = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+
+
+@dataclass
+class Report:
+    """`bad_seq` and `why` are the first fault. Only a sound log has anything `proved`."""
+
+    match: str
+    events: int
+    sound: bool = True
+    bad_seq: int | None = None
+    why: str | None = None
+    signer_checked: bool = False
+    proved: list[str] = field(default_factory=list)
+    not_proved: list[str] = field(default_factory=list)
+
+
+def verify(export: Export, keys: list[Any] | None = None, receipts: Sequence[Json] = ()) -> Report:
+    """`keys` are those that the reader trusts. Raises Unreadable for what is too new to judge."""
+    report = Report(export.match, len(export.events), signer_checked=keys is not None)
+    own = [receipt for receipt in receipts if receipt.get("match") == export.match]
+    walk = _Walk(export, public_keys(export.keys if keys is None else keys), own)
+    try:
+        match = walk.to_the_end()
+    except Unsound as fault:
+        report.sound, report.bad_seq, report.why = False, walk.seq, str(fault)
+        return report
+    report.proved = _proved(export, match, own, report.signer_checked)
+    report.not_proved = _not_proved(match, own, report.signer_checked)
+    return report
+
+
+class _Walk:
+    """`seq` is the event under examination."""
+
+    def __init__(self, export: Export, keys: Keys, receipts: Sequence[Json]) -> None:
+        self.seq = 1
+        self._export, self._keys = export, keys
+        self._receipts: dict[int, list[Json]] = defaultdict(list)
+        beyond = len(export.events) + 1
+        for receipt in receipts:
+            seq = receipt.get("seq")
+            self._receipts[seq if type(seq) is int and 0 < seq < beyond else beyond].append(receipt)
+
+    def to_the_end(self) -> Match:
+        match: Match | None = None
+        for seq, fields in enumerate(self._export.events, 1):
+            self.seq, event = seq, cast(Event, fields)
+            try:
+                self._check_link(event, match.hash if match else NO_HASH)
+                match = match or _opened(event)
+                decide_again(Draft(match, millis(event["at"])), event)
+                self._check_receipts((event, match))
+            except _MISSHAPEN as error:
+                raise Unsound(f"It is misshapen ({type(error).__name__}: {error!s:.80}).") from None
+        if match is None:
+            raise Unsound("The event is missing: the log is empty.")
+        self._check_head(match)
+        self.seq = match.seq + 1
+        self._check_receipts(None)
+        if not match.over:
+            raise Unsound("The event is missing: the log stops before the match is over.")
+        return match
+
+    def _check_link(self, event: Event, previous: str) -> None:
+        if event.get("hash") != hash_of(event):
+            raise Unsound("It has been edited: its hash is not that of its contents.")
+        if event["seq"] != self.seq:
+            raise Unsound(f"It is missing or has been moved: event {event['seq']} is in its place.")
+        if event["prev"] != previous:
+            raise Unsound("It does not follow the event before it: the chain is broken.")
+        if event["match"] != self._export.match:
+            raise Unsound("It is of another match than the header names.")
+        if event["v"] != FORMAT_VERSION or event["type"] not in COMMANDS:
+            raise Unreadable(
+                f"Event {self.seq} is of an unknown version or type. Upgrade Hustings."
+            )
+
+    def _check_receipts(self, place: tuple[Event, Match] | None) -> None:
+        for receipt in self._receipts.get(self.seq, ()):
+            finding, detail = check(receipt, self._export.match, self._keys, lambda _: place)
+            if finding != "agrees":
+                raise Unsound(detail)
+
+    def _check_head(self, match: Match) -> None:
+        head, last = self._export.head, self._export.events[-1]
+        if fault := signature_fault(head, self._keys):
+            raise Unsound(f"The head {fault}.")
+        if type(head.get("seq")) is int and head["seq"] != match.seq:
+            self.seq = max(1, min(head["seq"], match.seq) + 1)
+            what = "is missing" if head["seq"] > match.seq else "is not signed for"
+            raise Unsound(f"It {what}: the signed head is of event {head['seq']}.")
+        if head.get("kind") != "head" or any(
+            head.get(name) != last[name] for name in ("match", "seq", "hash", "at")
+        ):
+            raise Unsound("The signed head is of another log: this one has been rewritten.")
+
+
+def _opened(created: Event) -> Match:
+    if created["type"] != "match.created":
+        raise Unsound("A log starts with `match.created`.")
+    if created["data"]["chance"] != chance.RECIPE:
+        raise Unreadable("Event 1 names an unknown recipe of chance. Upgrade Hustings.")
+    try:
+        return unstarted(created)
+    except UnknownGame as error:
+        raise Unreadable(f"Event 1 names rules that are not in this release. {error}") from None
+
+
+def _proved(export: Export, match: Match, receipts: list[Json], trusted: bool) -> list[str]:
+    moves = [event["actor"]["by"] for event in export.events if event["type"] == "move.made"]
+    signer = "one of the keys given" if trusted else "a key that the file itself lists"
+    proved = [
+        f"The chain of {counted(match.seq, 'event')} is whole, and its head is signed by {signer}.",
+        "The seed is the one committed to in event 1.",
+        f"Every draw of chance ({match.drawn}) follows from the seed and the players' entropy.",
+        f"Every move ({len(moves)}) is legal under {match.game.title}, version "
+        f"{match.game.version}, and has the effects that the rules give.",
+        f"Every timeout ({moves.count('timeout')}) came at or after its deadline, and played the "
+        "default move.",
+    ]
+    return proved + [f"Every receipt given ({len(receipts)}) agrees with the log."] * bool(receipts)
+
+
+def _not_proved(match: Match, receipts: list[Json], trusted: bool) -> list[str]:
+    given = any(each.get("kind") == "join" and each.get("entropy") for each in receipts)
+    if match.terms.practice:
+        deal = "That nobody knew the deal: this is a practice match, with a seed of its creator's."
+    elif given:
+        deal = "That the operator and the last seat to join did not choose the deal together."
+    else:
+        deal = "That the operator did not choose the deal: no receipt for entropy was given."
+    return [
+        *["Who signed it: the signer was not checked. Give --keys."] * (not trusted),
+        *["That this is the log the players saw: no receipt of this match was given."]
+        * (not receipts),
+        deal,
+        "That the operator, who can see hidden cards, told nobody.",
+        "The times, the outages and the players' names, which are the server's word.",
+        "That every request arrived: one that did not leaves no trace.",
+    ]

@@ -1,0 +1,146 @@
+"""Everything that bears on one event, as far as a viewer may know it."""
+
+from collections.abc import Sequence
+
+from events.decisions import Decision
+from events.event import Event
+from events.match import Match
+from events.notes import Notes
+from events.problem import Problem
+from events.referee import Referee
+from events.times import millis
+from events.verify.again import Unsound, decide_again, unstarted
+from events.verify.traced import TracedDraft
+from games.protocol import Words, counted
+from games.shapes import Json, load_effect
+from projections import seat
+from projections.reader import Look
+from projections.viewer import REFEREE
+
+# Talk counts as near an event for so many events on either side.
+_NEAR, _MOST_TALK = 10, 50
+
+_SENT_BY = {
+    "player": "sent by {}",
+    "bot": "played by {}",
+    "timeout": "played for {} on a timeout",
+    "autopilot": "played for {} by default",
+    "arbiter": "sent by an arbiter",
+    "server": "made by the server",
+}
+
+
+class CaseFiles:
+    def __init__(self, referee: Referee, notes: Notes) -> None:
+        self._referee = referee
+        self._notes = notes
+
+    def open(self, look: Look, seq: int, names: Sequence[str]) -> Json:
+        match = look.match
+        event = self._referee.log.event(match.id, seq) if 1 <= seq <= match.seq else None
+        if event is None:
+            raise Problem("not-found", f"The match has events 1 to {match.seq}.")
+        before = self._referee.replay(match.id, seq - 1) if seq > 1 else unstarted(event)
+        refusals, talk = self._notes.read(match.id, "refusals"), self._notes.read(match.id, "talk")
+        return case_file(look, before, event, names, refusals, talk)
+
+
+def case_file(
+    look: Look,
+    before: Match,
+    event: Event,
+    names: Sequence[str],
+    refusals: list[Json],
+    talk: list[Json],
+) -> Json:
+    match, viewer = look
+    actor, served = event["actor"]["seat"], seat.served(match, event, viewer, names)
+    privy = viewer in (REFEREE, actor)
+    view = seat.view(before, actor) if privy and actor is not None else None
+    decision = _answered(before, event)
+    draws, reproduced = _decided_again(before, event)
+    case = {
+        "event": served,
+        "time_left_ms": decision and max(0, decision.deadline - millis(event["at"])),
+        "view": view,
+        "choices": view and _choices(view, decision),
+        "effects": _effects(match, served, names),
+        "draws": draws if match.over and viewer == REFEREE else None,
+        "refusals": _refusals(event, refusals) if privy else None,
+        "talk": _talk(event, talk),
+        "reproduced": reproduced,
+    }
+    return case | {"summary": _summary(case, decision, names)}
+
+
+def _refusals(event: Event, refusals: list[Json]) -> list[Json]:
+    """The actor's, of this decision or else of this position. Some come after the event.
+
+    Their numbers are left out, as they would tell how often the other seats were refused.
+    """
+    decision = event["data"].get("decision")
+    return [
+        {name: value for name, value in note.items() if name != "number"}
+        for note in refusals
+        if note["seat"] == event["actor"]["seat"]
+        and (note["decision"] == decision if decision else note["seq"] == event["seq"] - 1)
+    ]
+
+
+def _talk(event: Event, talk: list[Json]) -> list[Json]:
+    def distance(message: Json) -> float:
+        return float(abs(message["seq"] + 0.5 - event["seq"]))
+
+    near = sorted((each for each in talk if distance(each) < _NEAR), key=distance)
+    return sorted(near[:_MOST_TALK], key=lambda each: each["number"])
+
+
+def _answered(before: Match, event: Event) -> Decision | None:
+    answered = event["data"].get("decision")
+    return next((each for each in before.decisions.values() if each.id == answered), None)
+
+
+def _choices(view: Json, answered: Decision | None) -> list[Json]:
+    return list(view["decision"]["choices"] if answered and view["decision"] else view["anytime"])
+
+
+def _decided_again(before: Match, event: Event) -> tuple[list[Json], bool]:
+    draft = TracedDraft(before.copy(), millis(event["at"]))
+    try:
+        decide_again(draft, event)
+    except Unsound:
+        return draft.trace, False
+    return draft.trace, True
+
+
+def _effects(match: Match, served: Json, names: Sequence[str]) -> list[Json]:
+    game, words = match.game, Words(names, match.game.cards)
+    return [
+        {
+            "type": effect["type"],
+            "text": load_effect(game, effect).text(words),
+            "rule": effect["rule"],
+            "rule_text": game.rules[effect["rule"]].text,
+            "effect": effect,
+        }
+        for effect in served["data"].get("effects", ())
+    ]
+
+
+def _summary(case: Json, decision: Decision | None, names: Sequence[str]) -> str:
+    event = case["event"]
+    by, actor = event["actor"]["by"], event["actor"]["seat"]
+    sender = _SENT_BY[by].format("the creator" if actor is None else names[actor])
+    timing = ""
+    if decision:
+        left = (decision.deadline - millis(event["at"])) / 1000
+        timing = f", {abs(left):,.1f} s {'before' if left > 0 else 'after'} its deadline"
+    sentences = [f"Event {event['seq']} was {sender} at {event['at']}{timing}.", event["text"]]
+    if decision and case["choices"]:
+        sentences.append(f"The seat was shown {counted(len(case['choices']), 'choice')}.")
+    if case["refusals"]:
+        sentences.append(f"The referee refused {counted(len(case['refusals']), 'other attempt')}.")
+    if case["draws"]:
+        sentences.append(f"It used chance {counted(len(case['draws']), 'time')}.")
+    same = "the same" if case["reproduced"] else "something else: the event is not sound"
+    return " ".join([*sentences, f"Deciding it again gives {same}."])

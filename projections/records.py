@@ -1,0 +1,47 @@
+"""Each player's wins and losses. They are counted from the index, so a ruling only refiles."""
+
+from itertools import product
+
+from events.disputes import VOID
+from events.match import Match
+from games import registry
+from games.protocol import Seat
+from games.shapes import Json
+from projections.shelf import Shelf
+
+OUTCOMES = ("won", "lost", "drawn", "void")
+
+
+def entries(match: Match) -> list[str]:
+    if match.result is None:
+        return []
+    return [
+        _entry(chair.player, match.terms.game, match.practice, _outcome(match, match.result, seat))
+        for seat, chair in enumerate(match.chairs)
+        if chair.player
+    ]
+
+
+def of(shelf: Shelf, player: str) -> Json:
+    """By game. Practice matches are counted apart, as someone may have known the deal."""
+    games = registry.keys()
+    kinds = list(product(games, (False, True), OUTCOMES))
+    counts = dict(zip(kinds, shelf.counts([_entry(player, *kind) for kind in kinds]), strict=True))
+
+    def tally(game: str, practice: bool) -> Json:
+        outcomes = {outcome: counts[game, practice, outcome] for outcome in OUTCOMES}
+        return {"played": sum(outcomes.values()) - outcomes["void"], **outcomes}
+
+    return {game: tally(game, False) | {"practice": tally(game, True)} for game in games}
+
+
+def _entry(player: str, game: str, practice: bool, outcome: str) -> str:
+    return f"record:{player}:{game}:{'practice-' * practice}{outcome}"
+
+
+def _outcome(match: Match, result: Json, seat: Seat) -> str:
+    if result["reason"] == VOID:
+        return "void"
+    if seat in result["winners"]:
+        return "won"
+    return "lost" if result["winners"] or match.chairs[seat].status != "playing" else "drawn"
