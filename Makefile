@@ -1,9 +1,10 @@
 # PYTHON makes the environment. `make run PORT=8080` picks the port.
 PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
+NODE := tests/node/node_modules
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run test lint format spec record pins
+.PHONY: install run test thorough node-tools lint format spec record pins
 
 run: .venv/.run
 	@exec $(BIN)/hustings up $(if $(PORT),--port $(PORT))
@@ -11,7 +12,15 @@ run: .venv/.run
 install: .venv/.dev
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 -m 'not thorough' $(ARGS)
+
+thorough: .venv/.dev
+	$(BIN)/pytest -n 2 --dist worksteal -m thorough $(ARGS)
+
+node-tools: $(NODE)/.package-lock.json
+
+$(NODE)/.package-lock.json: tests/node/package-lock.json
+	npm ci --prefix tests/node --no-audit --no-fund --silent
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

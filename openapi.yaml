@@ -34,6 +34,8 @@ tags:
   description: Accounts.
 - name: me
   description: The token's own player.
+- name: tokens
+  description: More tokens.
 - name: games
   description: Rules and cards.
 - name: matches
@@ -42,6 +44,8 @@ tags:
   description: Joining and leaving.
 - name: moves
   description: Play.
+- name: streams
+  description: Server-sent events.
 - name: talk
   description: Table talk.
 - name: history
@@ -69,6 +73,12 @@ paths:
                 type: string
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
           content:
             application/json:
               schema:
@@ -80,12 +90,16 @@ paths:
           $ref: '#/components/responses/Malformed'
         '401':
           $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '409':
           $ref: '#/components/responses/NameTaken'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -137,10 +151,18 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -168,12 +190,20 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -209,10 +239,18 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -259,10 +297,18 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -272,6 +318,158 @@ paths:
       - me
       security:
       - bearer: []
+  /v1/me/tokens:
+    get:
+      operationId: list_tokens
+      summary: List my tokens
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{33}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TokenListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Oldest first, and without their secrets.
+      tags:
+      - tokens
+      security:
+      - bearer: []
+    post:
+      operationId: create_token
+      summary: Make another token
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewTokenReply'
+              examples:
+                typical:
+                  $ref: '#/components/examples/NewTokenReplyTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewToken'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewTokenTypical'
+      description: It is shown this once. `Idempotency-Key` is ignored, as no secret is kept for a retry.
+      tags:
+      - tokens
+      security:
+      - bearer: []
+  /v1/me/tokens/{token_id}:
+    delete:
+      operationId: revoke_token
+      summary: Revoke a token
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: It stops working at once, and its streams close. Only the operator can replace your
+        last one.
+      tags:
+      - tokens
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: token_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The token's `id`.
+      example: 9b1f04c6d27ae358
   /v1/games:
     get:
       operationId: list_games
@@ -293,6 +491,11 @@ paths:
           type: string
           pattern: ^[0-9]{1,4}$
         required: false
+      - in: header
+        name: If-None-Match
+        description: The `ETag` of the copy that you have.
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -304,12 +507,35 @@ paths:
                 typical:
                   $ref: '#/components/examples/GameListTypical'
           headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '304':
+          description: It is as it was when it had that `ETag`.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -332,6 +558,11 @@ paths:
           minimum: 1
           maximum: 9007199254740991
         required: false
+      - in: header
+        name: If-None-Match
+        description: The `ETag` of the copy that you have.
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -347,14 +578,37 @@ paths:
                 cubicles:
                   $ref: '#/components/examples/GameCubicles'
           headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '304':
+          description: It is as it was when it had that `ETag`.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -388,6 +642,14 @@ paths:
                 type: string
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
           content:
             application/json:
               schema:
@@ -428,6 +690,10 @@ paths:
               operationId: make_move
               parameters:
                 match_id: $response.body#/id
+            stream_match:
+              operationId: stream_match
+              parameters:
+                match_id: $response.body#/id
             send_message:
               operationId: send_message
               parameters:
@@ -448,6 +714,11 @@ paths:
               operationId: export_match
               parameters:
                 match_id: $response.body#/id
+            get_case_file:
+              operationId: get_case_file
+              parameters:
+                match_id: $response.body#/id
+                seq: $response.body#/seq
             list_looks:
               operationId: list_looks
               parameters:
@@ -464,10 +735,16 @@ paths:
           $ref: '#/components/responses/Malformed'
         '401':
           $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/InProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -488,6 +765,13 @@ paths:
       description: It starts as soon as every seat is filled, which may be at once.
       tags:
       - matches
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     get:
@@ -572,10 +856,18 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -609,6 +901,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '201':
           description: Created
           headers:
@@ -618,6 +918,14 @@ paths:
                 type: string
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
           content:
             application/json:
               schema:
@@ -638,11 +946,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/WrongStatus'
+          $ref: '#/components/responses/WrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -661,6 +971,13 @@ paths:
         clock, with a new seed, and the last winner starting. The other players are invited to join it.
       tags:
       - matches
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -711,6 +1028,11 @@ paths:
           minimum: 1
           maximum: 9007199254740991
         required: false
+      - in: header
+        name: If-None-Match
+        description: The `ETag` of the copy that you have.
+        schema:
+          type: string
       responses:
         '200':
           description: OK
@@ -726,8 +1048,29 @@ paths:
                 cubicles:
                   $ref: '#/components/examples/ViewCubicles'
           headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '304':
+          description: It is as it was when it had that `ETag`.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '403':
@@ -736,6 +1079,8 @@ paths:
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -776,6 +1121,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -785,11 +1138,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/SeatTakenOrWrongStatus'
+          $ref: '#/components/responses/SeatTakenOrWrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -806,6 +1161,13 @@ paths:
       description: 'The last join starts it. Keep the receipt: it proves which entropy you gave, and when.'
       tags:
       - seats
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -838,6 +1200,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -847,11 +1217,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/WrongStatus'
+          $ref: '#/components/responses/WrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -868,6 +1240,13 @@ paths:
       description: Only while the match waits. A seat that was kept for you stays kept, marked `declined`.
       tags:
       - seats
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -900,6 +1279,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -909,11 +1296,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/WrongStatus'
+          $ref: '#/components/responses/WrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -930,6 +1319,13 @@ paths:
       description: Only by its creator, and only while it waits.
       tags:
       - seats
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -962,6 +1358,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -971,11 +1375,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/WrongStatus'
+          $ref: '#/components/responses/WrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -992,6 +1398,13 @@ paths:
       description: Default moves play the seat on. It ranks last, and cannot win.
       tags:
       - seats
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -1024,6 +1437,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '201':
           description: Created
           content:
@@ -1040,6 +1461,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -1049,11 +1478,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/DecisionClosedOrOfferClosedOrWrongStatus'
+          $ref: '#/components/responses/DecisionClosedOrOfferClosedOrWrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/InvalidOrIllegalMove'
+          $ref: '#/components/responses/InvalidOrKeyReusedOrIllegalMove'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1076,6 +1507,13 @@ paths:
         always safe: it gets 200, with the first `seq` and `receipt`.
       tags:
       - moves
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -1087,6 +1525,104 @@ paths:
         minLength: 1
       description: The match's `id`.
       example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/matches/{match_id}/stream:
+    get:
+      operationId: stream_match
+      summary: Follow a match
+      parameters:
+      - in: header
+        name: Last-Event-ID
+        description: The `id` of the last `update` that you have.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        `event: update` has the `seq` as its `id`, and an `Update` as its data. A new connection starts
+        with one at the head. With `Last-Event-ID` it gets every later event, once and in order.
+        `event: talk` has a `Message` and `event: look` a `Look`; neither has an id or is sent again.
+        A comment comes at least every 10 seconds: if none does, connect again.
+      tags:
+      - streams
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/me/stream:
+    get:
+      operationId: stream_inbox
+      summary: Follow all my matches
+      responses:
+        '200':
+          description: OK
+          content:
+            text/event-stream:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        It starts with `event: inbox`, whose data is the whole `InboxList`. Then each `event: match`
+        has an `InboxChange`, which replaces that match's items. A comment comes at least every 10
+        seconds: if none does, connect again.
+      tags:
+      - streams
+      security:
+      - bearer: []
   /v1/matches/{match_id}/messages:
     post:
       operationId: send_message
@@ -1104,6 +1640,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -1112,10 +1656,12 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/InProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
         '429':
           $ref: '#/components/responses/RateLimited'
         '500':
@@ -1136,6 +1682,13 @@ paths:
         Talk binds nobody, and is not part of the log.
       tags:
       - talk
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -1189,12 +1742,20 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1260,6 +1821,12 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '403':
@@ -1268,6 +1835,8 @@ paths:
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1310,12 +1879,20 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1345,6 +1922,12 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
           x-content:
             application/x-ndjson:
               schema:
@@ -1357,6 +1940,8 @@ paths:
           $ref: '#/components/responses/WrongStatus'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1393,10 +1978,18 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1433,6 +2026,12 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '403':
@@ -1441,6 +2040,8 @@ paths:
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1513,12 +2114,20 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1553,6 +2162,14 @@ paths:
                 type: string
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
           content:
             application/json:
               schema:
@@ -1560,6 +2177,15 @@ paths:
               examples:
                 typical:
                   $ref: '#/components/examples/DisputeTypical'
+          links:
+            get_dispute:
+              operationId: get_dispute
+              parameters:
+                dispute_id: $response.body#/id
+            rule_on_dispute:
+              operationId: rule_on_dispute
+              parameters:
+                dispute_id: $response.body#/id
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -1568,10 +2194,12 @@ paths:
           $ref: '#/components/responses/Forbidden'
         '404':
           $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/InProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
         '429':
           $ref: '#/components/responses/RateLimited'
         '500':
@@ -1590,6 +2218,13 @@ paths:
       description: For seated players, during play or after it. A dispute stops no clock.
       tags:
       - disputes
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -1643,12 +2278,20 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1711,10 +2354,18 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1741,12 +2392,20 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
         '404':
           $ref: '#/components/responses/NotFound'
         '422':
           $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1783,6 +2442,14 @@ paths:
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
         '400':
           $ref: '#/components/responses/Malformed'
         '401':
@@ -1792,11 +2459,13 @@ paths:
         '404':
           $ref: '#/components/responses/NotFound'
         '409':
-          $ref: '#/components/responses/WrongStatus'
+          $ref: '#/components/responses/WrongStatusOrInProgress'
         '413':
           $ref: '#/components/responses/TooLarge'
         '422':
-          $ref: '#/components/responses/Invalid'
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1815,6 +2484,13 @@ paths:
         the history.
       tags:
       - disputes
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:
@@ -1866,7 +2542,7 @@ paths:
           content:
             text/yaml:
               schema:
-                type: string
+                description: An OpenAPI document.
           headers:
             Server-Time:
               $ref: '#/components/headers/Server-Time'
@@ -8606,6 +9282,34 @@ components:
       required:
       - status
       - warnings
+    InboxChange:
+      type: object
+      description: The data of a `match` in /v1/me/stream.
+      properties:
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/InboxItem'
+          description: All that now waits for you in this match.
+      required:
+      - match
+      - seq
+      - status
+      - items
     InboxItem:
       type: object
       description: Something that waits for a player.
@@ -9495,6 +10199,52 @@ components:
       - reason
       - verdict
       additionalProperties: false
+    NewToken:
+      type: object
+      properties:
+        name:
+          type: string
+          description: 'What it is for. Default: `"unnamed"`.'
+          minLength: 1
+          maxLength: 40
+        scope:
+          type: string
+          enum:
+          - play
+          - read
+          description: 'A `read` token sees all that you see, hidden cards too, but cannot act. Default:
+            `"play"`.'
+      additionalProperties: false
+    NewTokenReply:
+      type: object
+      description: A new token.
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        scope:
+          type: string
+          description: 'Known values: `play`, `read`.'
+          x-extensible-enum:
+          - play
+          - read
+        created_at:
+          type: string
+          format: date-time
+        current:
+          type: boolean
+          description: Whether it is the one that came with this request.
+        token:
+          type: string
+          description: It is never shown again.
+      required:
+      - id
+      - name
+      - scope
+      - created_at
+      - current
+      - token
     NoFields:
       type: object
       properties: {}
@@ -10203,7 +10953,7 @@ components:
         - `invalid` (422): A field is unknown, missing or wrong. `errors` names each.
         - `key-reused` (422): This idempotency key came with another request.
         - `illegal-move` (422): The move is against the `rule` cited. Nothing has changed.
-        - `rate-limited` (429): Too many requests. Send it again after `Retry-After`.
+        - `rate-limited` (429): A rate or a quota is used up. Send it again after `Retry-After`.
         - `internal` (500): The server has a fault.
         - `unavailable` (503): A part of the service does not answer. Sending the request again is safe.
       properties:
@@ -10943,6 +11693,63 @@ components:
       - lost
       - drawn
       - void
+    Token:
+      type: object
+      description: A token, without its secret.
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+        scope:
+          type: string
+          description: 'Known values: `play`, `read`.'
+          x-extensible-enum:
+          - play
+          - read
+        created_at:
+          type: string
+          format: date-time
+        current:
+          type: boolean
+          description: Whether it is the one that came with this request.
+      required:
+      - id
+      - name
+      - scope
+      - created_at
+      - current
+    TokenList:
+      type: object
+      description: A player's tokens, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Token'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
+    Update:
+      type: object
+      description: The data of an `update` in a match's stream.
+      properties:
+        events:
+          type: array
+          items:
+            $ref: '#/components/schemas/Event'
+          description: All since the last update. None in a new stream's first.
+        view:
+          $ref: '#/components/schemas/View'
+          description: The match after them.
+      required:
+      - events
+      - view
     UseOfChance:
       type: object
       description: A die or a shuffle, and how it follows from the seed.
@@ -10988,6 +11795,15 @@ components:
           election-night: '#/components/schemas/ElectionNightView'
           cubicles: '#/components/schemas/CubiclesView'
   headers:
+    ETag:
+      description: Send it back as `If-None-Match`.
+      schema:
+        type: string
+      required: true
+    Idempotent-Replayed:
+      description: '`true` if this is an earlier try''s.'
+      schema:
+        type: string
     Retry-After:
       description: Seconds to wait.
       schema:
@@ -11004,16 +11820,30 @@ components:
       schema:
         type: string
       required: true
+    X-RateLimit-Limit:
+      description: Requests in each window. Absent if limits are off.
+      schema:
+        type: integer
+    X-RateLimit-Remaining:
+      description: Those left in this one. Absent if limits are off.
+      schema:
+        type: integer
+    X-RateLimit-Reset:
+      description: Seconds until the next. Absent if limits are off.
+      schema:
+        type: integer
   responses:
-    DecisionClosedOrOfferClosedOrWrongStatus:
+    DecisionClosedOrOfferClosedOrWrongStatusOrInProgress:
       description: |-
         - `decision-closed` (409): The decision can no longer be answered. `why` gives the reason.
         - `offer-closed` (409): The offer is no longer open to you.
         - `wrong-status` (409): The match, or your seat, is not in a state that allows this.
+        - `in-progress` (409): The first try with this idempotency key is still running.
       x-codes:
       - decision-closed
       - offer-closed
       - wrong-status
+      - in-progress
       headers:
         Server-Time:
           $ref: '#/components/headers/Server-Time'
@@ -11028,6 +11858,8 @@ components:
               $ref: '#/components/examples/ProblemOfferClosed'
             wrong-status:
               $ref: '#/components/examples/ProblemWrongStatus'
+            in-progress:
+              $ref: '#/components/examples/ProblemInProgress'
     Forbidden:
       description: '- `forbidden` (403): This is not yours to do or to see.'
       x-codes:
@@ -11042,6 +11874,20 @@ components:
           examples:
             forbidden:
               $ref: '#/components/examples/ProblemForbidden'
+    InProgress:
+      description: '- `in-progress` (409): The first try with this idempotency key is still running.'
+      x-codes:
+      - in-progress
+      headers:
+        Server-Time:
+          $ref: '#/components/headers/Server-Time'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            in-progress:
+              $ref: '#/components/examples/ProblemInProgress'
     Internal:
       description: '- `internal` (500): The server has a fault.'
       x-codes:
@@ -11070,12 +11916,33 @@ components:
           examples:
             invalid:
               $ref: '#/components/examples/ProblemInvalid'
-    InvalidOrIllegalMove:
+    InvalidOrKeyReused:
       description: |-
         - `invalid` (422): A field is unknown, missing or wrong. `errors` names each.
+        - `key-reused` (422): This idempotency key came with another request.
+      x-codes:
+      - invalid
+      - key-reused
+      headers:
+        Server-Time:
+          $ref: '#/components/headers/Server-Time'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            invalid:
+              $ref: '#/components/examples/ProblemInvalid'
+            key-reused:
+              $ref: '#/components/examples/ProblemKeyReused'
+    InvalidOrKeyReusedOrIllegalMove:
+      description: |-
+        - `invalid` (422): A field is unknown, missing or wrong. `errors` names each.
+        - `key-reused` (422): This idempotency key came with another request.
         - `illegal-move` (422): The move is against the `rule` cited. Nothing has changed.
       x-codes:
       - invalid
+      - key-reused
       - illegal-move
       headers:
         Server-Time:
@@ -11087,6 +11954,8 @@ components:
           examples:
             invalid:
               $ref: '#/components/examples/ProblemInvalid'
+            key-reused:
+              $ref: '#/components/examples/ProblemKeyReused'
             illegal-move:
               $ref: '#/components/examples/ProblemIllegalMove'
     Malformed:
@@ -11132,7 +12001,7 @@ components:
             not-found:
               $ref: '#/components/examples/ProblemNotFound'
     RateLimited:
-      description: '- `rate-limited` (429): Too many requests. Send it again after `Retry-After`.'
+      description: '- `rate-limited` (429): A rate or a quota is used up. Send it again after `Retry-After`.'
       x-codes:
       - rate-limited
       headers:
@@ -11147,13 +12016,15 @@ components:
           examples:
             rate-limited:
               $ref: '#/components/examples/ProblemRateLimited'
-    SeatTakenOrWrongStatus:
+    SeatTakenOrWrongStatusOrInProgress:
       description: |-
         - `seat-taken` (409): The seat is not free. If you hold one, your join's `receipt` comes again.
         - `wrong-status` (409): The match, or your seat, is not in a state that allows this.
+        - `in-progress` (409): The first try with this idempotency key is still running.
       x-codes:
       - seat-taken
       - wrong-status
+      - in-progress
       headers:
         Server-Time:
           $ref: '#/components/headers/Server-Time'
@@ -11166,6 +12037,8 @@ components:
               $ref: '#/components/examples/ProblemSeatTaken'
             wrong-status:
               $ref: '#/components/examples/ProblemWrongStatus'
+            in-progress:
+              $ref: '#/components/examples/ProblemInProgress'
     TooLarge:
       description: '- `too-large` (413): The body is over 64 KB.'
       x-codes:
@@ -11227,6 +12100,25 @@ components:
           examples:
             wrong-status:
               $ref: '#/components/examples/ProblemWrongStatus'
+    WrongStatusOrInProgress:
+      description: |-
+        - `wrong-status` (409): The match, or your seat, is not in a state that allows this.
+        - `in-progress` (409): The first try with this idempotency key is still running.
+      x-codes:
+      - wrong-status
+      - in-progress
+      headers:
+        Server-Time:
+          $ref: '#/components/headers/Server-Time'
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            wrong-status:
+              $ref: '#/components/examples/ProblemWrongStatus'
+            in-progress:
+              $ref: '#/components/examples/ProblemInProgress'
   examples:
     CaseFileTypical:
       value:
@@ -14247,6 +15139,18 @@ components:
         verdict: rejected
         remedy: none
         reason: The rules allow it.
+    NewTokenReplyTypical:
+      value:
+        id: 9b1f04c6d27ae358
+        name: laptop
+        scope: play
+        created_at: '2026-03-01T12:00:00.000Z'
+        current: false
+        token: hst_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+    NewTokenTypical:
+      value:
+        name: laptop
+        scope: play
     NoFieldsTypical:
       value: {}
     PlayerListTypical:
@@ -14354,6 +15258,13 @@ components:
           code: illegal-move
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
           signature: xwybcmYAzrBwxVza547UG88pPzZlntEA6W3SfuAefOcDHeoZBR1UTvsPh7HWx35912O9pgaCihChW5NLzj9VDg
+    ProblemInProgress:
+      value:
+        type: about:blank
+        title: Conflict
+        status: 409
+        code: in-progress
+        detail: The first try with this idempotency key is still running.
     ProblemInternal:
       value:
         type: about:blank
@@ -14371,6 +15282,13 @@ components:
         errors:
           colour:
           - Unknown field.
+    ProblemKeyReused:
+      value:
+        type: about:blank
+        title: Unprocessable Entity
+        status: 422
+        code: key-reused
+        detail: This idempotency key came with another request.
     ProblemMalformed:
       value:
         type: about:blank
@@ -14424,7 +15342,7 @@ components:
         title: Too Many Requests
         status: 429
         code: rate-limited
-        detail: Too many requests. Send it again after `Retry-After`.
+        detail: A rate or a quota is used up. Send it again after `Retry-After`.
     ProblemSeatTaken:
       value:
         type: about:blank
@@ -14531,6 +15449,15 @@ components:
     RematchTypical:
       value:
         join: true
+    TokenListTypical:
+      value:
+        items:
+        - id: 9b1f04c6d27ae358
+          name: laptop
+          scope: play
+          created_at: '2026-03-01T12:00:00.000Z'
+          current: false
+        next: null
     ViewCampaignSecrets:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from marshmallow import ValidationError
 
 from events import play, receipts
+from events.claims import Claim
 from events.decisions import opened_by
 from events.draft import Draft
 from events.event import Event, canonical
@@ -34,10 +35,19 @@ class Moves:
         self._notes = notes
         self._keyring = keyring
 
-    def make(self, match_id: str, player: str, decision: str | None, sent: Json) -> Made:
+    def make(
+        self,
+        match_id: str,
+        player: str,
+        decision: str | None,
+        sent: Json,
+        claim: Claim | None = None,
+    ) -> Made:
+        # A decision's id already makes its answer safe to repeat.
+        claim = None if decision else claim
         try:
             recorded = self._referee.submit(
-                match_id, lambda draft: _decide(draft, player, decision, sent)
+                match_id, lambda draft: _decide(draft, player, decision, sent), claim
             )
         except Declined as declined:
             # A game raises before it changes anything, so this is still the head.

@@ -20,10 +20,27 @@ class Notes:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add(self, match_id: str, topic: Topic, note: Json, bucket: str, most: int) -> int | None:
-        """The note's number, or None if its bucket already holds `most`."""
+    def add(
+        self,
+        match_id: str,
+        topic: Topic,
+        note: Json,
+        bucket: str,
+        most: int,
+        once: str | None = None,
+    ) -> int | None:
+        """The note's number, or None if its bucket already holds `most`.
+
+        A note with the same `once` as an earlier one is not added, and gets that one's number.
+        """
         keys = [match_key(match_id, topic), match_key(match_id, "tally")]
-        args = (orjson.dumps(note), f"{topic}:{bucket}", most, notes_channel(match_id, topic))
+        args = (
+            orjson.dumps(note),
+            f"{topic}:{bucket}",
+            most,
+            notes_channel(match_id, topic),
+            once or "",
+        )
         return int(self._store.run(_NOTE, keys, args)) or None
 
     def read(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from events import play, pulse, seating
+from events.claims import Claim
 from events.draft import Draft
 from events.event import Event
 from events.log import Guard, Log
@@ -84,15 +85,18 @@ class Referee:
                 return Recorded(self.load(match_id), [], fresh=False)
         raise _too_busy()
 
-    def submit(self, match_id: str, command: Command) -> Recorded:
+    def submit(self, match_id: str, command: Command, claim: Claim | None = None) -> Recorded:
         """Decides on a copy, and decides again if the head has moved meanwhile.
 
         No events come back from a command that records none, or a timeout that is not yet due.
+        With a claim, an event that any try of the same request has appended comes back instead.
         """
-        match, confirmed = self._recall(match_id), False
+        match, confirmed = None if claim and claim.resumed else self._recall(match_id), False
         for _ in range(_TRIES):
             if match is None:
                 match, confirmed = self.load(match_id), True
+            if claim and confirmed and (earlier := claim.recorded(self.log, match_id)):
+                return Recorded(self.load(match_id), [earlier])
             now = self.log.now(match_id)
             draft = Draft(match.copy(), now)
             try:
@@ -107,6 +111,8 @@ class Referee:
                     return Recorded(match, [])
                 match = None
                 continue
+            if claim:
+                claim.intend(draft.events[0])
             word, outages = self.log.append(draft, now, guard)
             if word in ("appended", "repeated"):
                 return Recorded(self._keep(draft.match), draft.events, word == "appended")

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from games.chance import Chance
@@ -62,6 +63,12 @@ def listed(items: Sequence[str], joint: str = "and") -> str:
     if len(items) < 2:
         return items[0] if items else "nothing"
     return f"{', '.join(items[:-1])} {joint} {items[-1]}"
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """A sentence to add to an error, if what was sent is near to something right."""
+    near = get_close_matches(wrong[:64].lower(), list(known), n=1)
+    return f" Did you mean `{near[0]}`?" if near else ""
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,6 +4,7 @@ from games.campaign_secrets import CampaignSecrets
 from games.cubicles import Cubicles
 from games.election_night import ElectionNight
 from games.game import AnyGame
+from games.protocol import suggestion
 
 _GAMES: dict[str, dict[int, AnyGame]] = {}
 
@@ -22,7 +23,8 @@ def keys() -> list[str]:
 
 def versions(key: str) -> list[int]:
     if key not in _GAMES:
-        raise UnknownGame(f"There is no such game. The games are {', '.join(_GAMES)}.")
+        known = f"The games are {', '.join(_GAMES)}."
+        raise UnknownGame(f"There is no such game.{suggestion(key, _GAMES)} {known}")
     return sorted(_GAMES[key])
 
 

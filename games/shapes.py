@@ -9,7 +9,7 @@ import orjson
 from marshmallow import fields
 
 from games.game import AnyGame
-from games.protocol import Effect, Move
+from games.protocol import Effect, Move, suggestion
 
 Json = dict[str, Any]
 
@@ -46,6 +46,12 @@ class StrictSchema(marshmallow.Schema):
         bool: StrictBoolean,
     }
 
+    def handle_error(self, error: marshmallow.ValidationError, data: Any, **_: Any) -> None:
+        known = [field.data_key or name for name, field in self.fields.items()]
+        for name, said in error.messages_dict.items():
+            if said == [self.error_messages["unknown"]]:
+                said[0] += suggestion(name, known)
+
 
 _SCHEMAS: dict[type, marshmallow.Schema] = {}
 
@@ -81,7 +87,8 @@ def load_move(game: AnyGame, sent: Json) -> Move:
     """Checks the shape of a move from outside. Raises marshmallow's ValidationError."""
     shapes, tag = moves_of(game), sent.get("type")
     if not isinstance(tag, str) or tag not in shapes:
-        raise marshmallow.ValidationError({"type": [f"Must be one of: {', '.join(shapes)}."]})
+        wanted = f"Must be one of: {', '.join(shapes)}.{suggestion(str(tag), shapes)}"
+        raise marshmallow.ValidationError({"type": [wanted]})
     move: Move = schema_for(shapes[tag]).load(sent)
     return move
 

@@ -43,3 +43,8 @@ def place_of(item: Json) -> str:
     """An item's place in the order, which is also a cursor."""
     digits = "".join(filter(str.isdigit, item["deadline"] or "")) or "9" * 17
     return f"{digits}-{item['match']}-{item['kind']}"
+
+
+def channel(player: str) -> str:
+    """Where the projector names each of the player's matches that has changed."""
+    return f"inbox:{player}"

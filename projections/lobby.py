@@ -29,7 +29,15 @@ def entries(match: Match, summary: Json) -> list[str]:
     # by finishing time, which is what `finished_after` needs.
     moment = match.finished_at if match.status == "finished" else match.created_at
     lists = [f"all|{match.created_at:013d}", f"{match.status}|{moment:013d}"]
-    return [f"{scope}|{listing}" for scope in scopes for listing in lists]
+    present = [chair.player for chair in match.chairs if chair.player and chair.status == "playing"]
+    live = [] if match.over else [f"live:{p}" for p in dict.fromkeys([*present, *_host(match)])]
+    return [f"{scope}|{listing}" for scope in scopes for listing in lists] + live
+
+
+def _host(match: Match) -> list[str]:
+    """A match counts against its creator, until they give up a seat in it."""
+    creator = match.terms.created_by
+    return [creator] if match.seat_of(creator) is None else []
 
 
 def page(

@@ -13,7 +13,7 @@ from events.referee import Referee
 from games.shapes import Json
 from projections import disputes, inbox, lobby, records, seat
 from projections.shelf import Projection, Shelf
-from projections.viewer import SPECTATOR
+from projections.viewer import SPECTATOR, insiders
 
 # Resting for a multiple of the time worked lets a busy match be projected once for many moves.
 _REST_PER_WORK = 10
@@ -34,13 +34,15 @@ def projection(match: Match) -> Projection:
     row: Json = {"summary": summary, "inbox": items}
     if match.disputes:
         row["disputes"] = [disputes.outline(each) for each in match.disputes.values()]
-    return Projection(match.id, match.seq, match.hash, row, entries, views)
+    channels = [inbox.channel(player) for player in insiders(summary)]
+    return Projection(match.id, match.seq, match.hash, row, entries, views, channels)
 
 
 class Projector:
     def __init__(self, referee: Referee, shelf: Shelf) -> None:
         self._referee = referee
         self._shelf = shelf
+        self.quiet = False
         self.unreadable: set[str] = set()
 
     def catch_up(
@@ -75,7 +77,8 @@ class Projector:
     def _projections(self, match_ids: Iterable[str]) -> Iterator[Projection]:
         for match_id in match_ids:
             try:
-                yield projection(self._referee.load(match_id))
+                made = projection(self._referee.load(match_id))
+                yield made._replace(channels=()) if self.quiet else made
             except redis.RedisError:
                 raise
             except Exception:

@@ -34,8 +34,10 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
         shelf = Shelf(store, old + 1)
         # With nothing kept, every match comes from its log and memory stays flat.
         projector = Projector(Referee(store, kept=1), shelf)
+        projector.quiet = True
         projector.catch_up(done=progress)
         projector.catch_up(done=progress)
+        projector.quiet = False
         store.redis.set(GENERATION, shelf.generation)
         time.sleep(2 * GENERATION_SECONDS)
         projector.catch_up(done=progress)

@@ -39,6 +39,8 @@ class Projection(NamedTuple):
     row: Json
     entries: Sequence[str]
     views: dict[str, Json]
+    # Where its change is announced.
+    channels: Sequence[str] = ()
 
 
 class Changes(NamedTuple):
@@ -134,9 +136,9 @@ class Shelf:
         ]
 
     def _shelving(self, projection: Projection) -> Call:
-        match_id, seq, head, row, entries, views = projection
+        match_id, seq, head, row, entries, views, channels = projection
         keys = [self._key(partition_of(match_id), name) for name in ("rows", "filed", "index")]
-        args: list[Any] = [match_id, seq, canonical(row), " ".join(entries)]
+        args: list[Any] = [match_id, seq, canonical(row), " ".join(entries), " ".join(channels)]
         if views:
             args += ["hash", head]
         for viewer, view in views.items():

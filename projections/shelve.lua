@@ -2,7 +2,12 @@
 -- Replaces all that is projected of one match, unless a later event is already there.
 local rows, filed, index, views = unpack(KEYS)
 local match, seq, row, entries = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
-local FIRST_VIEW = 5
+local FIRST_VIEW = 6
+
+-- Even if it is not news here: a rebuild may have got there first, and says nothing.
+for channel in string.gmatch(ARGV[5], '%S+') do
+  redis.call('PUBLISH', channel, match)
+end
 
 local old_seq, old_entries = string.match(redis.call('HGET', filed, match) or '0 ', '^(%d+) (.*)$')
 if tonumber(old_seq) >= seq then

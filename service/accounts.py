@@ -1,13 +1,11 @@
-"""Players and their tokens. Only a token's hash is stored."""
+"""Players."""
 
 import hashlib
 import re
 import secrets
 import threading
 from collections.abc import Iterable
-from typing import NamedTuple
 
-import orjson
 from cachetools import LRUCache
 
 from events import times
@@ -15,20 +13,15 @@ from events.problem import Problem
 from events.store import Store
 from games.shapes import Json
 from service import names
+from service.tokens import Tokens
 
 PLAYER_ID = re.compile(r"[0-9a-f]{20}")
 
 
-class Caller(NamedTuple):
-    """Whom a token stands for."""
-
-    player: str
-    arbiter: bool
-
-
 class Accounts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, tokens: Tokens) -> None:
         self._store = store
+        self._tokens = tokens
         # A name never changes, so each process may remember it.
         self._names: LRUCache[str, str] = LRUCache(50_000)
         self._lock = threading.Lock()
@@ -36,20 +29,35 @@ class Accounts:
     def register(self, name: str, arbiter: bool = False) -> Json:
         """The name is claimed last, so a crash on the way leaves it free."""
         name, redis = names.checked(name), self._store.redis
-        player, token = secrets.token_hex(10), f"hst_{secrets.token_urlsafe(32)}"
+        player = secrets.token_hex(10)
         if not redis.exists(_name_key(name)):
             record = {"name": name, "arbiter": int(arbiter), "created_at": times.now()}
             redis.hset(_player_key(player), mapping=record)
-            redis.set(_token_key(token), orjson.dumps({"player": player, "arbiter": arbiter}))
+            token = self._tokens.issue(player, arbiter, "first")["token"]
             if redis.set(_name_key(name), player, nx=True):
                 return {"id": player, "name": name, "token": token}
-            redis.delete(_token_key(token))
+            self._tokens.revoke_all(player)
             redis.delete(_player_key(player))
         raise Problem("name-taken", "That name is taken, or is too like one that is. Pick another.")
 
-    def caller(self, token: str) -> Caller | None:
-        stored = self._store.redis.get(_token_key(token))
-        return Caller(**orjson.loads(stored)) if stored else None
+    def reissue(self, name: str, *, enable: bool = False) -> Json:
+        found, redis = self._found(name), self._store.redis
+        if enable:
+            redis.hdel(_player_key(found["id"]), "disabled")
+        elif redis.hexists(_player_key(found["id"]), "disabled"):
+            raise Problem("forbidden", "That player is disabled. `player enable` undoes that.")
+        issued = self._tokens.issue(found["id"], self.is_arbiter(found["id"]), "from the operator")
+        return found | {"token": issued["token"]}
+
+    def disable(self, name: str) -> Json:
+        found = self._found(name)
+        self._store.redis.hset(_player_key(found["id"]), "disabled", 1)
+        return found | {"tokens_revoked": self._tokens.revoke_all(found["id"])}
+
+    def _found(self, name: str) -> Json:
+        for player, known in self.names([self.named(name) or name]).items():
+            return {"id": player, "name": known}
+        raise Problem("not-found", "No player has that name or id.")
 
     def is_arbiter(self, player: str) -> bool:
         return bool(self._store.redis.hget(_player_key(player), "arbiter") == b"1")
@@ -77,14 +85,7 @@ def _player_key(player: str) -> str:
     return f"player:{{{player}}}"
 
 
-def _token_key(token: str) -> str:
-    return f"token:{_digest(token)}"
-
-
 def _name_key(name: str) -> str:
     """Hashed, so that no player's text ends up in a key."""
-    return f"name:{_digest(names.folded(name))}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+    folded = names.folded(name).encode(errors="surrogatepass")
+    return f"name:{hashlib.sha256(folded).hexdigest()}"

@@ -20,22 +20,14 @@ from service.routes import (
     moves,
     players,
     seats,
+    streams,
     talk,
+    tokens,
 )
 
 RESOURCES = (
-    players,
-    me,
-    games,
-    matches,
-    seats,
-    moves,
-    talk,
-    history,
-    audit,
-    disputes,
-    health,
-    docs,
+    *(players, me, tokens, games, matches, seats, moves, streams, talk),
+    *(history, audit, disputes, health, docs),
 )
 
 

@@ -1,16 +1,19 @@
 """The Flask application of one web process."""
 
-from flask import Flask, Response
+from flask import Flask
 from flask_cors import CORS
+from werkzeug.middleware.proxy_fix import ProxyFix
 
-from events import times
-from service import api, problems
+from service import api, problems, replies, retries
 from service.bodies import LARGEST_BODY
-from service.context import authenticate
+from service.context import admit
 from service.routes.blueprint import refuse_stray_query
 from service.wiring import Hustings
 
-_READABLE_HEADERS = ["Server-Time", "Retry-After", "Location", "Content-Disposition"]
+_READABLE_HEADERS = [
+    *("Server-Time", "Retry-After", "Location", "Content-Disposition", "ETag"),
+    *(retries.REPLAYED, *replies.RATE_HEADERS),
+]
 
 
 def create_app(hustings: Hustings) -> Flask:
@@ -23,15 +26,10 @@ def create_app(hustings: Hustings) -> Flask:
     api.install(app)
     problems.install(app)
     CORS(app, send_wildcard=True, expose_headers=_READABLE_HEADERS, max_age=86_400)
-    app.before_request(authenticate)
+    app.before_request(admit)
     app.before_request(refuse_stray_query)
-    app.after_request(_add_headers)
+    app.after_request(replies.finish)
+    if proxies := hustings.settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0)  # type: ignore[method-assign]
     hustings.start_serving()
     return app
-
-
-def _add_headers(response: Response) -> Response:
-    response.headers["Server-Time"] = times.stamp(times.now())
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers.setdefault("Cache-Control", "no-store")
-    return response

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+import gevent
 import orjson
 from flask import Request
 
@@ -11,6 +12,7 @@ from games.shapes import Json
 
 LARGEST_BODY = 64 * 1024
 DEEPEST_NESTING = 32
+SLOWEST_BODY_SECONDS = 5
 
 
 def too_large() -> Problem:
@@ -18,7 +20,9 @@ def too_large() -> Problem:
 
 
 def raw(request: Request) -> bytes:
-    body = request.get_data()
+    slow = Problem("malformed", f"The body did not arrive within {SLOWEST_BODY_SECONDS} s.")
+    with gevent.Timeout(SLOWEST_BODY_SECONDS, slow):
+        body = request.get_data()
     if len(body) > LARGEST_BODY:
         raise too_large()
     return body

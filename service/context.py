@@ -7,8 +7,11 @@ from typing import Any, ParamSpec
 import orjson
 from flask import Response, current_app, g, request
 
+from events.claims import Claim
 from events.problem import Problem
-from service.accounts import Caller
+from service import retries
+from service.limits import network_of
+from service.tokens import Caller
 from service.wiring import Hustings
 
 P = ParamSpec("P")
@@ -19,18 +22,38 @@ def parts() -> Hustings:
     return hustings
 
 
-def authenticate() -> None:
+def admit() -> None:
     """A bad token is refused even where none is needed, so that it never passes for a spectator."""
-    g.caller = None
-    header = request.environ.get("HTTP_AUTHORIZATION")
-    if header is None or request.method == "OPTIONS":
+    g.caller = g.claim = None
+    if request.method == "OPTIONS":
         return
-    scheme, _, token = header.strip().partition(" ")
-    if scheme.lower() != "bearer":
+    hustings, header = parts(), request.environ.get("HTTP_AUTHORIZATION")
+    scheme, _, token = (header or "").strip().partition(" ")
+    if scheme.lower() == "bearer":
+        g.caller = hustings.tokens.caller(token.strip())
+    if request.path.startswith("/v1/"):
+        _count_request(hustings, g.caller)
+    if header is not None and scheme.lower() != "bearer":
         raise Problem("unauthenticated", "Send the header as `Authorization: Bearer TOKEN`.")
-    g.caller = parts().accounts.caller(token.strip())
-    if g.caller is None:
+    if header is not None and g.caller is None:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
+
+
+def _count_request(hustings: Hustings, known: Caller | None) -> None:
+    if hustings.limits.on:
+        rate = hustings.settings.token_rate if known else hustings.settings.address_rate
+        g.allowance = hustings.limits.spend(rate, known.token_id if known else address())
+        if g.allowance:
+            g.allowance.require("This token" if known else "This address, without a token,")
+
+
+def address() -> str:
+    return network_of(request.remote_addr)
+
+
+def claim() -> Claim | None:
+    """This request's hold on its idempotency key, if it has one."""
+    return g.claim  # type: ignore[no-any-return]
 
 
 def caller() -> Caller:
@@ -52,14 +75,31 @@ def is_arbiter() -> bool:
 
 def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
     """Goes above `arguments`, so that a missing token is named before a wrong field."""
+    retried = not getattr(route, "without_retries", False)
 
     @wraps(route)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> Response:
-        caller()
+        known = caller()
+        if request.method not in ("GET", "HEAD") and known.scope != "play":
+            raise Problem("forbidden", "This token has the scope `read`. Use one with `play`.")
+        if request.method == "POST" and retries.HEADER in request.headers and retried:
+            return retries.once(parts(), known.player, lambda: route(*args, **kwargs))
         return route(*args, **kwargs)
 
     vars(guarded)["needs_token"] = True  # for the spec
     return guarded
+
+
+def without_retries(route: Callable[P, Response]) -> Callable[P, Response]:
+    """Goes below `signed_in`, on a route whose reply must not be kept."""
+    vars(route)["without_retries"] = True
+    return route
+
+
+def tagged(route: Callable[P, Response]) -> Callable[P, Response]:
+    """Its replies have an `ETag`."""
+    vars(route)["tagged"] = True
+    return route
 
 
 def reply(body: Any, status: int = 200, location: str | None = None) -> Response:

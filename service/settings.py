@@ -1,10 +1,11 @@
 """Every setting: its environment variable, how it is read, and its default."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from platformdirs import user_data_path
 
@@ -13,6 +14,14 @@ T = TypeVar("T")
 
 class SettingsError(ValueError):
     """A setting has a value that cannot be used. The message is one line, for the operator."""
+
+
+class Rate(NamedTuple):
+    most: int
+    seconds: int
+
+    def __str__(self) -> str:
+        return f"{self.most}/{self.seconds}"
 
 
 def _setting(variable: str, read: Callable[[str], T], default: T, *, secret: bool = False) -> T:
@@ -44,6 +53,12 @@ def _url(text: str) -> str:
     return text
 
 
+def _rate(text: str) -> Rate:
+    if not re.fullmatch("[1-9][0-9]{0,8}/[1-9][0-9]{0,5}", text):
+        raise ValueError("a count and a number of seconds, as in 3000/10")
+    return Rate(*map(int, text.split("/")))
+
+
 def _folder(text: str) -> Path:
     try:
         return Path(text).expanduser().resolve()
@@ -52,6 +67,7 @@ def _folder(text: str) -> Path:
 
 
 _LEVELS = _one_of("debug", "info", "warning", "error")
+_QUOTA = _between(1, 10**9)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +81,17 @@ class Settings:
     port: int = _setting("HUSTINGS_PORT", _between(0, 65535), 8000)
     web_workers: int = _setting("HUSTINGS_WEB_WORKERS", _between(1, 256), 2)
     bot_workers: int = _setting("HUSTINGS_BOT_WORKERS", _between(1, 256), 2)
+    proxies: int = _setting("HUSTINGS_PROXIES", _between(0, 9), 0)
+    sign_up: str = _setting("HUSTINGS_SIGN_UP", _one_of("open", "closed"), "open")
+    rate_limits: str = _setting("HUSTINGS_RATE_LIMITS", _one_of("on", "off"), "on")
+    token_rate: Rate = _setting("HUSTINGS_TOKEN_RATE", _rate, Rate(5000, 10))
+    address_rate: Rate = _setting("HUSTINGS_ADDRESS_RATE", _rate, Rate(600, 10))
+    sign_up_rate: Rate = _setting("HUSTINGS_SIGN_UP_RATE", _rate, Rate(60, 60))
+    live_matches: int = _setting("HUSTINGS_LIVE_MATCHES", _QUOTA, 200)
+    open_streams: int = _setting("HUSTINGS_OPEN_STREAMS", _QUOTA, 200)
+    messages: int = _setting("HUSTINGS_MESSAGES", _QUOTA, 1000)
+    disputes: int = _setting("HUSTINGS_DISPUTES", _QUOTA, 10)
+    tokens: int = _setting("HUSTINGS_TOKENS", _QUOTA, 50)
     log_level: str = _setting("HUSTINGS_LOG_LEVEL", _LEVELS, "info")
     log_format: str = _setting("HUSTINGS_LOG_FORMAT", _one_of("text", "json"), "text")
 

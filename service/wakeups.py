@@ -13,20 +13,39 @@ from events.store import Store, connect
 _TIDY_SECONDS = 5.0
 _RECONNECT_SECONDS = 0.25
 
+# The hint of a subscription that has just begun, before which anything may have happened.
+ANYTHING = b""
+
+
+class Flag(threading.Event):
+    """Also gathers what the messages said. That is a hint where to look, and no more."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: set[bytes] = set()
+
+    def hint(self, said: bytes) -> None:
+        self._hints.add(said)
+        self.set()
+
+    def take(self) -> set[bytes]:
+        self.clear()
+        return {self._hints.pop() for _ in range(len(self._hints))}
+
 
 class Wakeups:
     """A flag says only "look again". Messages can be lost, so also look now and then."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._flags: dict[bytes, set[threading.Event]] = {}
+        self._flags: dict[bytes, set[Flag]] = {}
         self._connection: Any = None
         self._lock = threading.Lock()
 
     @contextlib.contextmanager
-    def watching(self, *channels: str) -> Iterator[threading.Event]:
+    def watching(self, *channels: str) -> Iterator[Flag]:
         """The flag is also set once the subscription holds, so nothing slips in before it."""
-        flag, names = threading.Event(), [channel.encode() for channel in channels]
+        flag, names = Flag(), [channel.encode() for channel in channels]
         with self._lock:
             new = [name for name in names if name not in self._flags]
             for name in names:
@@ -63,7 +82,7 @@ class Wakeups:
                 reply, heard = connection.read_response(), time.monotonic()
                 if isinstance(reply, list):
                     for flag in tuple(self._flags.get(reply[1], ())):
-                        flag.set()
+                        flag.hint(reply[2] if reply[0] == b"message" else ANYTHING)
             if time.monotonic() - tidied > _TIDY_SECONDS:
                 self._tidy()
                 tidied = time.monotonic()

@@ -18,8 +18,10 @@ from projections.projector import Projector
 from projections.reader import Reader
 from projections.shelf import Shelf
 from service.accounts import Accounts
+from service.limits import Limits
 from service.presenter import Presenter
 from service.settings import Settings
+from service.tokens import Tokens
 from service.wakeups import Wakeups
 
 
@@ -34,7 +36,9 @@ class Hustings:
         self.notes = Notes(self.store)
         self.links = Links(self.store)
         self.shelf = Shelf(self.store)
-        self.accounts = Accounts(self.store)
+        self.limits = Limits(settings, self.store, self.shelf)
+        self.tokens = Tokens(self.store)
+        self.accounts = Accounts(self.store, self.tokens)
         self.reader = Reader(self.referee, self.shelf, self.notes, self.accounts.is_arbiter)
         self.case_files = CaseFiles(self.referee, self.notes)
         self.projector = Projector(self.referee, self.shelf)

@@ -25,7 +25,9 @@ def redis_url(redis_server):
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
     """A real `hustings up`, shared. A test that stops or breaks one starts its own `Running`."""
-    with Running(tmp_path_factory.mktemp("service")) as running:
+    with Running(
+        tmp_path_factory.mktemp("service"), {"HUSTINGS_SIGN_UP_RATE": "9999/1"}
+    ) as running:
         yield running
 
 

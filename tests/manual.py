@@ -12,6 +12,9 @@ import pytest
 from tests.running import PATIENCE
 
 DOCS = Path(__file__).parents[1] / "docs"
+NODE_TOOLS = Path(__file__).parent / "node" / "node_modules" / ".bin"
+
+needs_node_tools = pytest.mark.skipif(not NODE_TOOLS.exists(), reason="needs `make node-tools`")
 
 
 def needs(*programs):

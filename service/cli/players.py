@@ -1,10 +1,18 @@
 """Commands on accounts."""
 
+from __future__ import annotations
+
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
 from service.cli.common import configured, connected, data_option
+
+if TYPE_CHECKING:
+    from service.accounts import Accounts
 
 
 @click.group()
@@ -18,10 +26,43 @@ def player() -> None:
 @data_option
 def add(name: str, arbiter: bool, data: str | None) -> None:
     """Register a player and print the id, name and token as JSON. The token is shown only once."""
+    with _accounts(data) as accounts:
+        click.echo(json.dumps(accounts.register(name, arbiter=arbiter)))
+
+
+@player.command()
+@click.argument("name")
+@data_option
+def token(name: str, data: str | None) -> None:
+    """Issue a token to a player who has lost theirs. Their other tokens stay good."""
+    with _accounts(data) as accounts:
+        click.echo(json.dumps(accounts.reissue(name)))
+
+
+@player.command()
+@click.argument("name")
+@data_option
+def disable(name: str, data: str | None) -> None:
+    """Revoke all of a player's tokens. Their matches go on by the clock."""
+    with _accounts(data) as accounts:
+        click.echo(json.dumps(accounts.disable(name)))
+
+
+@player.command()
+@click.argument("name")
+@data_option
+def enable(name: str, data: str | None) -> None:
+    """Let a disabled player back in, with a new token."""
+    with _accounts(data) as accounts:
+        click.echo(json.dumps(accounts.reissue(name, enable=True)))
+
+
+@contextmanager
+def _accounts(data: str | None) -> Iterator[Accounts]:
     from events.problem import Problem
 
     with configured(data=data) as settings, connected(settings) as hustings:
         try:
-            click.echo(json.dumps(hustings.accounts.register(name, arbiter=arbiter)))
+            yield hustings.accounts
         except Problem as problem:
             raise click.ClickException(problem.detail) from None

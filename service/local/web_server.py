@@ -21,6 +21,8 @@ from service.settings import Settings
 
 CONNECTIONS = 10_000  # for each worker
 DRAIN = 2.0  # seconds for open requests to finish at a stop
+STALLED = 10.0  # seconds for which a client may leave a reply or a stream unread
+LARGEST_DISCARDED = 16 * 1024 * 1024
 
 
 class WebServer(BaseApplication):  # type: ignore[misc]
@@ -59,12 +61,19 @@ class _Worker(GeventWorker):  # type: ignore[misc]
 
     _open_requests = 0
 
-    def handle_request(self, *request: Any) -> None:
+    def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
+        """StopIteration is how gunicorn is told to close a connection."""
         self._open_requests += 1
+        client.settimeout(STALLED)
         try:
-            super().handle_request(*request)
+            super().handle_request(listener, request, client, address)
+        except TimeoutError:
+            raise StopIteration from None
         finally:
             self._open_requests -= 1
+        if getattr(request.body.reader, "length", 1):
+            _discard(request.body)
+        client.settimeout(None)
 
     def handle_exit(self, number: int, frame: object) -> None:
         super().handle_exit(number, frame)
@@ -84,6 +93,14 @@ class _Log(Logger):  # type: ignore[misc]
         self.error_log.handlers.clear()
         self.error_log.propagate = True
         self.error_log.addFilter(_quotes_no_request)
+
+
+def _discard(body: Any) -> None:
+    """Lets a refused client finish sending, so that it reads the reply, but not for ever."""
+    with suppress(OSError), gevent.Timeout(1, False):
+        if len(body.read(LARGEST_DISCARDED)) < LARGEST_DISCARDED:
+            return
+    raise StopIteration
 
 
 def _quotes_no_request(record: logging.LogRecord) -> bool:

@@ -4,25 +4,24 @@ import secrets
 from typing import get_args
 
 from flask import Response
-from marshmallow import Schema, fields, validate
+from marshmallow import fields, validate
 
 from events.disputes import Remedy, Verdict, named_by, no_such_dispute
 from events.match import Dispute, Match
 from events.problem import Problem
-from games.shapes import Json, StrictInteger
+from games.shapes import Json, StrictInteger, StrictSchema
 from projections import disputes, seat
 from projections.viewer import may_see
-from service.context import caller, is_arbiter, listing, parts, reply, signed_in, visitor
+from service.context import caller, claim, is_arbiter, listing, parts, reply, signed_in, visitor
 from service.routes.blueprint import LOCATION, Blueprint, refuses
 from service.routes.requests import NumberedQuery, PageQuery, about, cursor, from_, words
 
 MOST_RECEIPTS = 20
-MOST_DISPUTES = 10
 
 routes = Blueprint("disputes", __name__, url_prefix="/v1", description="Disputes and rulings.")
 
 
-class NewDispute(Schema):
+class NewDispute(StrictSchema):
     seq = StrictInteger(required=True, validate=from_(1), metadata=about("The event disputed."))
     reason = words("What you hold to be wrong.")
     receipts = fields.List(
@@ -33,7 +32,7 @@ class NewDispute(Schema):
     )
 
 
-class NewRuling(Schema):
+class NewRuling(StrictSchema):
     verdict = fields.String(required=True, validate=validate.OneOf(get_args(Verdict)))
     remedy = fields.String(
         load_default="none",
@@ -73,7 +72,8 @@ def file_dispute(body: Json, match_id: str) -> Response:
     """
     hustings, player = parts(), caller().player
     hustings.reader.admit(match_id, player)
-    filed = hustings.docket.file(match_id, player, body, secrets.token_hex(32), MOST_DISPUTES)
+    most = hustings.limits.quota(hustings.settings.disputes)
+    filed = hustings.docket.file(match_id, player, body, _salt(), most)
     shown = _of_match(*filed)
     return reply(shown, 201, f"/v1/disputes/{shown['id']}")
 
@@ -133,8 +133,14 @@ def rule_on_dispute(body: Json, dispute_id: str) -> Response:
     _found(dispute_id)
     if not is_arbiter():
         raise Problem("forbidden", "Only an arbiter can rule on a dispute.")
-    ruled = parts().docket.rule(dispute_id, caller().player, body, secrets.token_hex(32))
+    ruled = parts().docket.rule(dispute_id, caller().player, body, _salt())
     return reply(_of_match(*ruled), 201)
+
+
+def _salt() -> str:
+    """The same for every try of one request, by which the docket knows a retry."""
+    claimed = claim()
+    return claimed.secret if claimed else secrets.token_hex(32)
 
 
 def _found(dispute_id: str) -> tuple[Match, Dispute]:

@@ -40,7 +40,7 @@ _START = """SwaggerUIBundle({
 
 
 @routes.route("/openapi.yaml")
-@routes.response(200, {"type": "string"}, content_type="text/yaml")
+@routes.response(200, {"description": "An OpenAPI document."}, content_type="text/yaml")
 def get_spec() -> Response:
     """Download this document"""
     return Response(_spec(), mimetype="text/yaml")

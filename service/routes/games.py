@@ -4,13 +4,13 @@ from dataclasses import fields as dataclass_fields
 from typing import get_args, get_type_hints
 
 from flask import Response
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from events.problem import Problem
 from games import registry
 from games.game import AnyGame
-from games.shapes import Json, load_options, plain
-from service.context import listing, reply
+from games.shapes import Json, StrictSchema, load_options, plain
+from service.context import listing, reply, tagged
 from service.routes.blueprint import Blueprint
 from service.routes.requests import PageQuery, about, cursor, from_
 
@@ -21,13 +21,14 @@ class GameQuery(PageQuery):
     cursor = cursor("[0-9]{1,4}")
 
 
-class VersionQuery(Schema):
+class VersionQuery(StrictSchema):
     rules_version = fields.Integer(
         load_default=None, validate=from_(1), metadata=about("The newest, if left out.")
     )
 
 
 @routes.route("")
+@tagged
 @routes.arguments(GameQuery, location="query")
 @routes.response(200, "GameList")
 def list_games(query: Json) -> Response:
@@ -39,6 +40,7 @@ def list_games(query: Json) -> Response:
 
 
 @routes.route("/<game>")
+@tagged
 @routes.arguments(VersionQuery, location="query")
 @routes.response(200, "Game")
 def get_game(query: Json, game: str) -> Response:

@@ -3,13 +3,13 @@
 import time
 
 from flask import Response
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import ValidationError, fields, validate, validates_schema
 
 from events.log import match_channel
 from events.rematch import rematch_id, rematch_terms
-from games.shapes import Json, StrictBoolean
+from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
-from service.context import caller, listing, parts, reply, signed_in, visitor
+from service.context import caller, claim, listing, parts, reply, signed_in, tagged, visitor
 from service.routes.blueprint import LOCATION, Blueprint, refuses
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
@@ -62,7 +62,7 @@ class ViewQuery(AsQuery):
             raise ValidationError("A past view never changes. Leave out `at` or `wait`.", "wait")
 
 
-class Rematch(Schema):
+class Rematch(StrictSchema):
     join = StrictBoolean(
         load_default=True,
         metadata=about("False invites you too, so that you can join with entropy of your own."),
@@ -80,7 +80,11 @@ def create_match(body: Json) -> Response:
     """
     hustings, player = parts(), caller().player
     terms = terms_of(body, player, hustings.accounts)
-    match = hustings.referee.create(hustings.store.new_match_id(), terms).match
+    claimed = claim()
+    match_id = claimed.match_id if claimed else hustings.store.new_match_id()
+    if not (claimed and claimed.resumed and hustings.referee.log.length(match_id)):
+        hustings.limits.require_room_for_a_match(player)
+    match = hustings.referee.create(match_id, terms).match
     return reply(hustings.presenter.own_view(match, player), 201, f"/v1/matches/{match.id}")
 
 
@@ -98,6 +102,8 @@ def ask_rematch(body: Json, match_id: str) -> Response:
     """
     hustings, player = parts(), caller().player
     terms = rematch_terms(hustings.reader.look(match_id, player).match, player, join=body["join"])
+    if not hustings.referee.log.length(rematch_id(match_id)):
+        hustings.limits.require_room_for_a_match(player)
     match, _, fresh = hustings.referee.create(rematch_id(match_id), terms)
     hustings.reader.admit(match.id, player)
     view = hustings.presenter.own_view(match, player)
@@ -119,6 +125,7 @@ def list_matches(query: Json) -> Response:
 
 
 @routes.route("/<match_id>")
+@tagged
 @routes.arguments(ViewQuery, location="query")
 @routes.response(200, "View")
 @refuses("forbidden")
@@ -132,7 +139,9 @@ def get_view(query: Json, match_id: str) -> Response:
     if query["wait"] and view["seq"] <= query["after"]:
         _wait_for_event(match_id, query["after"], query["wait"])
         view = hustings.reader.view(match_id, player, query["viewer"])
-    return reply(hustings.presenter.view(view, player))
+    # A link's code is as good as a seat, so a token that only reads does not get it.
+    acting = player if player and caller().scope == "play" else None
+    return reply(hustings.presenter.view(view, acting))
 
 
 def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
@@ -142,4 +151,4 @@ def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
             if (left := until - time.monotonic()) <= 0:
                 return
             flag.wait(min(left, _LOOK_AGAIN_SECONDS))
-            flag.clear()
+            flag.take()

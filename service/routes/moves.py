@@ -1,17 +1,17 @@
 """Making a move."""
 
 from flask import Response
-from marshmallow import Schema, fields, validate
+from marshmallow import fields, validate
 
-from games.shapes import Json
-from service.context import caller, parts, reply, signed_in
+from games.shapes import Json, StrictSchema
+from service.context import caller, claim, parts, reply, signed_in
 from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import about
 
 routes = Blueprint("moves", __name__, url_prefix="/v1/matches/<match_id>", description="Play.")
 
 
-class MoveRequest(Schema):
+class MoveRequest(StrictSchema):
     decision = fields.String(
         load_default=None,
         validate=validate.Length(1, 200),
@@ -34,6 +34,8 @@ def make_move(body: Json, match_id: str) -> Response:
     """
     hustings, player = parts(), caller().player
     hustings.reader.admit(match_id, player)
-    match, receipt, fresh = hustings.moves.make(match_id, player, body["decision"], body["move"])
+    match, receipt, fresh = hustings.moves.make(
+        match_id, player, body["decision"], body["move"], claim()
+    )
     view = hustings.presenter.own_view(match, player)
     return reply({"seq": receipt["seq"], "receipt": receipt, "view": view}, 201 if fresh else 200)

@@ -1,12 +1,12 @@
 """The request that creates a match, and the terms that it asks for."""
 
-from marshmallow import Schema, ValidationError, fields, validate, validates_schema
+from marshmallow import ValidationError, fields, validate, validates_schema
 
 from events.problem import invalid, misshapen
 from events.terms import DAY_SECONDS, Clock, SeatPlan, Terms, agree
 from games import registry
 from games.protocol import BadSetup
-from games.shapes import Json, StrictInteger
+from games.shapes import Json, StrictInteger, StrictSchema
 from service.accounts import Accounts
 from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, about, from_, known_game
 from workers.bots import DEFAULT_LEVEL, LEVELS
@@ -16,7 +16,7 @@ MOST_TAGS = 10
 _ONLY_FOR = {"player": "invite", "level": "bot"}
 
 
-class SeatRequest(Schema):
+class SeatRequest(StrictSchema):
     kind = fields.String(
         required=True,
         validate=validate.OneOf(["me", "open", "invite", "link", "bot"]),
@@ -40,7 +40,7 @@ class SeatRequest(Schema):
             raise ValidationError("An invitation needs the player's id.", "player")
 
 
-class ClockRequest(Schema):
+class ClockRequest(StrictSchema):
     move_seconds = StrictInteger(
         load_default=DAY_SECONDS,
         validate=from_(1, YEAR_SECONDS),
@@ -63,7 +63,7 @@ class ClockRequest(Schema):
     )
 
 
-class NewMatch(Schema):
+class NewMatch(StrictSchema):
     game = fields.String(required=True, validate=known_game, metadata=about("From /v1/games."))
     seats = fields.List(
         fields.Nested(SeatRequest),

@@ -1,12 +1,12 @@
 """Players."""
 
 from flask import Response
-from marshmallow import Schema, fields
+from marshmallow import fields
 
 from events.problem import Problem
-from games.shapes import Json
+from games.shapes import Json, StrictSchema
 from projections import records
-from service.context import listing, parts, reply
+from service.context import address, listing, parts, reply
 from service.names import LONGEST_NAME
 from service.routes.blueprint import LOCATION, Blueprint, refuses
 from service.routes.requests import PageQuery, about
@@ -14,7 +14,7 @@ from service.routes.requests import PageQuery, about
 routes = Blueprint("players", __name__, url_prefix="/v1/players", description="Accounts.")
 
 
-class NewPlayer(Schema):
+class NewPlayer(StrictSchema):
     name = fields.String(
         required=True,
         metadata=about(
@@ -33,12 +33,16 @@ class NameQuery(PageQuery):
 @routes.route("", methods=["POST"])
 @routes.arguments(NewPlayer)
 @routes.response(201, "NewPlayerReply", headers=LOCATION)
-@refuses("name-taken")
+@refuses("name-taken", "forbidden")
 def create_player(body: Json) -> Response:
     """Sign up
 
     The token is shown this once. Only its hash is stored.
     """
+    if parts().settings.sign_up == "closed":
+        raise Problem("forbidden", "Sign-up is closed here. Ask the operator for a token.")
+    if allowance := parts().limits.spend(parts().settings.sign_up_rate, f"sign-up {address()}"):
+        allowance.require("Sign-up from this address")
     player = parts().accounts.register(body["name"])
     return reply(player, 201, f"/v1/players/{player['id']}")
 

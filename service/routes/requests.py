@@ -4,11 +4,11 @@ import re
 from datetime import UTC
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, post_load, validate
+from marshmallow import ValidationError, fields, post_load, validate
 
 from events.times import since_epoch
 from games import registry
-from games.shapes import LARGEST_INTEGER
+from games.shapes import LARGEST_INTEGER, StrictSchema
 from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 50, 500
@@ -69,7 +69,7 @@ class Moment(fields.AwareDateTime):
         return since_epoch(super()._deserialize(mended, attr, data, **kwargs))
 
 
-class AsQuery(Schema):
+class AsQuery(StrictSchema):
     viewer = ViewerField(
         data_key="as",
         load_default=None,
@@ -81,7 +81,7 @@ class AsQuery(Schema):
     )
 
 
-class PageQuery(Schema):
+class PageQuery(StrictSchema):
     limit = fields.Integer(
         load_default=DEFAULT_LIMIT,
         validate=from_(1, LARGEST_LIMIT),
@@ -124,5 +124,5 @@ def _not_blank(text: str) -> None:
         raise ValidationError("Must not be blank.")
 
 
-class NoFields(Schema):
+class NoFields(StrictSchema):
     """A request that takes no body, or an empty object."""

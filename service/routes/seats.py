@@ -3,15 +3,17 @@
 from collections.abc import Callable
 
 from flask import Response
-from marshmallow import Schema, fields, validate
+from marshmallow import fields, validate
 
 from events import play, receipts, seating
 from events.draft import Draft
 from events.match import Match
 from events.problem import Problem, invalid
 from games.protocol import Seat
-from games.shapes import Json, StrictInteger
-from service.context import caller, parts, reply, signed_in
+from games.shapes import Json, StrictInteger, StrictSchema
+from projections.seat import summary
+from projections.viewer import may_see
+from service.context import caller, claim, parts, reply, signed_in
 from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
 
@@ -20,7 +22,7 @@ routes = Blueprint(
 )
 
 
-class Join(Schema):
+class Join(StrictSchema):
     seat = StrictInteger(
         load_default=None,
         validate=from_(0),
@@ -52,10 +54,12 @@ def join_match(body: Json, match_id: str) -> Response:
 
     def command(draft: Draft) -> None:
         seat = _seat_to_join(draft.match, player, body)
+        if player != draft.match.terms.created_by:
+            hustings.limits.require_room_for_a_match(player)
         seating.join(draft, player, seat, body["entropy"] and body["entropy"].lower())
         seating.start_if_full(draft)
 
-    match, (joined, *_), _ = hustings.referee.submit(match_id, command)
+    match, (joined, *_), _ = hustings.referee.submit(match_id, command, claim())
     receipt = receipts.for_join(hustings.keyring.current, match, joined)
     view = hustings.presenter.own_view(match, player)
     return reply({"seq": joined["seq"], "receipt": receipt, "view": view}, 201)
@@ -109,15 +113,16 @@ def _resign(draft: Draft, player: str) -> None:
 
 def _confirm(match_id: str, decide: Callable[[Draft, str], object]) -> Response:
     hustings, player = parts(), caller().player
-    hustings.reader.admit(match_id, player)
 
     def command(draft: Draft) -> None:
+        hustings.reader.admit(match_id, player)
         decide(draft, player)
 
-    match = hustings.referee.submit(match_id, command).match
-    receipt = receipts.for_head(hustings.keyring.current, match)
-    view = hustings.presenter.own_view(match, player)
-    return reply({"seq": match.seq, "receipt": receipt, "view": view}, 201)
+    match, (event, *_), _ = hustings.referee.submit(match_id, command, claim())
+    then = match if match.seq == event["seq"] else hustings.referee.replay(match_id, event["seq"])
+    receipt = receipts.for_head(hustings.keyring.current, then)
+    view = hustings.presenter.own_view(match if may_see(summary(match), player) else then, player)
+    return reply({"seq": event["seq"], "receipt": receipt, "view": view}, 201)
 
 
 def _seat_to_join(match: Match, player: str, body: Json) -> Seat:

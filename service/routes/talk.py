@@ -1,24 +1,21 @@
 """Table talk."""
 
 from flask import Response
-from marshmallow import Schema
 
 from events.notes import Topic
 from events.problem import Problem
 from events.times import stamp
-from games.shapes import Json
-from service.context import caller, listing, parts, reply, signed_in, visitor
+from games.shapes import Json, StrictSchema
+from service.context import caller, claim, listing, parts, reply, signed_in, visitor
 from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import NumberedQuery, words
-
-MOST_MESSAGES = 1000
 
 routes = Blueprint(
     "talk", __name__, url_prefix="/v1/matches/<match_id>/messages", description="Table talk."
 )
 
 
-class NewMessage(Schema):
+class NewMessage(StrictSchema):
     text = words("What to say to the table.")
 
 
@@ -44,11 +41,16 @@ def send_message(body: Json, match_id: str) -> Response:
         "player": player,
         "text": body["text"],
     }
-    number = hustings.notes.add(match_id, "talk", message, player, MOST_MESSAGES)
+    most, claimed = hustings.limits.quota(hustings.settings.messages), claim()
+    number = hustings.notes.add(
+        match_id, "talk", message, player, most, claimed.match_id if claimed else None
+    )
     if number is None:
-        detail = f"A player has at most {MOST_MESSAGES} messages in a match."
+        detail = f"A player has at most {most} messages in a match."
         raise Problem("rate-limited", detail, retry_after=3600)
-    return reply(hustings.presenter.named([{"number": number, **message}])[0], 201)
+    return reply(
+        hustings.presenter.named(hustings.notes.read(match_id, "talk", number - 1, 1))[0], 201
+    )
 
 
 @routes.route("")

@@ -52,11 +52,11 @@ def build() -> Json:
     paths = drafted["paths"]
     for path, method, route in _routes(app):
         if method in paths.get(path, ()):
-            paths[path][method] = operations.complete(path, paths[path][method], route)
+            paths[path][method] = operations.complete(path, method, paths[path][method], route)
     for item in paths.values():
         for parameter in item.get("parameters", ()):
             describe_path(parameter)
-    _link_to_matches(paths)
+    _link(paths)
     document: Json = plain(
         {
             "openapi": drafted["openapi"],
@@ -113,19 +113,19 @@ def _routes(app: Flask) -> Iterator[tuple[str, str, Any]]:
             yield path, method.lower(), app.view_functions[rule.endpoint]
 
 
-def _link_to_matches(paths: Json) -> None:
-    """Says that a new match's id fits every route of a match, which stateful testers follow."""
-    names = [
-        operation["operationId"]
-        for path, item in paths.items()
-        if re.findall("{.*?}", path) == ["{match_id}"]
-        for method, operation in item.items()
-        if method != "parameters"
-    ]
-    paths["/v1/matches"]["post"]["responses"]["201"]["links"] = {
-        name: {"operationId": name, "parameters": {"match_id": "$response.body#/id"}}
-        for name in names
+def _link(paths: Json) -> None:
+    """Says which routes a new match's id fits, and a new dispute's. Stateful testers follow it."""
+    makers = {
+        "/v1/matches": {"match_id": "$response.body#/id", "seq": "$response.body#/seq"},
+        "/v1/matches/{match_id}/disputes": {"dispute_id": "$response.body#/id"},
     }
+    for maker, gives in makers.items():
+        paths[maker]["post"]["responses"]["201"]["links"] = {
+            name: {"operationId": name, "parameters": {need: gives[need] for need in needs}}
+            for path, item in paths.items()
+            if (needs := re.findall("{(.*?)}", path)) and set(needs) <= gives.keys()
+            for name in (item[method]["operationId"] for method in item if method != "parameters")
+        }
 
 
 def _without_null_defaults(node: Any) -> Any:

@@ -32,7 +32,7 @@ MEANING: dict[Code, str] = {
     "invalid": "A field is unknown, missing or wrong. `errors` names each.",
     "key-reused": "This idempotency key came with another request.",
     "illegal-move": "The move is against the `rule` cited. Nothing has changed.",
-    "rate-limited": "Too many requests. Send it again after `Retry-After`.",
+    "rate-limited": "A rate or a quota is used up. Send it again after `Retry-After`.",
     "internal": "The server has a fault.",
     "unavailable": "A part of the service does not answer. Sending the request again is safe.",
 }

@@ -30,6 +30,7 @@ from service.spec.errors import MEANING
 
 MATCH_ID = "0a7c41d9e2b85f3306c1ab94de"
 PLAYER_ID, NAME = "5d1e09c7b3a2f48860ce", "Ada"
+TOKEN_ID = "9b1f04c6d27ae358"
 _SEED, _ENTROPY = "5eed" * 16, "c0de" * 16
 _KEY = Key(bytes(32))
 _START = times.millis("2026-03-01T12:00:00.000Z")
@@ -55,7 +56,12 @@ def gather(app: Flask) -> Examples:
     tally = {"played": 3, "won": 2, "lost": 1, "drawn": 0, "void": 0}
     record = tally | {"practice": dict.fromkeys(tally, 0)}
     profile = player | {"record": dict.fromkeys(registry.keys(), record)}
+    token = {"name": "laptop", "scope": "play"}
+    issued = {"id": TOKEN_ID, **token, "created_at": times.stamp(_START), "current": False}
     once = {
+        "NewToken": token,
+        "NewTokenReply": issued | {"token": "hst_" + "x" * 43},
+        "TokenList": _page([issued]),
         **_disputed(registry.newest()[0]),
         "NewMessage": said,
         "Message": message | said,

@@ -6,7 +6,9 @@ from typing import Any
 from events.problem import Code
 from games import registry
 from games.shapes import Json
+from service import retries
 from service.problems import MEDIA_TYPE, STATUS
+from service.replies import RATE_HEADERS
 from service.spec import examples
 from service.spec.errors import explained
 from service.spec.words import SCHEMAS, Schemas, pascal, ref, text, time
@@ -20,6 +22,30 @@ _HEADERS = {
     "Server-Time": {"description": "The server's clock, for reading deadlines.", "schema": time()},
     "Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}},
     "WWW-Authenticate": {"description": "Always `Bearer`.", "schema": text()},
+    "ETag": {"description": "Send it back as `If-None-Match`.", "schema": text()},
+}
+_OCCASIONAL_HEADERS = {
+    retries.REPLAYED: {"description": "`true` if this is an earlier try's.", "schema": text()},
+    **{
+        name: {"description": f"{meaning} Absent if limits are off.", "schema": {"type": "integer"}}
+        for name, meaning in zip(
+            RATE_HEADERS,
+            ("Requests in each window.", "Those left in this one.", "Seconds until the next."),
+            strict=True,
+        )
+    },
+}
+_IDEMPOTENCY_KEY = {
+    "in": "header",
+    "name": retries.HEADER,
+    "description": "Any text of your own. For 24 hours, the same request with it is done once.",
+    "schema": text(pattern=f"^{retries.KEY_PATTERN}$"),
+}
+_IF_NONE_MATCH = {
+    "in": "header",
+    "name": "If-None-Match",
+    "description": "The `ETag` of the copy that you have.",
+    "schema": text(),
 }
 _HEADER_OF_STATUS = {401: "WWW-Authenticate", 429: "Retry-After", 503: "Retry-After"}
 
@@ -31,6 +57,7 @@ def describe_path(parameter: Json) -> None:
         "match_id": examples.MATCH_ID,
         "player_id": examples.PLAYER_ID,
         "dispute_id": f"{examples.MATCH_ID}-5",
+        "token_id": examples.TOKEN_ID,
         "game": registry.keys()[0],
         "seq": 4,
     }
@@ -47,9 +74,13 @@ class Operations:
     def __init__(self, schemas: Schemas, found: examples.Examples) -> None:
         self._schemas, self._examples = schemas, found
         headers = {name: header | {"required": True} for name, header in _HEADERS.items()}
-        self.components: Json = {"headers": headers, "responses": {}, "examples": {}}
+        self.components: Json = {
+            "headers": headers | _OCCASIONAL_HEADERS,
+            "responses": {},
+            "examples": {},
+        }
 
-    def complete(self, path: str, operation: Json, route: Callable[..., Any]) -> Json:
+    def complete(self, path: str, method: str, operation: Json, route: Callable[..., Any]) -> Json:
         name = route.__name__
         for parameter in operation.get("parameters", ()):
             _plain_parameter(parameter)
@@ -57,14 +88,26 @@ class Operations:
             schema = self._illustrate(body["content"]["application/json"], name)
             body["required"] = "required" in schema or "oneOf" in schema
         replies = {s: reply for s, reply in operation["responses"].items() if s[0] in "23"}
+        writes = method != "get" and getattr(route, "needs_token", False)
+        keyed = writes and method == "post" and not getattr(route, "without_retries", False)
+        if keyed:
+            operation.setdefault("parameters", []).append(_IDEMPOTENCY_KEY)
+        if getattr(route, "tagged", False):
+            operation.setdefault("parameters", []).append(_IF_NONE_MATCH)
+            replies["304"] = {"description": "It is as it was when it had that `ETag`."}
+            for reply in replies.values():
+                reply["headers"] = _headers("ETag")
+        counted = (*RATE_HEADERS, *[retries.REPLAYED] * keyed) if path.startswith("/v1/") else ()
         for reply in replies.values():
-            reply.setdefault("headers", {}).update(_headers("Server-Time"))
+            reply.setdefault("headers", {}).update(_headers("Server-Time", *counted))
             for media in reply.get("content", {}).values():
                 self._illustrate(media, name)
             if raw := _RAW_TYPES & reply.get("content", {}).keys():
                 reply["description"] = f"A file, as `{raw.pop()}`."
                 reply[RAW_CONTENT] = reply.pop("content")
         codes = {*_shared_codes(path, operation), *getattr(route, "refuses", ())}
+        codes |= {"forbidden"} if writes else set()
+        codes |= {"in-progress", "key-reused"} if keyed else set()
         for status in {STATUS[code] for code in codes}:
             own = [code for code in STATUS if code in codes and STATUS[code] == status]
             replies[str(status)] = self._problem(status, own)
@@ -111,7 +154,7 @@ def _shared_codes(path: str, operation: Json) -> list[Code]:
     if "requestBody" in operation:
         codes += ["malformed", "too-large", "invalid"]
     if path.startswith("/v1/"):
-        codes += ["invalid"]
+        codes += ["invalid", "rate-limited"]
     return codes
 
 

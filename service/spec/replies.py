@@ -1,5 +1,8 @@
 """The replies that are the same whatever the game. A route names one in `routes.response`."""
 
+from typing import get_args
+
+from events.match import Status
 from projections.records import OUTCOMES
 from service.spec.matches import MATCH_ID, SEAT
 from service.spec.words import (
@@ -15,10 +18,18 @@ from service.spec.words import (
     text,
     time,
 )
+from service.tokens import Scope
 
 _PLAYER = {"id": text(), "name": text("Chosen by the player: show it as text, never as markup.")}
 _PROFILE = _PLAYER | {"record": ref("Records")}
 _TALLY = {"played": integer("All but the void."), **{outcome: integer() for outcome in OUTCOMES}}
+_TOKEN = {
+    "id": text(),
+    "name": text(),
+    "scope": among(get_args(Scope)),
+    "created_at": time(),
+    "current": flag("Whether it is the one that came with this request."),
+}
 
 SCHEMAS: Schemas = {
     "Player": shape("A player.", **_PLAYER),
@@ -35,6 +46,21 @@ SCHEMAS: Schemas = {
         "A new player.", **_PLAYER, token=text("The bearer token. It is never shown again.")
     ),
     "Me": shape("The token's player.", **_PROFILE, arbiter=flag("Whether it may judge disputes.")),
+    "Token": shape("A token, without its secret.", **_TOKEN),
+    "TokenList": page("Token", "A player's tokens, oldest first."),
+    "NewTokenReply": shape("A new token.", **_TOKEN, token=text("It is never shown again.")),
+    "Update": shape(
+        "The data of an `update` in a match's stream.",
+        events=array(ref("Event"), "All since the last update. None in a new stream's first."),
+        view=ref("View", "The match after them."),
+    ),
+    "InboxChange": shape(
+        "The data of a `match` in /v1/me/stream.",
+        match=MATCH_ID,
+        seq=integer(minimum=1),
+        status=among(get_args(Status)),
+        items=array(ref("InboxItem"), "All that now waits for you in this match."),
+    ),
     "InboxItem": shape(
         "Something that waits for a player.",
         kind=among(["decision", "invitation", "offer"]),

@@ -15,7 +15,7 @@ def app(tmp_path_factory):
     """It has a Redis to itself, as its heartbeat would disturb the tests of outages."""
     folder = tmp_path_factory.mktemp("app")
     with OwnRedis(folder, durable=False).running() as url:
-        hustings = Hustings(Settings(redis_url=url, data=folder))
+        hustings = Hustings(Settings(redis_url=url, data=folder, rate_limits="off"))
         try:
             yield create_app(hustings)
         finally:

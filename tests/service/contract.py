@@ -16,7 +16,7 @@ document = cache(build)
 
 _NO_SUCH_OPERATION = {
     "content": {MEDIA_TYPE: {"schema": {"$ref": f"{SCHEMAS}Problem"}}},
-    CODES: ["not-found", "method-not-allowed", "unauthenticated", "unavailable"],
+    CODES: ["not-found", "method-not-allowed", "unauthenticated", "unavailable", "rate-limited"],
 }
 
 

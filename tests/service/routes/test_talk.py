@@ -1,6 +1,5 @@
 import pytest
 
-from service.routes import talk
 from tests.service.client import at
 
 
@@ -53,11 +52,3 @@ def test_a_message_is_1_to_2000_characters(ada, ben, text):
     match = ada.start(ben)
     assert say(ada, match, text).wrong_fields() == {"text"}
     say(ada, match, "é" * 2000).ok(201)
-
-
-def test_one_talker_cannot_use_up_anothers_share(ada, ben, monkeypatch):
-    monkeypatch.setattr(talk, "MOST_MESSAGES", 1)
-    match = ada.start(ben)
-    say(ada, match, "One").ok(201)
-    say(ada, match, "Two").problem(429, "rate-limited")
-    assert say(ben, match, "One").ok(201)["number"] == 2

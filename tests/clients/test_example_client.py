@@ -1,15 +1,15 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from games import registry
+from tests.manual import DOCS
 from tests.running import PATIENCE, wait_until
 from tests.service.client import over_the_wire
 
-EXAMPLE = Path(__file__).parents[1] / "docs" / "examples" / "play.py"
+EXAMPLE = DOCS / "examples" / "play.py"
 
 
 def run(*arguments):

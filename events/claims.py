@@ -1,0 +1,64 @@
+"""Idempotency keys. A claim names whatever its request makes, so a retry finds or finishes it."""
+
+import hashlib
+import secrets
+
+import orjson
+
+from events.event import Event
+from events.log import Log
+from events.problem import Problem
+from events.store import Script, Store
+from games.shapes import Json
+
+# A try that outlives its lease may run beside its retry: that is safe, as both have one claim.
+LEASE_MS = 5000
+KEPT_MS = 24 * 3600 * 1000
+
+_CLAIM = Script("events", "claim.lua")
+
+
+class Claim:
+    """`match_id` and `secret` are fresh on the first try, and the same on every later one."""
+
+    def __init__(self, store: Store, player: str, key: str, request: bytes) -> None:
+        self._redis = store.redis
+        self._key = f"claim:{player}:{hashlib.sha256(key.encode()).hexdigest()}"
+        fresh = store.new_match_id(), secrets.token_hex(32)
+        args = (hashlib.sha256(request).hexdigest(), *fresh, LEASE_MS, KEPT_MS)
+        word, *rest = (each.decode() for each in store.run(_CLAIM, [self._key], args))
+        if word == "reused":
+            raise Problem("key-reused", "This key came with another path or body. Use a new one.")
+        if word == "busy":
+            raise Problem("in-progress", "The first try is still running. Send this again soon.")
+        self.match_id, self.secret, *reply = rest
+        self.resumed = word == "resumed"
+        self.reply: Json | None = orjson.loads(reply[0]) if reply else None
+
+    def intend(self, event: Event) -> None:
+        """Comes before the append, whose outcome this process may not live to learn."""
+        self._set(f"event:{event['seq']}:{event['hash']}", b"")
+
+    def recorded(self, log: Log, match_id: str) -> Event | None:
+        """The event with which some try has reached the log."""
+        for field in self._redis.hkeys(self._key):
+            if field.startswith(b"event:"):
+                _, seq, digest = field.decode().split(":")
+                if (event := log.event(match_id, int(seq))) and event["hash"] == digest:
+                    return event
+        return None
+
+    def keep(self, reply: Json) -> None:
+        self._set("reply", orjson.dumps(reply))
+
+    def release(self) -> None:
+        """The outcome is not known, and a retry may take over at once."""
+        self._set("busy_until", b"0")
+
+    def drop(self) -> None:
+        """The request was refused, so the key is free again."""
+        self._redis.delete(self._key)
+
+    def _set(self, field: str, value: bytes) -> None:
+        pipeline = self._redis.pipeline(transaction=False)
+        pipeline.hset(self._key, field, value).pexpire(self._key, KEPT_MS, nx=True).execute()

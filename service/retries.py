@@ -1,0 +1,64 @@
+"""Runs a POST that has an `Idempotency-Key` at most once."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+import orjson
+import redis
+from flask import Response, g, request
+
+from events.claims import Claim
+from events.event import canonical
+from events.problem import Problem, invalid
+from games.shapes import Json
+from service.bodies import json_object
+from service.wiring import Hustings
+
+HEADER, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"
+KEY_PATTERN = "[ -~]{1,255}"
+
+
+def once(hustings: Hustings, player: str, route: Callable[[], Response]) -> Response:
+    key = request.headers[HEADER]
+    if not re.fullmatch(KEY_PATTERN, key):
+        raise invalid(HEADER, "Must be 1 to 255 printable ASCII characters, such as a UUID.")
+    asked = canonical([request.path.rstrip("/"), json_object(request)])
+    claim = g.claim = Claim(hustings.store, player, key, asked)
+    if claim.reply:
+        return _replayed(hustings, player, claim.reply)
+    try:
+        response = route()
+    except Exception as error:
+        refused = isinstance(error, Problem) and error.code != "unavailable"
+        with suppress(redis.RedisError):
+            claim.drop() if refused and not claim.resumed else claim.release()
+        raise
+    # The work is done. If this is lost, a retry finds it by the claim.
+    with suppress(redis.RedisError):
+        claim.keep(_kept(response))
+    return response
+
+
+def _kept(response: Response) -> Json:
+    """A view is not kept, but made afresh for each retry."""
+    body = orjson.loads(response.get_data())
+    kept = {"status": response.status_code, "location": response.headers.get("Location")}
+    view = body.pop("view", body if "anytime" in body else None)
+    if view is None:
+        return kept | {"body": body}
+    return kept | {"body": None if view is body else body, "view": [view["id"], view["seq"]]}
+
+
+def _replayed(hustings: Hustings, player: str, kept: Json) -> Response:
+    body = kept["body"]
+    if "view" in kept:
+        match_id, seq = kept["view"]
+        try:
+            match = hustings.reader.look(match_id, player).match
+        except Problem:  # it is private, and the player has left
+            match = hustings.referee.replay(match_id, seq)
+        view = hustings.presenter.own_view(match, player)
+        body = view if body is None else body | {"view": view}
+    headers = {REPLAYED: "true"} | ({"Location": kept["location"]} if kept["location"] else {})
+    return Response(orjson.dumps(body), kept["status"], headers, content_type="application/json")

@@ -1,0 +1,84 @@
+"""The calling player's tokens."""
+
+from typing import get_args
+
+from flask import Response
+from marshmallow import fields, validate
+
+from events.problem import Problem
+from games.shapes import Json, StrictSchema
+from service import names
+from service.context import caller, listing, parts, reply, signed_in, without_retries
+from service.routes.blueprint import Blueprint, refuses
+from service.routes.requests import PageQuery, about, cursor
+from service.tokens import Scope, place_of
+
+routes = Blueprint("tokens", __name__, url_prefix="/v1/me/tokens", description="More tokens.")
+
+
+class NewToken(StrictSchema):
+    name = fields.String(
+        load_default="unnamed",
+        metadata=about("What it is for.", minLength=1, maxLength=names.LONGEST_NAME),
+    )
+    scope = fields.String(
+        load_default="play",
+        validate=validate.OneOf(get_args(Scope)),
+        metadata=about("A `read` token sees all that you see, hidden cards too, but cannot act."),
+    )
+
+
+class TokenQuery(PageQuery):
+    cursor = cursor("[0-9a-f]{33}")
+
+
+@routes.route("")
+@signed_in
+@routes.arguments(TokenQuery, location="query")
+@routes.response(200, "TokenList")
+def list_tokens(query: Json) -> Response:
+    """List my tokens
+
+    Oldest first, and without their secrets.
+    """
+    mine = parts().tokens.of(caller().player)
+    later = [token for token in mine if place_of(token) > (query["cursor"] or "")]
+    page = [
+        token | {"current": token["id"] == caller().token_id} for token in later[: query["limit"]]
+    ]
+    return listing(page, place_of(page[-1]) if len(later) > len(page) else None)
+
+
+@routes.route("", methods=["POST"])
+@signed_in
+@without_retries
+@routes.arguments(NewToken)
+@routes.response(201, "NewTokenReply")
+def create_token(body: Json) -> Response:
+    """Make another token
+
+    It is shown this once. `Idempotency-Key` is ignored, as no secret is kept for a retry.
+    """
+    tokens, maker = parts().tokens, caller()
+    if len(tokens.of(maker.player)) >= (most := parts().limits.quota(parts().settings.tokens)):
+        detail = f"A player has at most {most} tokens. Revoke one first."
+        raise Problem("rate-limited", detail, retry_after=3600)
+    made = tokens.issue(maker.player, maker.arbiter, names.checked(body["name"]), body["scope"])
+    if not tokens.holds(maker):
+        tokens.revoke(maker.player, made["id"])
+        raise Problem("unauthenticated", "This token has just been revoked.")
+    return reply(made | {"current": False}, 201)
+
+
+@routes.route("/<token_id>", methods=["DELETE"])
+@signed_in
+@routes.response(204)
+@refuses("forbidden")
+def revoke_token(token_id: str) -> Response:
+    """Revoke a token
+
+    It stops working at once, and its streams close. Only the operator can replace your last one.
+    """
+    if not parts().tokens.revoke(caller().player, token_id):
+        raise Problem("not-found", "You have no token with this id. /v1/me/tokens lists them.")
+    return Response(status=204)

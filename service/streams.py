@@ -1,0 +1,152 @@
+"""Server-sent events. A stream holds a cursor, not a queue, so a slow reader costs nothing."""
+
+import math
+import random
+import time
+from collections.abc import Iterator
+from typing import Protocol
+
+import orjson
+import redis
+
+from events.log import log_key, match_channel
+from events.match import OVER
+from events.notes import Topic, notes_channel
+from events.problem import Problem
+from events.store import match_key
+from games.shapes import Json
+from projections import inbox, seat
+from projections.viewer import Viewer
+from service.limits import StreamLease
+from service.tokens import Caller, revoked_channel
+from service.wakeups import ANYTHING
+from service.wiring import Hustings
+
+# Each stream picks its own pace in this range, so that thousands do not wake together.
+KEEP_ALIVE_SECONDS = (5.0, 9.0)
+_EVENTS_AT_ONCE = 200
+_RESYNC_SECONDS = 60
+_NOTES: dict[Topic, str] = {"talk": "talk", "looks": "look"}
+
+
+class Source(Protocol):
+    channels: list[str]
+
+    def news(self, hints: set[bytes]) -> Iterator[bytes]: ...
+
+
+def flow(
+    hustings: Hustings, source: Source, caller: Caller | None, lease: StreamLease
+) -> Iterator[bytes]:
+    """Ends when the token is revoked, the service stops or Redis fails. A client then resumes."""
+    channels = source.channels + ([revoked_channel(caller.token_id)] if caller else [])
+    pace, quiet_until = random.uniform(*KEEP_ALIVE_SECONDS), 0.0
+    with hustings.wakeups.watching(*channels) as flag:
+        try:
+            while not hustings.stop.is_set():
+                hints = flag.take()
+                if caller and not hustings.tokens.holds(caller):
+                    return
+                yield from source.news(hints)
+                if time.monotonic() >= quiet_until:
+                    yield b": keep-alive\n\n"
+                    quiet_until = time.monotonic() + pace
+                    lease.renew()
+                flag.wait(max(0.0, quiet_until - time.monotonic()))
+        except (redis.RedisError, Problem):
+            return
+
+
+def message(name: str, data: object, seq: int | None = None) -> bytes:
+    place = b"" if seq is None else b"id: %d\n" % seq
+    return b"event: %s\n%sdata: %s\n\n" % (name.encode(), place, orjson.dumps(data))
+
+
+class MatchSource:
+    """`after` is the last event that the client has, or None to start at the head."""
+
+    def __init__(
+        self,
+        hustings: Hustings,
+        match_id: str,
+        caller: Caller | None,
+        wanted: Viewer | None,
+        after: int | None,
+    ) -> None:
+        self.channels = [match_channel(match_id), *(notes_channel(match_id, t) for t in _NOTES)]
+        self._hustings, self._id, self._caller, self._wanted = hustings, match_id, caller, wanted
+        head, *self._notes = self._lengths()
+        # A cursor past the head is from before a restore.
+        self._seq = after if after is not None and after <= head else None
+
+    def news(self, hints: set[bytes]) -> Iterator[bytes]:
+        head, *notes = self._lengths()
+        while self._seq is None or self._seq < head:
+            yield self._update()
+        for place, (topic, name) in enumerate(_NOTES.items()):
+            if self._notes[place] < notes[place]:
+                added = self._hustings.notes.read(self._id, topic, self._notes[place])
+                self._notes[place] += len(added)
+                yield b"".join(
+                    message(name, note) for note in self._hustings.presenter.named(added)
+                )
+
+    def _update(self) -> bytes:
+        hustings, player = self._hustings, self._caller.player if self._caller else None
+        look = hustings.reader.look(self._id, player, self._wanted)
+        match, first = look.match, (look.match.seq if self._seq is None else self._seq) + 1
+        if match.seq >= first + _EVENTS_AT_ONCE:
+            match = hustings.referee.replay(self._id, first + _EVENTS_AT_ONCE - 1)
+        events = hustings.presenter.events(
+            look, hustings.referee.log.read(self._id, first, match.seq)
+        )
+        acting = player if self._caller and self._caller.scope == "play" else None
+        view = hustings.presenter.view(seat.view(match, look.viewer), acting)
+        self._seq = match.seq
+        return message("update", {"events": events, "view": view}, match.seq)
+
+    def _lengths(self) -> list[int]:
+        pipeline = self._hustings.store.redis.pipeline(transaction=False)
+        for key in (log_key(self._id), *(match_key(self._id, topic) for topic in _NOTES)):
+            pipeline.xlen(key)
+        return list(pipeline.execute())
+
+
+class InboxSource:
+    """A wake-up names a match. Now and then, and after any lost message, all are looked at."""
+
+    def __init__(self, hustings: Hustings, player: str) -> None:
+        self.channels = [inbox.channel(player)]
+        self._shelf, self._player = hustings.shelf, player
+        self._sent: dict[str, int] = {}
+        self._over: set[str] = set()
+        self._synced = -math.inf
+
+    def news(self, hints: set[bytes]) -> Iterator[bytes]:
+        first, matches = self._synced == -math.inf, {hint.decode() for hint in hints - {ANYTHING}}
+        if ANYTHING in hints or time.monotonic() - self._synced > _RESYNC_SECONDS:
+            self._synced = time.monotonic()
+            self._sent = {
+                match: seq for match, seq in self._sent.items() if match not in self._over
+            }
+            self._over.clear()
+            filed = (self._shelf.filed(f"{scope}:{self._player}") for scope in ("inbox", "live"))
+            matches = matches.union(self._sent, *filed)
+        changes = [
+            change for row in self._shelf.rows(list(matches)) if (change := self._change(row))
+        ]
+        if first:
+            items = sorted((item for each in changes for item in each["items"]), key=inbox.place_of)
+            yield message("inbox", {"items": items, "next": None})
+        elif changes:
+            yield b"".join(message("match", change) for change in changes)
+
+    def _change(self, row: Json) -> Json | None:
+        match, seq, status = (row["summary"][name] for name in ("id", "seq", "status"))
+        if seq <= self._sent.get(match, 0):
+            return None
+        self._sent[match] = seq
+        if status in OVER:
+            self._over.add(match)
+        items = row["inbox"].get(self._player, [])
+        return {"match": match, "seq": seq, "status": status, "items": items}

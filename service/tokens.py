@@ -1,0 +1,89 @@
+"""Bearer tokens. Only a token's hash is stored."""
+
+import hashlib
+import secrets
+from typing import Literal, NamedTuple
+
+import orjson
+
+from events import times
+from events.store import Store
+from games.shapes import Json
+
+Scope = Literal["play", "read"]
+
+
+class Caller(NamedTuple):
+    """Whom a token stands for. `key` exists in Redis for as long as the token is good."""
+
+    key: str
+    token_id: str
+    player: str
+    arbiter: bool
+    scope: Scope
+
+
+def revoked_channel(token_id: str) -> str:
+    return f"revoked:{token_id}"
+
+
+class Tokens:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def issue(self, player: str, arbiter: bool, name: str, scope: Scope = "play") -> Json:
+        """It is listed before it works, so a crash leaves no token that cannot be revoked."""
+        token, token_id = f"hst_{secrets.token_urlsafe(32)}", secrets.token_hex(8)
+        shown = {
+            "id": token_id,
+            "name": name,
+            "scope": scope,
+            "created_at": times.stamp(times.now()),
+        }
+        key, redis = _token_key(token), self._store.redis
+        redis.hset(_list_key(player), token_id, orjson.dumps(shown | {"key": key}))
+        held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
+        redis.set(key, orjson.dumps(held))
+        return shown | {"token": token}
+
+    def caller(self, token: str) -> Caller | None:
+        key = _token_key(token)
+        stored = self._store.redis.get(key)
+        return Caller(key, **orjson.loads(stored)) if stored else None
+
+    def holds(self, caller: Caller) -> bool:
+        return bool(self._store.redis.exists(caller.key))
+
+    def of(self, player: str) -> list[Json]:
+        """Oldest first."""
+        stored = map(orjson.loads, self._store.redis.hvals(_list_key(player)))
+        listed = [{name: value for name, value in each.items() if name != "key"} for each in stored]
+        return sorted(listed, key=place_of)
+
+    def revoke(self, player: str, token_id: str) -> bool:
+        redis = self._store.redis
+        if stored := redis.hget(_list_key(player), token_id):
+            redis.delete(orjson.loads(stored)["key"])
+            redis.hdel(_list_key(player), token_id)
+            redis.publish(revoked_channel(token_id), "")
+        return bool(stored)
+
+    def revoke_all(self, player: str) -> int:
+        revoked = 0
+        # One of them may be making another meanwhile.
+        while tokens := self.of(player):
+            revoked += sum(self.revoke(player, token["id"]) for token in tokens)
+        return revoked
+
+
+def place_of(token: Json) -> str:
+    """A token's place in its list, which is also a cursor."""
+    return "".join(filter(str.isdigit, token["created_at"])) + str(token["id"])
+
+
+def _token_key(token: str) -> str:
+    return f"token:{hashlib.sha256(token.encode(errors='surrogatepass')).hexdigest()}"
+
+
+def _list_key(player: str) -> str:
+    return f"tokens:{{{player}}}"

@@ -1,0 +1,134 @@
+"""`Idempotency-Key`."""
+
+import pytest
+import redis
+
+from events import claims
+from events.claims import Claim
+from events.log import Log
+from games import registry
+from tests.service.client import Client, at, wanted
+
+
+def keyed(client, path, body, key="one"):
+    return client.request("POST", path, body, {"Idempotency-Key": key})
+
+
+def test_a_retry_gets_the_first_reply_with_the_view_as_it_is_now(ada, ben):
+    first = keyed(ada, "/v1/matches", wanted("me", ben))
+    joined = keyed(ben, at(first.json, "join"), {}).ok(201)
+    ada.act(first.json, "resign").ok(201)
+    again = keyed(ada, "/v1/matches/", dict(reversed(wanted("me", ben).items())))
+    assert again.ok(201) == ada.view(first.json)
+    assert again.headers["Location"] == first.headers["Location"]
+    assert again.headers["Idempotent-Replayed"] == "true"
+    assert keyed(ben, at(first.json, "join"), {}).ok(201) == joined | {"view": ben.view(first.json)}
+
+
+def test_a_key_is_one_players_and_for_one_request(hustings, ada, ben):
+    body = wanted("me", "open")
+    keyed(ada, "/v1/matches", {}).problem(422, "invalid")
+    match = keyed(ada, "/v1/matches", body).ok(201)
+    keyed(ada, "/v1/matches", body | {"tags": ["x"]}).problem(422, "key-reused")
+    keyed(ada, at(match, "cancel"), body).problem(422, "key-reused")
+    assert keyed(ben, "/v1/matches", body).ok(201)["id"] != match["id"]
+    assert keyed(ada, "/v1/matches", body, "x" * 256).wrong_fields() == {"Idempotency-Key"}
+    keys = hustings.store.redis.keys("claim:*")
+    assert [round(hustings.store.redis.ttl(key) / 3600) for key in keys] == [24, 24]
+
+
+def test_a_token_is_never_kept_for_a_retry(hustings, ada):
+    assert keyed(ada, "/v1/me/tokens", {}).ok(201) != keyed(ada, "/v1/me/tokens", {}).ok(201)
+    assert hustings.store.redis.keys("claim:*") == []
+
+
+def test_while_the_first_try_runs_a_second_is_told_to_wait(ada, monkeypatch):
+    append, seconds = Log.append, []
+
+    def slowly(*arguments):
+        seconds.append(keyed(ada, "/v1/matches", wanted("me", "open")))
+        return append(*arguments)
+
+    monkeypatch.setattr(Log, "append", slowly)
+    keyed(ada, "/v1/matches", wanted("me", "open")).ok(201)
+    assert seconds[0].problem(409, "in-progress")
+    assert seconds[0].headers["Retry-After"] == "1"
+
+
+@pytest.fixture
+def requests(hustings, ada, ben):
+    """Every kind of POST, each ready to be sent."""
+    arbiter = Client(ada.send, **hustings.accounts.register("Arbiter", arbiter=True))
+    waiting, over = ada.create("me", ben, "open"), ada.start(ben)
+    playing = ada.start(ben, game=registry.find("cubicles"), first_seat=0)
+    ada.move(playing, playing["decision"]["choices"][0]["move"])
+    view = ben.move(ben.view(playing))["view"]
+    ada.act(over, "resign").ok(201)
+    dispute = ada.act(over, "disputes", seq=1, reason="Hm.").ok(201)
+    ruling = {"verdict": "rejected", "reason": "No."}
+    return {
+        "create": (ada, "/v1/matches", wanted("me", "open")),
+        "join": (ben, at(waiting, "join"), {}),
+        "leave": (ada, at(waiting, "leave"), {}),
+        "cancel": (ada, at(waiting, "cancel"), {}),
+        "resign": (ada, at(playing, "resign"), {}),
+        "offer": (ben, at(playing, "moves"), {"move": view["anytime"][0]["move"]}),
+        "talk": (ada, at(playing, "messages"), {"text": "Hello."}),
+        "rematch": (ada, at(over, "rematch"), {}),
+        "dispute": (ada, at(playing, "disputes"), {"seq": 1, "reason": "Hm."}),
+        "ruling": (arbiter, f"/v1/disputes/{dispute['id']}/ruling", ruling),
+    }
+
+
+def written(hustings):
+    store = hustings.store.redis
+    return sum(store.xlen(key) for kind in ("log", "talk") for key in store.keys(f"{kind}:*"))
+
+
+KINDS = [
+    "create",
+    "join",
+    "leave",
+    "cancel",
+    "resign",
+    "offer",
+    "talk",
+    "rematch",
+    "dispute",
+    "ruling",
+]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_try_that_died_after_its_work_is_found(hustings, requests, kind, monkeypatch):
+    before = written(hustings)
+    with monkeypatch.context() as patch:
+        patch.setattr(claims, "LEASE_MS", 0)
+        patch.setattr(Claim, "keep", lambda *_: None)
+        first = keyed(*requests[kind]).ok(201)
+    after = written(hustings)
+    assert keyed(*requests[kind]).ok(200 if kind == "rematch" else 201) == first
+    assert written(hustings) == after > before
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "talk"])
+def test_a_try_that_died_before_its_append_is_finished(hustings, requests, kind, monkeypatch):
+    def cut(*_):
+        raise redis.ConnectionError
+
+    before = written(hustings)
+    with monkeypatch.context() as patch:
+        patch.setattr(Log, "append", cut)
+        keyed(*requests[kind]).problem(503, "unavailable")
+    keyed(*requests[kind]).ok(201)
+    assert written(hustings) - before == (2 if kind in ("create", "rematch") else 1)
+
+
+def test_an_offer_that_has_been_declined_is_not_made_again(ada, requests, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(claims, "LEASE_MS", 0)
+        patch.setattr(Claim, "keep", lambda *_: None)
+        first = keyed(*requests["offer"]).ok(201)
+    ada.act(first["view"], "moves", move={"type": "decline", "offer": 1}).ok(201)
+    again = keyed(*requests["offer"]).ok(201)
+    assert (again["receipt"], again["view"]["state"]["offers"]) == (first["receipt"], [])

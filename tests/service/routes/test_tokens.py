@@ -1,0 +1,42 @@
+import json
+
+from tests.service.client import Client, at
+
+
+def test_a_token_is_named_listed_and_revoked_at_once(hustings, ada, ben):
+    made = ada.post("/v1/me/tokens", name="Phone ☎").ok(201)
+    phone = Client(ada.send, token=made.pop("token"))
+    assert phone.get("/v1/me").ok()["id"] == ada.id
+    listed = ada.items("/v1/me/tokens", limit=1)
+    assert made in listed
+    assert sorted(each["current"] for each in listed) == [False, True]
+    assert hustings.store.redis.keys(f"*{phone.token}*") == []
+    ben.request("DELETE", f"/v1/me/tokens/{made['id']}").problem(404, "not-found")
+    assert ada.request("DELETE", f"/v1/me/tokens/{made['id']}").status == 204
+    phone.get("/v1/me").problem(401, "unauthenticated")
+    assert ada.post("/v1/me/tokens", scope="admin").wrong_fields() == {"scope"}
+
+
+def test_a_read_token_sees_all_and_does_nothing(ada, ben):
+    made = ada.post("/v1/me/tokens", scope="read").ok(201)
+    reader, match = Client(ada.send, token=made["token"]), ada.start(ben)
+    assert reader.view(match) == match
+    assert "code" not in reader.view(ada.create("me", "link"))["seats"][1]
+    for path in (at(match, "resign"), at(match, "moves"), "/v1/matches", "/v1/me/tokens"):
+        reader.post(path).problem(403, "forbidden")
+    reader.request("DELETE", f"/v1/me/tokens/{made['id']}").problem(403, "forbidden")
+
+
+def test_an_operator_reissues_disables_and_enables(service, wire):
+    def operator(command, name):
+        return Client(wire.send, **json.loads(service.run("player", command, name).stdout))
+
+    ada = wire.sign_up()
+    found = operator("token", ada.name.upper())
+    assert found.get("/v1/me").ok() == ada.get("/v1/me").ok()
+    assert json.loads(service.run("player", "disable", ada.id).stdout)["tokens_revoked"] == 2
+    for client in (ada, found):
+        client.get("/v1/me").problem(401, "unauthenticated")
+    assert "disabled" in service.run("player", "token", ada.name).stderr
+    assert operator("enable", ada.name).get("/v1/me").ok()["id"] == ada.id
+    assert "No player" in service.run("player", "token", "Nobody at all").stderr
