@@ -2658,6 +2658,7 @@ components:
           enum:
           - random
           - heuristic
+          - search
           description: A bot's strength; `heuristic` if left out.
       required:
       - kind
@@ -4731,15 +4732,15 @@ components:
           - string
           - 'null'
           description: 'Its lasting benefit: see `text`. Known values: `discount`, `teamwork`, `defence`,
-            `cushion`, `spoils`, `draw`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`, `front`,
-            `backup`, `tenure`.'
+            `cushion`, `spoils`, `refill`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`,
+            `front`, `backup`, `tenure`.'
           x-extensible-enum:
           - discount
           - teamwork
           - defence
           - cushion
           - spoils
-          - draw
+          - refill
           - immunity
           - type-skillz
           - type-clout
@@ -5020,15 +5021,15 @@ components:
           - string
           - 'null'
           description: 'Its lasting benefit: see `text`. Known values: `discount`, `teamwork`, `defence`,
-            `cushion`, `spoils`, `draw`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`, `front`,
-            `backup`, `tenure`.'
+            `cushion`, `spoils`, `refill`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`,
+            `front`, `backup`, `tenure`.'
           x-extensible-enum:
           - discount
           - teamwork
           - defence
           - cushion
           - spoils
-          - draw
+          - refill
           - immunity
           - type-skillz
           - type-clout
@@ -5323,15 +5324,15 @@ components:
           - string
           - 'null'
           description: 'Its lasting benefit: see `text`. Known values: `discount`, `teamwork`, `defence`,
-            `cushion`, `spoils`, `draw`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`, `front`,
-            `backup`, `tenure`.'
+            `cushion`, `spoils`, `refill`, `immunity`, `type-skillz`, `type-clout`, `lead`, `support`,
+            `front`, `backup`, `tenure`.'
           x-extensible-enum:
           - discount
           - teamwork
           - defence
           - cushion
           - spoils
-          - draw
+          - refill
           - immunity
           - type-skillz
           - type-clout
@@ -11403,10 +11404,11 @@ components:
           description: Who holds it, or whom it is kept for.
         level:
           type: string
-          description: 'A bot''s strength. Known values: `random`, `heuristic`.'
+          description: 'A bot''s strength. Known values: `random`, `heuristic`, `search`.'
           x-extensible-enum:
           - random
           - heuristic
+          - search
         bank_ms:
           type: integer
           minimum: 0
@@ -11568,10 +11570,11 @@ components:
           description: The id of the player that it is kept for.
         level:
           type: string
-          description: 'A bot''s strength. Known values: `random`, `heuristic`.'
+          description: 'A bot''s strength. Known values: `random`, `heuristic`, `search`.'
           x-extensible-enum:
           - random
           - heuristic
+          - search
       required:
       - kind
     SeatRequest:
@@ -12497,10 +12500,10 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: dcbba921178db03bb7ead42317249455e41f3223bd3a2549d45bdbcaf926bb74
+          hash: 646703a93ac05d2fe88bcaf764769719deaf0e28d6f2c2b2f49c11e123ce3764
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: ltHccM6rdQp7RpphEs6Uc_73V2qDzzk9la5A_y7Vex_iZZ8hnxC7e78CSpZbaWIwVpnei0myURSZg9biwRbuAw
+          signature: Iyz3Ee27NQVuBr0yzTQ1ahD3-yd4bt2fgrigJUgdIRRgAdein3xSm-9FpuDFEPWlnfpnepOg4VxWeiT6aD3fAA
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
@@ -12776,13 +12779,13 @@ components:
           kind: join
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: a568f21ce8c9b661a7716c6a5971d76804db1a77bec9aa51cccfcf5666e81503
+          hash: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
           at: '2026-03-01T12:00:00.000Z'
           seat: 0
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: x6lIAChUW6QuaUF9auH1D8UInBfi8zPLN1leZ4OvjryPrI1LWZ64tYhAe52pdSF0qjdoEpvpsf045itVSdfYCA
+          signature: h6Ea0ZxQvshHT5N1fzrxvd6SOfRTreyR98tC3VzhUMlhfNqc7RquIj33zJ9XOFquiqN3FivXnaPWhURTVO4jBw
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
@@ -12847,7 +12850,7 @@ components:
               departed: false
             - seat: 1
               corporation: grapevine-media
-              budget: 130000
+              budget: 140000
               employees: []
               assets: []
               hand_size: 0
@@ -12862,9 +12865,9 @@ components:
             - card: security-scold
               price: 18000
             - card: company-car-fleet
-              price: 30000
+              price: 28000
             - card: uber-server
-              price: 30000
+              price: 28000
             - card: director-of-it
               price: 36000
             - card: golf-course-regular
@@ -12913,15 +12916,15 @@ components:
                 card: security-scold
                 amount: 18000
                 type: bid
-            - label: Bid $30,000 for Company Car Fleet
+            - label: Bid $28,000 for Company Car Fleet
               move:
                 card: company-car-fleet
-                amount: 30000
+                amount: 28000
                 type: bid
-            - label: Bid $30,000 for Uber-Server
+            - label: Bid $28,000 for Uber-Server
               move:
                 card: uber-server
-                amount: 30000
+                amount: 28000
                 type: bid
             - label: Bid $36,000 for Director of IT
               move:
@@ -13221,10 +13224,10 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: dd4bd1af600862539964cc88b0e541e78d13a5d9e0a1ad525da712aa0e647ae5
+          hash: ea2b45eb6dcf47f32ea622c8ae5df265105df18906ee376bb12a90211f2c6f0d
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: -hpI4MlMo6CmkxAxAnAld4QP-Ez0hmzYZ7qAqrjvBCWJQne4BuzB_oMlLOpXRzfpgLpScmairRS1BLARACeUAQ
+          signature: rQr1hynDL4Yc1sol6ZIWF0rVk4ocZUVTMWZG1RL-nPFzysNR1-VuoqGERf1Fq1LTdLCeGJ9Od0lExt0Hc5esBw
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
@@ -13420,14 +13423,14 @@ components:
           kind: move
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 291bd5d63a152c53ebe7634dfc69ce4c0e9dadeeb4b82041fdb63018359df84c
+          hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: d3-0
           move:
             type: pass
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: juSTbEu5r8pFP63k3QmG7NsKrmeBOmTjXi0mqqjSLPZOlE811tsHiDauenaFaSowyEYZSWdSVyTXtytxwItICg
+          signature: p0HzOVMHp6YnrafNPff_znvvA9LHJNSrcH1GLlyv0dOhdXijvyw3a3yi2x_h2RZHhbXoG8SK-5xbEjg3OFOZBg
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
@@ -13492,7 +13495,7 @@ components:
               departed: false
             - seat: 1
               corporation: grapevine-media
-              budget: 130000
+              budget: 140000
               employees: []
               assets: []
               hand_size: 0
@@ -13507,9 +13510,9 @@ components:
             - card: security-scold
               price: 18000
             - card: company-car-fleet
-              price: 30000
+              price: 28000
             - card: uber-server
-              price: 30000
+              price: 28000
             - card: director-of-it
               price: 36000
             - card: golf-course-regular
@@ -13803,10 +13806,10 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 5
-          hash: 82fb35d3306a012e73b053b41ebd626c1da16d3721ac2909a0be81079a285917
+          hash: 12a2ef0475e7c29050048d112ca1f475c435f24189ea9a2bcfef72425977564c
           at: '2026-03-01T12:00:04.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: JjL2nA2q9yDduUajJQXZTr1zf8GBLeiGsLH4X4QyOWZP9dhi04ViuJpZmErTeF8tXF9Bc2Il6Rs6fbL4s3iRCA
+          signature: CdJtEeVCrOfbQTomJfu52ajUZcFpaNJDCMGRtXyXRSFdWz3nuuFWSy-rGuPPDHlRNU6-4BylA68TQ30ctHQYCg
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
@@ -13851,7 +13854,7 @@ components:
             standings:
             - seat: 1
               rank: 1
-              score: 130000
+              score: 140000
             - seat: 0
               rank: 2
               score: 125000
@@ -13879,7 +13882,7 @@ components:
               departed: true
             - seat: 1
               corporation: grapevine-media
-              budget: 130000
+              budget: 140000
               employees: []
               assets: []
               hand_size: 0
@@ -13894,9 +13897,9 @@ components:
             - card: security-scold
               price: 18000
             - card: company-car-fleet
-              price: 30000
+              price: 28000
             - card: uber-server
-              price: 30000
+              price: 28000
             - card: director-of-it
               price: 36000
             - card: golf-course-regular
@@ -14365,7 +14368,7 @@ components:
           data:
             game: cubicles
             rules_version: 1
-            cards_hash: a0a974c16e3dffe02990b51bc8782db66aaafda0e66d3315e670eb83b45f6b94
+            cards_hash: 98f7f06046e70d181283e7ed14493093866ae9381211099cd2c4e1d9faafedb2
             options:
               auction: false
               rotate_start: false
@@ -14389,7 +14392,7 @@ components:
             first_seat: 0
             rematch_of: null
           prev: '0000000000000000000000000000000000000000000000000000000000000000'
-          hash: 98004c8ff6f5f23d6d645c6add1e96aa6859b899f844f7a2d2652a2d9334f420
+          hash: 0799097f8026e3271e3f87a35d36eb08e2df46553c0ad36ed5f84c8e5749b20e
           text: A match of Cubicles, Copiers, and Coed Softball Teams is set up for 2 seats.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -14402,8 +14405,8 @@ components:
           data:
             player: 5d1e09c7b3a2f48860ce
             entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
-          prev: 98004c8ff6f5f23d6d645c6add1e96aa6859b899f844f7a2d2652a2d9334f420
-          hash: a568f21ce8c9b661a7716c6a5971d76804db1a77bec9aa51cccfcf5666e81503
+          prev: 0799097f8026e3271e3f87a35d36eb08e2df46553c0ad36ed5f84c8e5749b20e
+          hash: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
           text: A player takes seat 0.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -14431,7 +14434,7 @@ components:
               seat: 1
               corporation: grapevine-media
               die: 3
-              budget: 130000
+              budget: 140000
               type: firm.founded
             - rule: CU-4
               quarter: 1
@@ -14447,10 +14450,10 @@ components:
               - director-of-it
               - golf-course-regular
               type: pool.refreshed
-          prev: a568f21ce8c9b661a7716c6a5971d76804db1a77bec9aa51cccfcf5666e81503
-          hash: 547bde85512dd056d577d353a2ed8c77d727bef00e1f282aa6d078ab53badcd5
+          prev: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
+          hash: 55a772eb18b141160240844461ce09f84f81afe5149135d0483961304fbe3919
           text: The match begins. Ada runs Shark Brothers Capital, rolls 2 and starts with $125,000. Bot
-            1 runs Grapevine Media, rolls 3 and starts with $130,000. Quarter 1 begins. Ada hires first.
+            1 runs Grapevine Media, rolls 3 and starts with $140,000. Quarter 1 begins. Ada hires first.
             The pool gains Micromanager, Gleeful Tester, Security Scold, Company Car Fleet, Uber-Server,
             Director of IT and Golf Course Regular.
         - v: 1
@@ -14474,8 +14477,8 @@ components:
             - rule: CU-10
               seat: 0
               type: hiring.passed
-          prev: 547bde85512dd056d577d353a2ed8c77d727bef00e1f282aa6d078ab53badcd5
-          hash: 291bd5d63a152c53ebe7634dfc69ce4c0e9dadeeb4b82041fdb63018359df84c
+          prev: 55a772eb18b141160240844461ce09f84f81afe5149135d0483961304fbe3919
+          hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
           text: Ada passes.
         next: null
     EventListElectionNight:
@@ -14649,7 +14652,7 @@ components:
         versions:
         - 1
         rules_version: 1
-        cards_hash: a0a974c16e3dffe02990b51bc8782db66aaafda0e66d3315e670eb83b45f6b94
+        cards_hash: 98f7f06046e70d181283e7ed14493093866ae9381211099cd2c4e1d9faafedb2
         options:
         - name: auction
           description: Other seats may raise a bid, in steps of $5,000.
@@ -14675,11 +14678,11 @@ components:
         - key: old-money-and-sons
           name: Old Money and Sons
           line: Founded in 1811. The software is slightly newer.
-          text: Start with $15,000 more. Events cannot cost you money.
+          text: Start with $10,000 more. Events cannot cost you money.
           perk: immunity
           amount: 1
           favours: null
-          bonus: 15000
+          bonus: 10000
           type: corporation
         - key: temps-unlimited
           name: Temps Unlimited
@@ -14790,7 +14793,7 @@ components:
           versions:
           - 1
           rules_version: 1
-          cards_hash: a0a974c16e3dffe02990b51bc8782db66aaafda0e66d3315e670eb83b45f6b94
+          cards_hash: 98f7f06046e70d181283e7ed14493093866ae9381211099cd2c4e1d9faafedb2
           options:
           - name: auction
             description: Other seats may raise a bid, in steps of $5,000.
@@ -15433,10 +15436,10 @@ components:
         kind: head
         match: 0a7c41d9e2b85f3306c1ab94de
         seq: 4
-        hash: 291bd5d63a152c53ebe7634dfc69ce4c0e9dadeeb4b82041fdb63018359df84c
+        hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
         at: '2026-03-01T12:00:04.000Z'
         key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-        signature: V298B7ADl0-ifJ-OBKriY_DUzVbb8g3mFGeStWpiTwCPNVb53wO8ij53-OTTGMm6jHbK8meZob5ZF2q6LGRACg
+        signature: wUL_QMFU8YKwvEZTZqA_hAWpwek-zjSu35kgUKlMOCA6xB4PqEqZI-gqYcUfypkM0R983KH8pd6SSMb9xDsiBQ
     ReceiptElectionNight:
       value:
         kind: head
@@ -15683,7 +15686,7 @@ components:
             departed: false
           - seat: 1
             corporation: grapevine-media
-            budget: 130000
+            budget: 140000
             employees: []
             assets: []
             hand_size: 0
@@ -15698,9 +15701,9 @@ components:
           - card: security-scold
             price: 18000
           - card: company-car-fleet
-            price: 30000
+            price: 28000
           - card: uber-server
-            price: 30000
+            price: 28000
           - card: director-of-it
             price: 36000
           - card: golf-course-regular
@@ -15749,15 +15752,15 @@ components:
               card: security-scold
               amount: 18000
               type: bid
-          - label: Bid $30,000 for Company Car Fleet
+          - label: Bid $28,000 for Company Car Fleet
             move:
               card: company-car-fleet
-              amount: 30000
+              amount: 28000
               type: bid
-          - label: Bid $30,000 for Uber-Server
+          - label: Bid $28,000 for Uber-Server
             move:
               card: uber-server
-              amount: 30000
+              amount: 28000
               type: bid
           - label: Bid $36,000 for Director of IT
             move:

@@ -32,6 +32,8 @@ class Game(ABC, Generic[S, Options, View]):
     credit: ClassVar[str]
     seat_counts: ClassVar[range]
     variants: ClassVar[Sequence[Variant]]
+    # How far a search looks ahead, in counts of `turn`.
+    horizon: ClassVar[int]
 
     # Frozen dataclasses. The API's schemas and the spec are made from them.
     options_type: ClassVar[type[Any]]
@@ -119,6 +121,14 @@ class Game(ABC, Generic[S, Options, View]):
     @abstractmethod
     def heuristic(self, state: S, ask: Ask, chance: Chance) -> Move:
         """A good answer by rule of thumb, on an imagined state."""
+
+    @abstractmethod
+    def turn(self, state: S) -> int:
+        """A count that rises as play goes on. A search compares positions where it is equal."""
+
+    @abstractmethod
+    def prospects(self, state: S, seat: Seat) -> float:
+        """A guess at the seat's chance of winning, from a whole state in mid-play."""
 
     @abstractmethod
     def inventory(self, state: S) -> Counter[str]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from math import exp
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from games.chance import Chance
@@ -195,6 +196,11 @@ class Result:
     winners: tuple[Seat, ...]
     standings: tuple[Standing, ...]
     reason: str
+
+
+def chance_to_lead(own: float, others: Iterable[float], doubt: float) -> float:
+    """From strengths, of which a lead of `doubt` makes a seat e times likelier than another."""
+    return 1 / (1 + sum(exp(min(50, (other - own) / doubt)) for other in others))
 
 
 def ranked(scores: Sequence[int], merits: Sequence[tuple[int, ...]]) -> tuple[Standing, ...]:

@@ -87,7 +87,8 @@ def load_move(game: AnyGame, sent: Json) -> Move:
     """Checks the shape of a move from outside. Raises marshmallow's ValidationError."""
     shapes, tag = moves_of(game), sent.get("type")
     if not isinstance(tag, str) or tag not in shapes:
-        wanted = f"Must be one of: {', '.join(shapes)}.{suggestion(str(tag), shapes)}"
+        near = suggestion(tag, shapes) if isinstance(tag, str) else ""
+        wanted = f"Must be one of: {', '.join(shapes)}.{near}"
         raise marshmallow.ValidationError({"type": [wanted]})
     move: Move = schema_for(shapes[tag]).load(sent)
     return move

@@ -27,6 +27,30 @@ def seat_names(match: Match, players: Mapping[str, str]) -> list[str]:
     ]
 
 
+def name_players(items: list[Json], names: Mapping[str, str]) -> None:
+    for each in items:
+        if "player" in each:
+            each["player"] = {"id": each["player"], "name": names.get(each["player"], "")}
+
+
+def name_view(view: Json, players: Mapping[str, str]) -> None:
+    """Puts names in the view that it is given: in its seats, its prompt and its labels."""
+    name_players(view["seats"], players)
+    if not (view["decision"] or view["anytime"]):
+        return
+    names = [
+        seat_name(each["seat"], each["kind"] == "bot", each.get("player", {}).get("name"))
+        for each in view["seats"]
+    ]
+    choices = view["anytime"]
+    if decision := view["decision"]:
+        decision["prompt"] = decision["prompt"].format(*names)
+        choices = choices + decision["choices"]
+    for choice in choices:
+        if "{" in choice["label"]:
+            choice["label"] = choice["label"].format(*names)
+
+
 def told(event: Json, game: AnyGame, names: Sequence[str]) -> str:
     data, seat = event["data"], event["actor"]["seat"]
     who = "" if seat is None else names[seat]

@@ -9,7 +9,7 @@ from events.referee import Referee
 from games.shapes import Json
 from projections import seat
 from projections.reader import Look
-from projections.story import seat_name, seat_names
+from projections.story import name_players, name_view, seat_names
 from projections.viewer import SPECTATOR, insiders, own_viewer
 from service.accounts import Accounts
 
@@ -26,9 +26,7 @@ class Presenter:
 
     def view(self, view: Json, player: str | None) -> Json:
         """Fills in the view that it is given."""
-        _name_players(view["seats"], self._accounts.names(insiders(view)))
-        if view["decision"] or view["anytime"]:
-            _word_choices(view)
+        name_view(view, self._accounts.names(insiders(view)))
         if view["status"] == "waiting" and view["created_by"] == player:
             self._add_codes(view)
         return view
@@ -38,7 +36,7 @@ class Presenter:
         for summary in summaries:
             own = own_viewer(summary, player)
             summary["you"] = None if own == SPECTATOR else own
-            _name_players(summary["seats"], names)
+            name_players(summary["seats"], names)
         return summaries
 
     def events(self, look: Look, events: Iterable[Event]) -> list[Json]:
@@ -47,7 +45,7 @@ class Presenter:
 
     def named(self, items: list[Json]) -> list[Json]:
         """Gives each item's `player` a name."""
-        _name_players(items, self._accounts.names(each["player"] for each in items))
+        name_players(items, self._accounts.names(each["player"] for each in items))
         return items
 
     def seat_names(self, match: Match) -> Sequence[str]:
@@ -58,23 +56,3 @@ class Presenter:
         if empty:
             for number, code in self._links.codes(self._referee.load(view["id"])).items():
                 empty.get(number, {})["code"] = code
-
-
-def _name_players(items: list[Json], names: dict[str, str]) -> None:
-    for each in items:
-        if "player" in each:
-            each["player"] = {"id": each["player"], "name": names.get(each["player"], "")}
-
-
-def _word_choices(view: Json) -> None:
-    names = [
-        seat_name(each["seat"], each["kind"] == "bot", each.get("player", {}).get("name"))
-        for each in view["seats"]
-    ]
-    choices = view["anytime"]
-    if decision := view["decision"]:
-        decision["prompt"] = decision["prompt"].format(*names)
-        choices = choices + decision["choices"]
-    for choice in choices:
-        if "{" in choice["label"]:
-            choice["label"] = choice["label"].format(*names)

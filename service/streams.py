@@ -125,7 +125,7 @@ class InboxSource:
     def news(self, hints: set[bytes]) -> Iterator[bytes]:
         first, matches = self._synced == -math.inf, {hint.decode() for hint in hints - {ANYTHING}}
         if ANYTHING in hints or time.monotonic() - self._synced > _RESYNC_SECONDS:
-            self._synced = time.monotonic()
+            self._synced = time.monotonic() + random.uniform(0, _RESYNC_SECONDS)
             self._sent = {
                 match: seq for match, seq in self._sent.items() if match not in self._over
             }

@@ -79,4 +79,4 @@ class Hustings:
             elif part == "dispatcher":
                 Dispatcher(self.store, self.settings.queue_url).run(self.stop)
             else:
-                work(part, self.referee, self.settings.queue_url)
+                work(part, self.referee, self.settings.queue_url, self.settings.search_budget)

@@ -43,8 +43,9 @@ class _Run:
 
 
 class BotTurns:
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, search_budget: int) -> None:
         self._referee = referee
+        self._budget = search_budget
         self._claims = Claims(referee.store)
 
     def take(self, match_id: str, leased_at: int, run_ms: int) -> None:
@@ -70,7 +71,7 @@ class BotTurns:
             self._stand_in(run, chore, {"error": "WorkerLost"})
             return
         try:
-            move = think(run.match, chore.ask)
+            move = think(run.match, chore.ask, self._budget, self._referee.log.now(run.match.id))
         except (Exception, Overrun, SystemExit) as error:
             self._stand_in(run, chore, described(error))
             return

@@ -5,9 +5,12 @@ import random
 from collections.abc import Callable
 from typing import Any
 
+from events.match import Match
 from games.chance import Chance
 from games.game import AnyGame
 from games.protocol import Ask, Move, Seat
+from projections.seat import game_view
+from workers.search import Search
 
 Bot = Callable[[AnyGame, Any, Ask, Chance], Move]
 
@@ -35,5 +38,14 @@ def by_heuristic(game: AnyGame, view: Any, ask: Ask, chance: Chance) -> Move:
     return game.heuristic(game.imagine(view, chance), ask, chance)
 
 
-LEVELS: dict[str, Bot] = {"random": at_random, "heuristic": by_heuristic}
+RULES_OF_THUMB: dict[str, Bot] = {"random": at_random, "heuristic": by_heuristic}
+LEVELS = (*RULES_OF_THUMB, "search")
 DEFAULT_LEVEL = "heuristic"
+
+
+def answer(match: Match, ask: Ask, search: Search) -> Move:
+    """The move of the bot in the seat that is asked."""
+    chair = match.chairs[ask.seat]
+    bot = RULES_OF_THUMB.get(str(chair.plan.level), search)
+    chance = BotChance(bot_seed(match.terms.seed, ask.seat, chair.moves_made))
+    return bot(match.game, game_view(match, ask.seat), ask, chance)

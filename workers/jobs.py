@@ -18,9 +18,9 @@ log = structlog.get_logger()
 class Jobs:
     """Each method is the job of the queue with its name."""
 
-    def __init__(self, referee: Referee) -> None:
+    def __init__(self, referee: Referee, search_budget: int) -> None:
         self._referee = referee
-        self._turns = BotTurns(referee)
+        self._turns = BotTurns(referee, search_budget)
 
     def timeouts(self, leases: Leases) -> None:
         _each(leases, partial(take_timeouts, self._referee))

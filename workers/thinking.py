@@ -11,8 +11,8 @@ from events.match import Match
 from events.store import Script, Store, match_key
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
-from projections.seat import game_view
-from workers.bots import LEVELS, BotChance, bot_seed
+from workers.bots import answer
+from workers.search import Search
 
 THINK_SECONDS = 2.0
 # By now a living worker has played or given up. It is less than a lease, so one lease settles it.
@@ -43,14 +43,13 @@ class Claims:
         return claim
 
 
-def think(match: Match, ask: Ask) -> Move:
+def think(match: Match, ask: Ask, budget: int, now: int) -> Move:
     """The bot's move, of the right shape but maybe not legal. Only for the main thread."""
-    chair = match.chairs[ask.seat]
-    bot = LEVELS[str(chair.plan.level)]
-    chance = BotChance(bot_seed(match.terms.seed, ask.seat, chair.moves_made))
-    view = game_view(match, ask.seat)
+    decision = match.decisions.get(ask.seat)
+    left = (decision.deadline - now) / 1000 if decision else THINK_SECONDS
+    search = Search(budget, seconds=min(THINK_SECONDS * 3 / 4, left / 2))
     with _time_limit(THINK_SECONDS):
-        move = bot(match.game, view, ask, chance)
+        move = answer(match, ask, search)
     return load_move(match.game, plain(move))
 
 

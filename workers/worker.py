@@ -27,9 +27,9 @@ _HEARTBEAT_SECONDS = 4
 log = structlog.get_logger()
 
 
-def work(queue_name: QueueName, referee: Referee, queue_url: str) -> None:
+def work(queue_name: QueueName, referee: Referee, queue_url: str, search_budget: int) -> None:
     """Works until SIGTERM or SIGINT, and finishes the job in hand. Only for the main thread."""
-    jobs = Jobs(referee)
+    jobs = Jobs(referee, search_budget)
     job_class = _calling(jobs.timeouts if queue_name == "timeouts" else jobs.bots)
     worker: _Worker | None = None
     stopping = failing = False

@@ -32,6 +32,7 @@ class CampaignSecrets(Game[State, Options, View]):
     )
     seat_counts = range(2, 7)
     variants = (Variant("two-seats", 2), Variant("four-seats", 4), Variant("six-seats", 6))
+    horizon = 4
 
     options_type = Options
     view_type = View
@@ -104,6 +105,12 @@ class CampaignSecrets(Game[State, Options, View]):
 
     def heuristic(self, state: State, ask: Ask, chance: Chance) -> Move:
         return strategy.heuristic(state, self.deck, ask.seat)
+
+    def turn(self, state: State) -> int:
+        return state.turn_number
+
+    def prospects(self, state: State, seat: Seat) -> float:
+        return strategy.prospects(state, self.deck, seat)
 
     def inventory(self, state: State) -> Counter[str]:
         placed = (secret.card for secret in state.secrets.values())

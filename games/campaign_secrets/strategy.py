@@ -9,6 +9,7 @@ from math import exp
 from games.campaign_secrets.cards import (
     AnyCard,
     Deck,
+    Defence,
     Gain,
     Look,
     Loss,
@@ -21,13 +22,13 @@ from games.campaign_secrets.cards import (
 from games.campaign_secrets.choices import defences, divide, playable
 from games.campaign_secrets.moves import Defend, Discard, Play
 from games.campaign_secrets.state import OpenReveal, State
-from games.protocol import Move, Seat
+from games.protocol import Move, Seat, chance_to_lead
 
 # (cost, benefit) of an unknown secret: seats keep the good ones and hand out the bad.
 KEPT_SECRET = (2.8, 3.6)
 PLANTED_SECRET = (3.6, 2.6)
 # A secret is safer the fewer reveals are to come, and the more secrets it can hide among.
-REVEALS_PER_DRAW = 0.035
+REVEALS_PER_DRAW = 0.025
 SECRETS_PER_DRAW = 0.13
 REVEAL_SUCCESS = {1: 0.65, 2: 0.82, 3: 0.94}
 # Held back, a secret or a reveal can earn about this much for each point of benefit or strength.
@@ -52,6 +53,38 @@ def heuristic(state: State, deck: Deck, seat: Seat) -> Move:
         for value, move in outlook.plays(card)
     ]
     return max(options, key=lambda option: option[0])[1]
+
+
+def prospects(state: State, deck: Deck, seat: Seat) -> float:
+    """Its weights were fitted by least squares to the margins of two-seat matches."""
+    outlook = Outlook(state, deck, seat)
+    time, early = min(1, outlook.draws / 10), min(1, outlook.draws / 100)
+    scores = [votes * (0.9 - 0.33 * early) for votes in state.votes]
+    scores[state.turn] += 1.4
+    for secret in state.secrets.values():
+        scores[secret.holder] += deck.secrets[secret.card].benefit * (2 * outlook.survival**1.4 - 1)
+    for each, hand in enumerate(state.hands):
+        scores[each] += time * sum(promise(state, deck.cards[key]) - 1.2 for key in hand)
+    rivals = [scores[other] for other in state.opponents(seat)]
+    return chance_to_lead(scores[seat], rivals, 1 + 0.8 * outlook.draws**0.5)
+
+
+def promise(state: State, card: AnyCard) -> float:
+    """What a card in hand adds to its seat's final lead."""
+    match card:
+        case Gain() | Loss() if usefulness(state, card):
+            return 0.15 * card.points
+        case Take():
+            return 0.55 * min(card.points, card.limit or card.points)
+        case Secret():
+            return 0.55 * card.benefit - 0.13 * card.cost
+        case Reveal() if usefulness(state, card):
+            return 0.55 + 0.5 * card.strength
+        case Defence():
+            return 2.1 * card.strength
+        case Shift() | Swap():
+            return 1.3
+    return -0.3
 
 
 def usefulness(state: State, card: AnyCard) -> int:

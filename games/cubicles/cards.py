@@ -15,7 +15,7 @@ Perk = Literal[
     "defence",
     "cushion",
     "spoils",
-    "draw",
+    "refill",
     "immunity",
     "type-skillz",
     "type-clout",

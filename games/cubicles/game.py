@@ -44,6 +44,7 @@ class Cubicles(Game[State, Options, View]):
         Variant("four-seats-rotating", 4, {"rotate_start": True}),
         Variant("eight-seats", 8),
     )
+    horizon = 2
 
     options_type = Options
     view_type = View
@@ -144,6 +145,12 @@ class Cubicles(Game[State, Options, View]):
 
     def heuristic(self, state: State, ask: Ask, chance: Chance) -> Move:
         return strategy.heuristic(state, self.deck, ask)
+
+    def turn(self, state: State) -> int:
+        return state.quarter
+
+    def prospects(self, state: State, seat: Seat) -> float:
+        return strategy.prospects(state, self.deck, seat)
 
     def inventory(self, state: State) -> Counter[str]:
         piles = (*state.decks.values(), *state.discards.values(), *state.holdings, *state.hands)

@@ -120,7 +120,8 @@ def start_turn(table: Table[State], seat: Seat) -> None:
 
 
 def take_draw(table: Table[State], deck: Deck, seat: Seat) -> None:
-    draw(table, seat, 1 + Firm(table.state, deck, seat).perk("draw"), rule="CU-11")
+    more = 0 if table.state.hands[seat] else Firm(table.state, deck, seat).perk("refill")
+    draw(table, seat, 1 + more, rule="CU-11")
     table.emit(StepReached("wagons", rule="CU-12"))
 
 

@@ -8,12 +8,14 @@ from games.cubicles.choices import acceptances, bids, loss
 from games.cubicles.firm import Firm
 from games.cubicles.moves import Attack, Decline, Defend, Draw, EndTurn, Pass, Play
 from games.cubicles.state import FIRST_STALL, HAND_SIZE, POINT, State
-from games.protocol import Ask, Move, Seat
+from games.protocol import Ask, Move, Seat, chance_to_lead
 
-RESERVE = 40_000  # Kept back in hiring, against one bad fight.
+RESERVE = 50_000  # Kept back in hiring, against one bad fight.
 SKILLZ_WORTH, CLOUT_WORTH, PERK_WORTH = 9_000, 3_500, 5_000
 EVENT_WORTH = {"fire": 20_000, "remove": 12_000, "gain": 10_000, "fine": 10_000, "audit": 10_000}
 OTHER_EVENT_WORTH = 7_000
+ASSET_WORTH: dict[str | None, int] = {"draw": 40_000, "cushion": 30_000, "immunity": 25_000}
+OTHER_ASSET_WORTH = 33_000
 
 
 def heuristic(state: State, deck: Deck, ask: Ask) -> Move:
@@ -27,13 +29,40 @@ def heuristic(state: State, deck: Deck, ask: Ask) -> Move:
     return defend(firm) if state.fight else take_turn(firm)
 
 
+def prospects(state: State, deck: Deck, seat: Seat) -> float:
+    if state.places[seat]:
+        return 0.0
+    time = max(0.1, min(1, (FIRST_STALL + 2 - state.quarter) / 6))
+
+    def strength(each: Seat) -> float:
+        staff = sum(worth(deck, key) for key in state.holdings[each])
+        return (
+            state.budgets[each] + time * staff + sum(worth(deck, k) for k in state.hands[each]) / 2
+        )
+
+    return chance_to_lead(strength(seat), map(strength, state.rivals(seat)), 3 * POINT)
+
+
 def worth(deck: Deck, key: str) -> int:
     if event := deck.events.get(key):
         return EVENT_WORTH.get(event.action, OTHER_EVENT_WORTH)
     card = deck.resources[key]
     if isinstance(card, Employee):
         return card.skillz * SKILLZ_WORTH + card.clout * CLOUT_WORTH + bool(card.perk) * PERK_WORTH
-    return 33_000 if card.action or card.perk in ("teamwork", "defence", "spoils") else 20_000
+    return ASSET_WORTH.get(card.action or card.perk, OTHER_ASSET_WORTH)
+
+
+def worth_to(firm: Firm, key: str) -> int:
+    """An Asset needs a staff to work on, and one for a type is worth what it adds to that type."""
+    deck, card = firm.deck, firm.deck.resources[key]
+    if isinstance(card, Employee):
+        return worth(deck, key)
+    if card.favours:
+        favoured = 0.5 + sum(deck.employees[each].role == card.favours for each in firm.staff)
+        return int(
+            favoured * card.amount * (SKILLZ_WORTH if card.perk == "type-skillz" else CLOUT_WORTH)
+        )
+    return worth(deck, key) if len(firm.staff) > 2 or card.action == "draw" else 0
 
 
 def answer(state: State, deck: Deck, seat: Seat) -> Move:
@@ -49,16 +78,14 @@ def answer(state: State, deck: Deck, seat: Seat) -> Move:
 
 
 def hire(firm: Firm) -> Move:
-    state, deck = firm.state, firm.deck
+    state = firm.state
     reserve = RESERVE if firm.staff else POINT
     spare = state.budgets[firm.seat] - reserve - max(0, state.quarter - FIRST_STALL + 4) * 2 * POINT
-    wanted = [
-        bid
-        for bid in bids(firm)
-        if bid.amount <= min(spare, worth(deck, bid.card))
-        and (bid.card in deck.employees or len(firm.staff) > 2)
-    ]
-    return max(wanted, key=lambda bid: worth(deck, bid.card) - bid.amount) if wanted else Pass()
+    gains = {
+        bid: worth_to(firm, bid.card) - bid.amount for bid in bids(firm) if bid.amount <= spare
+    }
+    best = max(gains, key=gains.__getitem__, default=None)
+    return best if best and gains[best] >= 0 else Pass()
 
 
 def guards(firm: Firm, skillz: int, thrifty: bool) -> tuple[str, ...]:

@@ -66,6 +66,7 @@ class ElectionNight(Game[State, Options, View]):
         Variant("teams", 4),
         Variant("votes-of-2012", 2, {"apportionment": 2012}),
     )
+    horizon = 4
 
     options_type = Options
     view_type = View
@@ -141,6 +142,12 @@ class ElectionNight(Game[State, Options, View]):
 
     def heuristic(self, state: State, ask: Ask, chance: Chance) -> Move:
         return strategy.heuristic(state, self.box, ask.seat, chance)
+
+    def turn(self, state: State) -> int:
+        return state.turn_number
+
+    def prospects(self, state: State, seat: Seat) -> float:
+        return strategy.prospects(state, self.box, seat)
 
     def inventory(self, state: State) -> Counter[str]:
         influence = map(keys_of, (state.decks, state.discards, *state.hands))

@@ -4,6 +4,7 @@ It reads only what its seat knows. An average card predicts better than an imagi
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import product
 from math import exp
 from statistics import fmean
@@ -14,17 +15,17 @@ from games.election_night.choices import claims, dice_moves, nominations, pledge
 from games.election_night.moves import Claim, Give, Pass, Steal, TakeDice, TakeOne
 from games.election_night.payments import needs, votes_of
 from games.election_night.state import MAJORITY, State
-from games.protocol import Move, Seat
+from games.protocol import Move, Seat, chance_to_lead
 
 AVERAGE_CARD = 3
 # In votes: the first point held of a type, and the points over which that fades.
-POINT_WORTH = 0.8
+POINT_WORTH = 0.95
 GLUT = 30.0
 # The share of a state's votes that being able to pay is worth, and what each missing point leaves.
-REACH = 0.5
-FADE = 0.85
+REACH = 0.9
+FADE = 0.94
 # Each turn without a claim makes a wasteful one better by so many votes.
-IMPATIENCE = 0.3
+IMPATIENCE = 0.15
 
 
 class Outlook:
@@ -60,6 +61,30 @@ def heuristic(state: State, box: Box, seat: Seat, chance: Chance) -> Move:
         case "pledge":
             return min(pledges(state, seat), key=lambda pledge: pledge.to in state.departed)
     return best_claim(state, box, seat)
+
+
+def prospects(state: State, box: Box, seat: Seat) -> float:
+    """Its weights were fitted by least squares to the margins of two-seat matches."""
+    left = max(1, MAJORITY - max(map(state.side_votes, state.seats)))
+
+    def strength(each: Seat) -> float:
+        own = Outlook(state, box, each, each)
+        hand = 0.65 * sum(map(len, state.hands[each])) + sum(map(stock, own.points))
+        reach = 0.0
+        for votes, need in own.races.values():
+            short = sum([n - held for n, held in zip(need, own.points, strict=True) if n > held])
+            reach += votes * (0.85**short - 0.55 * 0.6**short)
+        return 0.92 * state.votes[each] + min(1, left / 60) * hand + reach + (each == state.turn)
+
+    sides = {side: sum(map(strength, side)) for side in set(map(state.side, state.seats))}
+    return chance_to_lead(sides.pop(state.side(seat)), sides.values(), 4 + 1.7 * left**0.5)
+
+
+@cache
+def stock(points: int) -> float:
+    """What so many points of one type are worth. Beyond what California asks, more add nothing."""
+    points = min(points, 26)
+    return 94 * (1 - exp(-points / 30)) - 14.5 * (1 - exp(-points / 8)) - 1.3 * points
 
 
 def dice_worth(state: State, box: Box, own: Outlook, move: Move) -> float:

@@ -4,6 +4,7 @@ A worker patches the standard library before it loads the app. Whatever is impor
 the blocking sockets and locks, so nothing here imports Flask or redis at the top.
 """
 
+import gc
 import logging
 import resource
 import sys
@@ -53,7 +54,11 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
         hustings = Hustings(self._settings)
         self.stop_waiting = hustings.stop.set
-        return create_app(hustings)
+        app = create_app(hustings)
+        # A full collection visits every open stream, and holds all of them up meanwhile.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 500)
+        return app
 
 
 class _Worker(GeventWorker):  # type: ignore[misc]

@@ -130,5 +130,11 @@ class Haggle(Game):
     def label(self, state, seat, move, words):
         return move.type
 
+    def turn(self, state):
+        return 0
+
+    def prospects(self, state, seat):
+        return 0.5
+
     def inventory(self, state):
         return Counter()

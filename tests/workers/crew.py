@@ -71,5 +71,5 @@ def dies(game, view, ask, chance):
 
 if __name__ == "__main__":
     structlog.configure(processors=[structlog.processors.JSONRenderer()])
-    bots.LEVELS.update(raises=raises, hangs=hangs, dies=dies)
-    work(sys.argv[1], Referee(Store(sys.argv[2])), sys.argv[2])
+    bots.RULES_OF_THUMB.update(raises=raises, hangs=hangs, dies=dies)
+    work(sys.argv[1], Referee(Store(sys.argv[2])), sys.argv[2], search_budget=20)

@@ -30,7 +30,7 @@ FOR_EVER = 60_000
 
 def job(referee, match, run_ms=0):
     """Runs a job, and returns the moves made since `match`."""
-    Jobs(referee).bots({match.id: times.now()}, run_ms)
+    Jobs(referee, 20).bots({match.id: times.now()}, run_ms)
     return [event for event in logged(referee, match, "move.made") if event["seq"] > match.seq]
 
 
@@ -47,7 +47,7 @@ def staged(monkeypatch):
         def bot(*question):
             return act(*question) or bots.at_random(*question)
 
-        monkeypatch.setitem(bots.LEVELS, "staged", bot)
+        monkeypatch.setitem(bots.RULES_OF_THUMB, "staged", bot)
 
     return stage
 

@@ -20,7 +20,7 @@ def last_beat(referee, match, ms_ago):
 
 def job(referee, *matches, at=None):
     """Runs a job, and returns what it added to the last match's log."""
-    Jobs(referee).timeouts({match.id: at or times.now() for match in matches})
+    Jobs(referee, 20).timeouts({match.id: at or times.now() for match in matches})
     return logged(referee, matches[-1])[matches[-1].seq :]
 
 

@@ -109,7 +109,8 @@ def test_cu_15_a_benefit_does_what_its_text_says(card):
             left = holding(card, HAWK).fight([HAWK]).state.budgets[1]
             assert left == 80_000 - said(card, "costs the rival $# more")
             assert holding(card, HAWK, rival=[VP]).fight([HAWK], [VP]).budgets[1] == 100
-        case "draw":
+        case "refill":
+            assert len(holding(card, step="draw", hands=[[STORM]]).then(Draw()).state.hands[0]) == 2
             hand = holding(card, step="draw").then(Draw()).state.hands[0]
             assert len(hand) == 1 + said(card, "draw # more")
         case "immunity":

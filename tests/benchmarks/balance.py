@@ -1,0 +1,80 @@
+"""Between heuristic bots: each seat's and each card's share of wins, and the least used cards.
+
+python -m tests.benchmarks.balance [MATCHES [GAME]]
+"""
+
+import sys
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from statistics import fmean
+from typing import NamedTuple
+
+from games import registry
+from games.shapes import plain
+from tests.benchmarks.soak import words_in
+from tests.games.tabletop import Tabletop
+
+# The effects that give a seat a card for the whole match, and the field that names it.
+IDENTITIES = {"candidate.nominated": "candidate", "firm.founded": "corporation"}
+# Giving a card up is no use of it.
+DISCARDS = ("discard", "end-turn")
+
+
+class Bout(NamedTuple):
+    shares: list
+    held: dict
+    used: set
+    shown: set
+    turns: int
+
+
+def by_thumb(game, state, ask, chance):
+    """The heuristic reads nothing hidden (a test holds that), so nothing need be imagined."""
+    return game.heuristic(state, ask, chance)
+
+
+def bout(job):
+    key, variant, seed = job
+    table = Tabletop(registry.find(key), variant, seed, first_seat=0).finish(by_thumb)
+    winners, effects = table.result.winners, table.effects
+    shares = [seat in winners if winners else 1 / variant.seats for seat in range(variant.seats)]
+    held = {getattr(e, IDENTITIES[e.type]): shares[e.seat] for e in effects if e.type in IDENTITIES}
+    moves = [step.move for step in table.steps[1:] if step.move.type not in DISCARDS]
+    used = set(words_in(plain(moves))) | held.keys()
+    shown = set(words_in(plain([effect for effect in effects if effect.seen_by(0)])))
+    return Bout(shares, held, used, shown, table.game.turn(table.state))
+
+
+def report(pool, game, matches):
+    used, seen = Counter(), Counter()
+    for variant in game.variants:
+        count = matches if variant is game.variants[0] else matches // 8
+        bouts = list(pool.map(bout, [(game.key, variant, n) for n in range(count)], chunksize=20))
+        seats = ", ".join(
+            f"{fmean(each):.0%}" for each in zip(*(b.shares for b in bouts), strict=True)
+        )
+        turns = fmean(each.turns for each in bouts)
+        print(f"{game.key} {variant.name}, {count} matches of {turns:.0f} turns; by seat {seats}")
+        shares = defaultdict(list)
+        for _, held, cards, shown, _ in bouts:
+            used.update(cards)
+            seen.update(cards | shown)
+            for card, share in held.items():
+                shares[card].append(share)
+        if variant is game.variants[0] and shares:
+            print(
+                "  " + ", ".join(f"{card} {fmean(won):.1%}" for card, won in sorted(shares.items()))
+            )
+    rates = sorted((used[card] / seen[card], card) for card in game.cards if seen[card])
+    print("  least used when seen: " + ", ".join(f"{card} {rate:.0%}" for rate, card in rates[:6]))
+
+
+def main(matches="4000", only=None):
+    with ProcessPoolExecutor() as pool:
+        for game in registry.newest():
+            if only in (None, game.key):
+                report(pool, game, int(matches))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,91 @@
+"""What holds of every level of bot, in every game."""
+
+import random
+from importlib import import_module
+
+import pytest
+
+from events import due, play
+from games import registry
+from games.protocol import Table
+from tests.every_game.sample import package_of
+from tests.games.cubicles.given import CALLER, STORM, given
+from tests.games.tabletop import Seeded
+from tests.matches import drafted, first_decision
+from workers import search, thinking
+from workers.bots import LEVELS, answer
+from workers.search import Search
+
+GAMES = pytest.mark.parametrize("game", registry.newest(), ids=registry.keys())
+
+
+@GAMES
+@pytest.mark.parametrize("level", LEVELS)
+def test_hidden_cards_never_change_a_bots_move(game, level):
+    disguise = import_module(f"tests.games.{package_of(game)}.twin").disguise
+    draft, rng, differed = drafted(*[f"bot:{level}"] * 2, game=game), random.Random(0), 0
+    while draft.match.seq < 25 and not draft.match.over:
+        ask, twin = due.chores(draft.match)[0].ask, draft.match.copy()
+        twin.state = disguise(twin.state, ask.seat, rng)
+        differed += twin.state != draft.match.state
+        move = answer(draft.match, ask, Search(150))
+        assert answer(twin, ask, Search(150)) == move
+        play.move(draft, "bot", ask.seat, move)
+    assert differed > 10
+
+
+@pytest.mark.parametrize(
+    ("game", "variant"),
+    [(game, variant) for game in registry.newest() for variant in game.variants],
+)
+def test_search_finishes_every_variant(game, variant):
+    seats = ["bot:search", *["bot:heuristic"] * (variant.seats - 1)]
+    draft = drafted(*seats, game=game, options=dict(variant.options))
+    while chores := due.chores(draft.match):
+        play.move(draft, "bot", chores[0].ask.seat, answer(draft.match, chores[0].ask, Search(10)))
+        assert 0 <= game.prospects(draft.match.state, 0) <= 1
+    assert draft.match.result
+
+
+def test_search_overrules_a_rule_of_thumb_that_misses_a_win(monkeypatch):
+    table = given([], [CALLER], hands=[[STORM]], budgets=(10, 10))
+    game = table.game
+    heuristic = game.heuristic
+
+    def careless(state, ask, chance):
+        return game.default(state, ask) if ask.seat == 0 else heuristic(state, ask, chance)
+
+    monkeypatch.setattr(game, "heuristic", careless)
+    move = Search(300)(game, game.view(table.state, 0), table.asks[0], Seeded())
+    assert table.then(move).result.winners == (0,)
+
+
+@pytest.fixture
+def simulated(monkeypatch):
+    """Counts the moves that a search plays out."""
+    count, playout = [0], search._playout
+
+    def counting(*arguments, **more):
+        value, moves = playout(*arguments, **more)
+        count[0] += moves
+        return value, moves
+
+    monkeypatch.setattr(search, "_playout", counting)
+    return count
+
+
+def test_a_forced_move_takes_the_whole_budget_too(simulated):
+    table = given(step="discard")
+    game, ask = table.game, table.asks[0]
+    [forced] = game.choices(table.state, ask).moves
+    assert Search(200)(game, game.view(table.state, 0), ask, Seeded()) == forced
+    assert 200 <= simulated[0] < 300
+
+
+@GAMES
+def test_the_clock_cuts_a_search_short_before_its_deadline(game, simulated):
+    match = drafted("bot:search", "bot:search", game=game).match
+    decision = first_decision(match)
+    move = thinking.think(match, decision.ask, budget=10**6, now=decision.deadline)
+    game.decide(Table(match.state, Seeded()), decision.ask.seat, move)
+    assert simulated[0] < 100

@@ -1,0 +1,128 @@
+"""Bots against bots, with no server. The same seed gives the same matches."""
+
+import hashlib
+import importlib
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from marshmallow import ValidationError
+
+from events import due, export, play, seating
+from events.draft import Draft
+from events.keyring import Key
+from events.match import Match
+from events.terms import SeatPlan, agree
+from games import registry
+from games.protocol import OfferClosed, OfferRepeated, Refusal, Seat
+from games.shapes import Json, load_move, plain
+from projections import seat, story
+from workers.bots import LEVELS, answer
+from workers.search import Search
+
+# Saved matches are signed, so that they can be read like any other. Everyone knows this key.
+_KEY = Key(hashlib.sha256(b"arena").digest())
+_START = 1_767_225_600_000
+
+Guest = Callable[[Json], Json]
+
+
+class BadEntrant(Exception):
+    """An author's bot cannot be loaded, or has made a move that the referee refuses."""
+
+
+class Bout(NamedTuple):
+    """How one match came out. `entrants` gives each seat's place in the list of levels."""
+
+    entrants: list[int]
+    winners: list[Seat]
+    moves: int
+
+
+@dataclass(frozen=True)
+class Arena:
+    game: str
+    levels: Sequence[str]
+    options: Json
+    seed: str
+    budget: int
+    save: Path | None = None
+
+    def check(self) -> None:
+        """Raises what the first match would, but for a bot's own faults."""
+        for level in set(self.levels).difference(LEVELS):
+            guest(level)
+        self._dealt(0)
+
+    def play(self, number: int) -> Bout:
+        """Each deal is played once for each rotation of the seats."""
+        draft, entrants = self._dealt(number)
+        match, search = draft.match, Search(self.budget, steady=False)
+        names = {_player(index): level for index, level in enumerate(self.levels)}
+        random.seed(match.id)  # for an author's bot
+        while not match.over:
+            if chores := due.chores(match):
+                ask = chores[0].ask
+                play.move(draft, "bot", ask.seat, answer(match, ask, search))
+            else:
+                asked = next(iter(match.decisions))
+                _play_guest(draft, asked, self.levels[entrants[asked]], names)
+        if self.save:
+            lines = export.lines(match, draft.events, names, _KEY, [_KEY.jwk])
+            (self.save / f"{self.game}-{number + 1:05}.jsonl").write_bytes(b"".join(lines))
+        assert match.result
+        return Bout(entrants, match.result["winners"], sum(c.moves_made for c in match.chairs))
+
+    def _dealt(self, number: int) -> tuple[Draft, list[int]]:
+        count = len(self.levels)
+        entrants = [(place + number) % count for place in range(count)]
+        plans = [
+            SeatPlan("bot", level=self.levels[each])
+            if self.levels[each] in LEVELS
+            else SeatPlan("invite", _player(each))
+            for each in entrants
+        ]
+        seed = _digest(f"{self.seed} deal {number // count}")
+        game = registry.find(self.game)
+        terms = agree(game, plans, _player(0), options=self.options, seed=seed, first_seat=0)
+        draft = Draft(Match(_digest(f"{self.seed} match {number}")[:26], terms), _START)
+        seating.create(draft)
+        for place, plan in enumerate(plans):
+            if plan.player:
+                seating.join(draft, plan.player, place, None)
+        seating.start_if_full(draft)
+        return draft, entrants
+
+
+def guest(name: str) -> Guest:
+    module, _, function = name.partition(":")
+    if not (module and function):
+        raise BadEntrant(f"{name} is none of {', '.join(LEVELS)}, and no `module:function`.")
+    try:
+        bot: Guest = getattr(importlib.import_module(module), function)
+    except (ImportError, AttributeError, TypeError) as error:
+        raise BadEntrant(f"Cannot load {name}: {error}.") from None
+    return bot
+
+
+def _play_guest(draft: Draft, asked: Seat, name: str, names: dict[str, str]) -> None:
+    match = draft.match
+    view = plain(seat.view(match, asked))
+    story.name_view(view, names)
+    sent = guest(name)(view)
+    if not isinstance(sent, dict):
+        raise BadEntrant(f"{name} must return a move as a dict, not {type(sent).__name__}.")
+    try:
+        play.move(draft, "player", asked, load_move(match.game, sent))
+    except (ValidationError, Refusal, OfferClosed, OfferRepeated) as error:
+        raise BadEntrant(f"{name} sent {sent} at seq {match.seq}, refused: {error}") from None
+
+
+def _player(entrant: int) -> str:
+    return f"{entrant:020x}"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

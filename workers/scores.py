@@ -1,0 +1,37 @@
+"""What a run of the arena comes to."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+
+from games.shapes import Json
+from workers.arena import Bout
+
+_Z_95 = 1.96
+
+
+def scores(levels: Sequence[str], bouts: Sequence[Bout]) -> Json:
+    """A share counts a draw as half a win at two seats, a third at three, and so on."""
+    places, matches = range(len(levels)), len(bouts)
+    wins = [sum(b.entrants.index(each) in b.winners for b in bouts) for each in places]
+    draws = sum(not bout.winners for bout in bouts)
+    shares = [(won + draws / len(levels)) / matches for won in wins]
+    lengths = [bout.moves for bout in bouts]
+    return {
+        "levels": list(levels),
+        "matches": matches,
+        "wins": wins,
+        "draws": draws,
+        "shares": [round(share, 4) for share in shares],
+        "intervals": [interval(share, matches) for share in shares],
+        "wins_by_seat": [sum(seat in bout.winners for bout in bouts) for seat in places],
+        "moves": {"mean": round(fmean(lengths), 1), "fewest": min(lengths), "most": max(lengths)},
+    }
+
+
+def interval(share: float, matches: int) -> list[float]:
+    """Wilson's, at 95%. It takes the matches as independent, though they share deals."""
+    pull = _Z_95**2 / matches
+    middle = (share + pull / 2) / (1 + pull)
+    reach = _Z_95 * math.sqrt((share * (1 - share) + pull / 4) / matches) / (1 + pull)
+    return [round(max(0.0, middle - reach), 4), round(min(1.0, middle + reach), 4)]
