@@ -2,9 +2,10 @@
 PYTHON ?= $(shell python3.11 -c "" 2>/dev/null && echo python3.11 || echo python3)
 BIN := .venv/bin
 NODE := tests/node/node_modules
+BIOME := $(NODE)/.bin/biome check --config-path tests/node service/web
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run test thorough node-tools lint format spec record pins
+.PHONY: install run test thorough node-tools lint lint-web format spec record pins
 
 run: .venv/.run
 	@exec $(BIN)/hustings up $(if $(PORT),--port $(PORT))
@@ -22,13 +23,19 @@ node-tools: $(NODE)/.package-lock.json
 $(NODE)/.package-lock.json: tests/node/package-lock.json
 	npm ci --prefix tests/node --no-audit --no-fund --silent
 
-lint: .venv/.dev
+lint: .venv/.dev lint-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-format: .venv/.dev
+lint-web: node-tools
+	$(NODE)/.bin/openapi-typescript openapi.yaml --output tests/node/hustings.d.ts > /dev/null
+	$(NODE)/.bin/tsc --project tests/node
+	$(BIOME) --error-on-warnings
+
+format: .venv/.dev node-tools
+	$(BIOME) --write
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 

@@ -58,6 +58,8 @@ tags:
   description: For operators and load balancers.
 - name: docs
   description: This reference.
+- name: web
+  description: The web client.
 paths:
   /v1/players:
     post:
@@ -704,6 +706,10 @@ paths:
                 match_id: $response.body#/id
             list_events:
               operationId: list_events
+              parameters:
+                match_id: $response.body#/id
+            get_scores:
+              operationId: get_scores
               parameters:
                 match_id: $response.body#/id
             get_head:
@@ -1858,6 +1864,60 @@ paths:
         minLength: 1
       description: The match's `id`.
       example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/matches/{match_id}/scores:
+    get:
+      operationId: get_scores
+      summary: Read the scores over a match
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Scores'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/ScoresCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ScoresElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ScoresCubicles'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: The game's own public score, as in a result's `standings`.
+      tags:
+      - history
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
   /v1/matches/{match_id}/head:
     get:
       operationId: get_head
@@ -2579,6 +2639,31 @@ paths:
           $ref: '#/components/responses/Unavailable'
       tags:
       - docs
+      security:
+      - bearer: []
+      - {}
+  /:
+    get:
+      operationId: get_client
+      summary: Play in a browser
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - web
       security:
       - bearer: []
       - {}
@@ -11372,6 +11457,31 @@ components:
       - reason
       - salt
       - words
+    ScorePoint:
+      type: object
+      description: The deal, or an event that changed a score.
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+        scores:
+          type: array
+          items:
+            type: integer
+          description: In seat order.
+      required:
+      - seq
+      - scores
+    Scores:
+      type: object
+      description: Scores over a match.
+      properties:
+        points:
+          type: array
+          items:
+            $ref: '#/components/schemas/ScorePoint'
+      required:
+      - points
     Seat:
       type: object
       description: A seat, and whoever is in it.
@@ -15452,6 +15562,27 @@ components:
     RematchTypical:
       value:
         join: true
+    ScoresCampaignSecrets:
+      value:
+        points:
+        - seq: 3
+          scores:
+          - 10
+          - 10
+    ScoresCubicles:
+      value:
+        points:
+        - seq: 3
+          scores:
+          - 125000
+          - 140000
+    ScoresElectionNight:
+      value:
+        points:
+        - seq: 3
+          scores:
+          - 0
+          - 0
     TokenListTypical:
       value:
         items:

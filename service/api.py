@@ -23,11 +23,12 @@ from service.routes import (
     streams,
     talk,
     tokens,
+    web,
 )
 
 RESOURCES = (
     *(players, me, tokens, games, matches, seats, moves, streams, talk),
-    *(history, audit, disputes, health, docs),
+    *(history, audit, disputes, health, docs, web),
 )
 
 
@@ -51,4 +52,5 @@ def install(app: Flask) -> Api:
     for resource in RESOURCES:
         api.register_blueprint(resource.routes)
     app.register_blueprint(docs.assets)
+    app.register_blueprint(web.assets)
     return api

@@ -125,5 +125,9 @@ def _welcome(url: str) -> str:
     if EXAMPLE.is_file():
         path = EXAMPLE.relative_to(Path.cwd()) if EXAMPLE.is_relative_to(Path.cwd()) else EXAMPLE
         tries.append(f"python3 {shlex.quote(str(path))} {url}")
-    lines = [f"ready on {url}", "", "Ctrl-C stops it. In another terminal, try:"]
+    lines = [
+        f"ready on {url}",
+        "",
+        "Open that address to play. Ctrl-C stops it. In another terminal, try:",
+    ]
     return "\n".join([*lines, *(f"  {command}" for command in tries)])

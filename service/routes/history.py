@@ -6,6 +6,7 @@ from marshmallow import fields
 from events import export, receipts
 from events.problem import Problem
 from games.shapes import Json
+from projections import scores
 from service.context import listing, parts, reply, visitor
 from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import AsQuery, NumberedQuery, about, from_
@@ -35,6 +36,17 @@ def list_events(query: Json, match_id: str) -> Response:
     last = min(look.match.seq, after + query["limit"])
     events = hustings.presenter.events(look, hustings.referee.log.read(match_id, after + 1, last))
     return listing(events, str(last) if last < look.match.seq else None)
+
+
+@routes.route("/matches/<match_id>/scores")
+@routes.response(200, "Scores")
+def get_scores(match_id: str) -> Response:
+    """Read the scores over a match
+
+    The game's own public score, as in a result's `standings`.
+    """
+    match = parts().reader.look(match_id, visitor()).match
+    return reply({"points": scores.over_time(parts().referee.log.read(match_id, 1, match.seq))})
 
 
 @routes.route("/matches/<match_id>/head")

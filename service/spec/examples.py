@@ -20,7 +20,7 @@ from games.game import AnyGame
 from games.protocol import Move, Refusal
 from games.shapes import Json, plain
 from projections import disputes as dispute_views
-from projections import inbox, seat
+from projections import inbox, scores, seat
 from projections.case_file import case_file
 from projections.reader import Look
 from service import problems
@@ -106,6 +106,7 @@ def _played(game: AnyGame) -> Json:
     moved = _move(draft, first)
     found["Confirmed:make_move"] = _confirmed(match, receipts.for_move(_KEY, moved))
     found["EventList"] = _page(_PRESENTER.events(Look(match, 0), draft.events))
+    found["Scores"] = {"points": scores.over_time(iter(draft.events))}
     found["Receipt"] = receipts.for_head(_KEY, match)
     play.resign(draft, 0)
     found["Confirmed:resign_match"] = _confirmed(match, receipts.for_head(_KEY, match))

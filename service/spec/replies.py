@@ -74,6 +74,12 @@ SCHEMAS: Schemas = {
     "GameList": page("GameOutline", "The newest version of each game."),
     "MatchList": page("MatchSummary", "Matches, newest first."),
     "EventList": page("Event", "Events, in order."),
+    "Scores": shape("Scores over a match.", points=array(ref("ScorePoint"))),
+    "ScorePoint": shape(
+        "The deal, or an event that changed a score.",
+        seq=integer(minimum=1),
+        scores=array({"type": "integer"}, "In seat order."),
+    ),
     "Message": shape(
         "Something said at the table.",
         number=integer("Its place in the match's talk, from 1 and with no gaps.", 1),

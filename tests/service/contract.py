@@ -23,7 +23,7 @@ _NO_SUCH_OPERATION = {
 def hold(method, path, status, content_type, body):
     """Fails unless the spec documents this reply. `body` is its bytes, or its parsed JSON."""
     method, path = method.lower(), urlsplit(path).path.rstrip("/")
-    if method == "options" or (path.startswith("/docs/") and status < 400):
+    if method == "options" or (path.startswith(("/docs/", "/web/")) and status < 400):
         return
     where = f"{method.upper()} {path} gave {status}"
     reply = _documented("get" if method == "head" else method, path, status)

@@ -71,7 +71,7 @@ def test_every_route_is_in_it(app):
         )
         for rule in app.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
-        if not rule.endpoint.startswith("docs_assets.")
+        if "_assets." not in rule.endpoint
     }
     assert served == {(path, verb, each["operationId"]) for path, verb, each in operations()}
 

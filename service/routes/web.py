@@ -1,0 +1,34 @@
+"""The web client: static files, which use only the public routes."""
+
+from pathlib import Path
+
+import flask
+from flask import Response
+
+from service.routes.blueprint import Blueprint
+
+routes = Blueprint("web", __name__, description="The web client.")
+# Its own files are no part of the API, so they stay out of the spec.
+assets = flask.Blueprint("web_assets", __name__)
+
+_FOLDER = Path(__file__).parents[1] / "web"
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
+_HEADERS = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"}
+
+
+@routes.route("/")
+@routes.response(200, {"type": "string"}, content_type="text/html")
+def get_client() -> Response:
+    """Play in a browser"""
+    return Response((_FOLDER / "index.html").read_bytes(), headers=_HEADERS, mimetype="text/html")
+
+
+@assets.route("/web/<path:name>")
+def get_asset(name: str) -> Response:
+    response = flask.send_from_directory(_FOLDER, name)
+    response.headers.update(_HEADERS)
+    return response

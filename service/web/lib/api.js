@@ -1,0 +1,152 @@
+// The public API, with retries. Nothing else in the client makes a request.
+import { keepReceipt, recall, remember } from "./store.js";
+
+const PATIENCE_MS = 15_000;
+
+export const connection = { lost: false, skew: 0, onchange: () => {} };
+
+export class Refused extends Error {
+  /** @param {Api["Problem"]} problem */
+  constructor(problem) {
+    super(problem.detail);
+    this.code = problem.code;
+  }
+}
+
+/** @returns {Account | null} */
+export const account = () => recall("account");
+/** The server's time. */
+export const now = () => Date.now() + connection.skew;
+/** @param {number} ms */
+const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+
+export function randomHex() {
+  return hex(crypto.getRandomValues(new Uint8Array(32)));
+}
+
+/** @param {Uint8Array} bytes */
+export function hex(bytes) {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {boolean} lost */
+function report(lost) {
+  if (connection.lost === lost) return;
+  connection.lost = lost;
+  connection.onchange();
+}
+
+/** Tries until the server says yes or no.
+ * @param {string} path @param {RequestInit} [init] @param {string} [token] */
+async function answered(path, init = {}, token = account()?.token) {
+  const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
+  for (let failures = 0; ; failures++) {
+    const signal = init.signal ?? AbortSignal.timeout(PATIENCE_MS);
+    const reply = await fetch(`/v1${path}`, { ...init, headers, signal }).catch(() => null);
+    init.signal?.throwIfAborted();
+    const wait = Number(reply?.headers.get("Retry-After") ?? 0);
+    const problem = reply && !reply.ok ? await reply.json().catch(() => null) : null;
+    const busy = wait && (reply?.status !== 429 || reply.headers.get("X-RateLimit-Remaining") === "0");
+    report(!reply || reply.status > 500);
+    if (reply?.ok) {
+      connection.skew = Date.parse(reply.headers.get("Server-Time") ?? "") - Date.now() || 0;
+      return reply;
+    }
+    if (problem?.code && !busy) {
+      if (problem.receipt) await keepReceipt(problem.receipt);
+      if (problem.code === "unauthenticated" && token === account()?.token) remember("account", null);
+      throw new Refused(problem);
+    }
+    await sleep(1000 * wait || Math.min(3000, 200 * 2 ** failures));
+  }
+}
+
+/** @param {string} path @param {RequestInit} [init] @param {string} [token] @returns {Promise<any>} */
+async function json(path, init, token) {
+  for (; ; await sleep(500)) {
+    const body = await (await answered(path, init, token)).json().catch(() => null);
+    if (body) return body;
+  }
+}
+
+/** @param {string} path @param {string} [token] */
+export const get = (path, token) => json(path, {}, token);
+/** @param {string} path */
+export const getText = async (path) => (await answered(path)).text();
+/** @param {string} path */
+export const remove = (path) => answered(path, { method: "DELETE" });
+
+/** Every page of a list. @param {string} path @returns {Promise<any[]>} */
+export async function all(path) {
+  const items = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const page = await get(`${path}${path.includes("?") ? "&" : "?"}limit=500${cursor && `&cursor=${cursor}`}`);
+    items.push(...page.items);
+    cursor = page.next;
+  }
+  return items;
+}
+
+/** Written down until it is answered, so that a reload sends it again under the same key.
+ * @param {string} path @param {object} [body] */
+export async function post(path, body = {}, key = randomHex()) {
+  if (path.startsWith("/matches/")) remember(`unsent:${key}`, { path, body, player: account()?.id });
+  try {
+    const reply = await json(path, { method: "POST", body: JSON.stringify(body), headers: { "Idempotency-Key": key } });
+    if (reply.receipt) await keepReceipt(reply.receipt);
+    return reply;
+  } finally {
+    remember(`unsent:${key}`, null);
+  }
+}
+
+/** A refusal is no news here: the match will show what became of the request. */
+export async function sendUnsent() {
+  for (const key of Object.keys(localStorage).flatMap((name) => name.split("hustings:unsent:").slice(1))) {
+    const unsent = recall(`unsent:${key}`);
+    if (unsent && unsent.player === account()?.id) await post(unsent.path, unsent.body, key).catch(() => {});
+  }
+}
+
+/** Follows a stream until `leaving` aborts, and resumes whenever it breaks or falls silent.
+ * @param {string} path @param {AbortSignal} leaving
+ * @param {(name: string, data: any) => void} hear `open` for each connection @param {string} [last] */
+export async function follow(path, leaving, hear, last = "") {
+  for (; !leaving.aborted; await sleep(500)) {
+    const silence = new AbortController();
+    let watchdog = setTimeout(() => silence.abort(), PATIENCE_MS);
+    try {
+      const signal = AbortSignal.any([leaving, silence.signal]);
+      const reply = await answered(path, { signal, headers: last ? { "Last-Event-ID": last } : {} });
+      const reader = reply.body?.pipeThrough(new TextDecoderStream()).getReader();
+      hear("open", null);
+      let unread = "";
+      for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+        clearTimeout(watchdog);
+        watchdog = setTimeout(() => silence.abort(), PATIENCE_MS);
+        const messages = (unread + chunk.value).split("\n\n");
+        unread = messages.pop() ?? "";
+        for (const message of messages) {
+          const [, name, id, data] = message.match(/^event: (\w+)\n(?:id: (\d+)\n)?data: (.*)$/s) ?? [];
+          if (name) hear(name, JSON.parse(data));
+          last = id ?? last;
+        }
+      }
+    } catch (error) {
+      if (error instanceof Refused) throw error;
+    } finally {
+      clearTimeout(watchdog);
+    }
+  }
+}
+
+/** @type {Map<string, Promise<Api["Game"]>>} */
+const games = new Map();
+
+/** The rules and cards under which a match is played. @param {Api["View"]} view */
+export function gameOf(view) {
+  const path = `/games/${view.game}?rules_version=${view.rules_version}`;
+  const game = games.get(path) ?? get(path);
+  games.set(path, game);
+  return game;
+}

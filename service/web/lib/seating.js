@@ -1,0 +1,27 @@
+// Signing up, creating and joining. A player always joins after the commitment, with entropy.
+import { account, post, randomHex } from "./api.js";
+import { recall, remember } from "./store.js";
+
+/** @param {string} name @returns {Promise<Account>} */
+export async function signedUp(name) {
+  const me = account() ?? (await post("/players", { name }));
+  remember("account", me);
+  return me;
+}
+
+/** @param {Api["View"]} view @param {string} [code] @returns {Promise<Api["View"]>} */
+export async function join(view, code) {
+  const promise = recall(`joined:${view.id}`) ?? { commitment: view.commitment, entropy: randomHex() };
+  // A private match has a commitment that its link's holder cannot read before joining.
+  remember(`joined:${view.id}`, promise);
+  return (await post(`/matches/${view.id}/join`, { entropy: promise.entropy, code })).view;
+}
+
+/** Opens the new match. A seat of kind `me` becomes an invitation, which is then taken up.
+ * @param {Account} me @param {{seats: {kind: string}[], [term: string]: unknown}} terms */
+export async function create(me, terms) {
+  const seats = terms.seats.map((seat) => (seat.kind === "me" ? { kind: "invite", player: me.id } : seat));
+  const view = await post("/matches", { ...terms, seats });
+  if (terms.seats.some((seat) => seat.kind === "me")) await join(view);
+  location.hash = `#/match/${view.id}`;
+}

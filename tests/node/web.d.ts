@@ -1,0 +1,49 @@
+// The names that the web client's JSDoc uses. `make lint` makes hustings.d.ts from the spec.
+type Api = import("./hustings.js").components["schemas"];
+
+type Attributes = Record<string, any>;
+type Markup = { tag: string; attributes: Attributes; children: (Markup | string)[] };
+type Child = Markup | string | number | boolean | null | undefined | Child[];
+
+type Account = { id: string; name: string; token: string };
+/** `holds` is null for what was not checked. */
+type Finding = { holds: boolean | null; text: string };
+type Talker = { draft: string; type(text: string): void; send(): unknown };
+
+interface Page {
+  parts: string[];
+  query: URLSearchParams;
+  leaving: AbortSignal;
+  busy: boolean;
+  redraw(): void;
+  fail(error: unknown): void;
+  /** Runs one task at a time, and shows its refusal. */
+  act(task: () => Promise<unknown>): Promise<void>;
+}
+
+/** Loads a screen, and gives the function that draws it. */
+type Opener = (page: Page) => Promise<() => Child>;
+
+type Choice = { label: string; move: any };
+type Picking = { chosen?: boolean; choose?: (() => unknown) | false | null };
+
+interface Table<State, Card> {
+  state: State;
+  cards: Record<string, Card>;
+  names: string[];
+  you: number | null;
+  awaited: number[];
+  /** False in a replay, and once the match is over. */
+  live: boolean;
+  decision: { kind: string; prompt: string } | null;
+  choices: Choice[];
+  anytime: Choice[];
+  /** What is half chosen for the open decision. */
+  picked: Record<string, any>;
+  pick(change: object): void;
+  /** What is half chosen for a move that answers none. */
+  draft: Record<string, any>;
+  redraft(change: object): void;
+  /** A button that sends a move. */
+  move(label: Child, move: any, more?: Attributes): Markup;
+}

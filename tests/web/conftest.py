@@ -1,0 +1,39 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.running import PATIENCE
+from tests.service.client import over_the_wire
+from tests.web.visitor import AXE, Visitor
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not (chromium and AXE.exists()):
+        pytest.skip("needs Chromium on PATH, and `make node-tools`")
+    expect.set_options(timeout=1000 * PATIENCE / 2)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
+
+
+@pytest.fixture
+def wire(service):
+    return over_the_wire(service.url)
+
+
+@pytest.fixture
+def visit(browser, service):
+    """Opens a browser of its own, as a player if given one. No console may have an error."""
+    visitors = []
+
+    def visit(address="", player=None, url=service.url):
+        visitors.append(Visitor(browser, url, player))
+        return visitors[-1].open(address)
+
+    yield visit
+    errors = [error for visitor in visitors for error in visitor.errors]
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert errors == []

@@ -1,0 +1,125 @@
+"""Someone at a browser. Set SCREENSHOTS to a folder to keep a picture of each screen inspected."""
+
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.manual import NODE_TOOLS
+from tests.running import PATIENCE
+
+AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
+SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1360, "height": 900}}
+MOVES = ".table button[data-move]:enabled:visible"
+PICKS = ".table button[data-pick]:visible"
+
+
+class Visitor:
+    def __init__(self, browser, url, player=None):
+        context = browser.new_context(viewport=SIZES["desktop"], reduced_motion="reduce")
+        self.url, self.page, self.errors = url, context.new_page(), []
+        self.sent, self.rng = set(), random.Random(0)
+        context.set_default_timeout(1000 * PATIENCE / 2)
+        if player:
+            account = json.dumps({"id": player.id, "name": player.name, "token": player.token})
+            context.add_init_script(f"localStorage['hustings:account'] ??= {json.dumps(account)}")
+        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("request", self._only_public_routes)
+
+    def _only_public_routes(self, request):
+        path = request.url.removeprefix("blob:").removeprefix(self.url)
+        if path != "/" and not path.startswith(("/v1/", "/web/", "/#")):
+            self.errors.append(f"a request for {request.url}")
+
+    def open(self, address):
+        self.page.goto(address if address.startswith("http") else f"{self.url}/#/{address}")
+        expect(self.page.locator("h1")).to_be_visible()
+        return self
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=re.compile(f"^{name}")).first.click()
+        return self
+
+    def fill(self, label, text):
+        self.page.get_by_label(label).fill(text)
+        return self
+
+    def choose(self, label, option):
+        self.page.get_by_label(label, exact=True).select_option(label=option)
+        return self
+
+    def sees(self, text):
+        expect(self.page.locator("main")).to_contain_text(text)
+        return self
+
+    @property
+    def match(self):
+        return {"id": self.page.url.split("/")[5].split("?")[0]}
+
+    @property
+    def seq(self):
+        return int(self.page.locator(".match").get_attribute("data-seq"))
+
+    def reaches(self, seq):
+        expect(self.page.locator(".match")).to_have_attribute("data-seq", str(seq))
+        return self
+
+    def inspect(self, name):
+        """At both sizes and in both schemes: nothing serious for axe, and no sideways scrolling."""
+        page = self.page
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(AXE.read_text() + "; null")
+        for size, scheme in (("phone", "dark"), ("desktop", "light")):
+            page.set_viewport_size(SIZES[size])
+            page.emulate_media(color_scheme=scheme)
+            if folder := os.environ.get("SCREENSHOTS"):
+                page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
+            found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")
+            serious = [
+                (each["id"], each["nodes"][0]["html"], each["nodes"][0]["failureSummary"])
+                for each in found["violations"]
+                if each["impact"] in ("serious", "critical")
+            ]
+            assert serious == [], f"{name} on a {size}"
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
+        return self
+
+    def send(self, button):
+        """Clicks a move's button, and waits until the move has been taken."""
+        kind, seq = button.get_attribute("data-move"), self.seq
+        button.click()
+        self.page.wait_for_selector(f'[aria-busy="false"] .match:not([data-seq="{seq}"])')
+        assert self.page.locator(".notices").inner_text() == ""
+        self.sent.add(kind)
+
+    def asked(self):
+        return self.page.locator(".prompt").count() > 0
+
+    def move(self, picks=1):
+        """Picks things at random, then clicks a move: one of a type not yet sent, if there is any."""
+        page = self.page
+        for tries in range(40):
+            kinds = page.locator(MOVES).evaluate_all("all => all.map(each => each.dataset.move)")
+            able = [place for place, kind in enumerate(kinds) if kind not in self.never]
+            fresh = [place for place in able if kinds[place] not in self.sent]
+            count = page.locator(PICKS).count()
+            if fresh or (able and (tries >= picks or not count)):
+                eager = [place for place in able if kinds[place] not in ("pass", "end-turn")]
+                return self.send(page.locator(MOVES).nth(self.rng.choice(fresh or eager or able)))
+            page.locator(PICKS).nth(self.rng.randrange(count)).click()
+        raise AssertionError("No move can be put together.")
+
+    # Offers need the other party in step, so a test makes them by name.
+    never = frozenset({"offer", "accept", "decline", "withdraw"})
+
+    def play(self, until=lambda: False, picks=0):
+        """Against bots, to the end of the match or `until` a decision."""
+        while True:
+            self.page.wait_for_selector(".prompt, .result")
+            if not self.asked() or until():
+                return self
+            self.move(picks)
