@@ -5,7 +5,7 @@ NODE := tests/node/node_modules
 BIOME := $(NODE)/.bin/biome check --config-path tests/node service/web
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: install run test thorough node-tools lint lint-web format spec record pins
+.PHONY: install run test thorough node-tools lint lint-web format spec bench record pins
 
 run: .venv/.run
 	@exec $(BIN)/hustings up $(if $(PORT),--port $(PORT))
@@ -42,6 +42,9 @@ format: .venv/.dev node-tools
 spec: .venv/.run
 	$(BIN)/python -m service.spec > .venv/openapi.yaml
 	mv .venv/openapi.yaml openapi.yaml
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
 
 record: .venv/.dev
 	$(BIN)/python -m tests.recorded.record

@@ -2592,6 +2592,36 @@ paths:
       security:
       - bearer: []
       - {}
+  /metrics:
+    get:
+      operationId: get_metrics
+      summary: Read the metrics
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        For Prometheus, with the operator's `HUSTINGS_METRICS_TOKEN` as the bearer token. Without that
+        setting there are none.
+      tags:
+      - health
+      security:
+      - bearer: []
+      - {}
   /openapi.yaml:
     get:
       operationId: get_spec
@@ -3378,7 +3408,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -4379,7 +4409,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -5921,7 +5951,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -6909,7 +6939,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -8048,7 +8078,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -9042,7 +9072,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -9198,6 +9228,7 @@ components:
       - $ref: '#/components/schemas/MoveMadeEvent'
       - $ref: '#/components/schemas/SeatResignedEvent'
       - $ref: '#/components/schemas/ClockCreditedEvent'
+      - $ref: '#/components/schemas/MatchRestoredEvent'
       - $ref: '#/components/schemas/DisputeFiledEvent'
       - $ref: '#/components/schemas/DisputeRuledEvent'
       - $ref: '#/components/schemas/OtherEvent'
@@ -9212,6 +9243,7 @@ components:
           move.made: '#/components/schemas/MoveMadeEvent'
           seat.resigned: '#/components/schemas/SeatResignedEvent'
           clock.credited: '#/components/schemas/ClockCreditedEvent'
+          match.restored: '#/components/schemas/MatchRestoredEvent'
           dispute.filed: '#/components/schemas/DisputeFiledEvent'
           dispute.ruled: '#/components/schemas/DisputeRuledEvent'
     EventList:
@@ -9734,7 +9766,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -9843,6 +9875,73 @@ components:
       required:
       - items
       - next
+    MatchRestoredData:
+      type: object
+      description: The match comes back from a backup, as `practice`. Later moves may be lost.
+      properties:
+        backup_at:
+          type: string
+          format: date-time
+          description: When the backup began.
+        asked:
+          type: array
+          items:
+            $ref: '#/components/schemas/Asked'
+          description: The decisions that this opens, or whose deadlines it moves.
+      required:
+      - backup_at
+      - asked
+    MatchRestoredEvent:
+      type: object
+      description: The match comes back from a backup, as `practice`. Later moves may be lost.
+      properties:
+        type:
+          type: string
+          const: match.restored
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+        data:
+          $ref: '#/components/schemas/MatchRestoredData'
+      required:
+      - type
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
+      - data
     MatchStartedData:
       type: object
       description: The deal.
@@ -10577,6 +10676,7 @@ components:
             - move.made
             - seat.resigned
             - clock.credited
+            - match.restored
             - dispute.filed
             - dispute.ruled
       required:
@@ -10686,7 +10786,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -10885,7 +10985,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it has been restored.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -11107,7 +11207,7 @@ components:
         retry_after:
           type: integer
           minimum: 1
-          description: 'With `rate-limited`: the seconds in `Retry-After`.'
+          description: The seconds in `Retry-After`.
         down:
           type: array
           items:

@@ -38,7 +38,7 @@ class Docket:
             if sum(each.filed["data"]["player"] == player for each in before) >= most:
                 detail = f"A player has at most {most} disputes in a match."
                 raise Problem("rate-limited", detail, retry_after=3600)
-            return {"checks": self._checks(match_id, sent["receipts"])}
+            return {"checks": self._checks(draft.match, sent["receipts"])}
 
         return self._record(match_id, words, decide)
 
@@ -73,14 +73,14 @@ class Docket:
         match = self._referee.submit(match_id, command).match
         return match, _with_words(match, digest)[0]
 
-    def _checks(self, match_id: str, receipts: Sequence[Json]) -> list[Json]:
+    def _checks(self, match: Match, receipts: Sequence[Json]) -> list[Json]:
         keys, log = public_keys(self._keyring.public()), self._referee.log
 
         def place(seq: int) -> tuple[Event, Match] | None:
-            event = log.event(match_id, seq)
-            return event and (event, self._referee.replay(match_id, seq))
+            event = log.event(match.id, seq)
+            return event and (event, self._referee.replay(match.id, seq))
 
-        return [check(receipt, match_id, keys, place)._asdict() for receipt in receipts]
+        return [check(receipt, match, keys, place)._asdict() for receipt in receipts]
 
 
 def _with_words(match: Match, digest: str) -> list[Dispute]:

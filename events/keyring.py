@@ -43,14 +43,20 @@ class Key:
         return base64url(self._signer.sign(message).signature)
 
 
+def _new_secret() -> str:
+    return bytes(SigningKey.generate()).hex()
+
+
 class Keyring:
     """`folder/N.key` holds key N's 32 secret bytes, in hex."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, secrets: list[str] | None = None) -> None:
+        """Adds `secrets` to the folder, and makes a first key if there is still none."""
         self._folder = folder
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._adopt(secrets or [])
         if not self._files():
-            self._create(1)
+            self._create(1, _new_secret())
         self._keys: list[Key] = []
         self._read_at = 0
         self._refresh()
@@ -61,9 +67,18 @@ class Keyring:
 
     def rotate(self) -> Key:
         """Adds a key, with which every process on this folder signs from now on."""
-        self._create(int(self._files()[-1].stem) + 1)
-        self._read_at = 0
+        self._adopt([_new_secret()])
         return self.current
+
+    def secrets(self) -> list[str]:
+        return [file.read_text().strip() for file in self._files()]
+
+    def _adopt(self, secrets: list[str]) -> None:
+        """Adds those of these keys that it lacks."""
+        for secret in secrets:
+            while secret not in self.secrets():
+                self._create(max((int(file.stem) for file in self._files()), default=0) + 1, secret)
+        self._read_at = 0
 
     def public(self) -> list[Json]:
         """Retired keys too, newest first: old receipts must still verify."""
@@ -81,10 +96,10 @@ class Keyring:
         numbered = [file for file in self._folder.glob("*.key") if file.stem.isdecimal()]
         return sorted(numbered, key=lambda file: int(file.stem))
 
-    def _create(self, number: int) -> None:
+    def _create(self, number: int, secret: str) -> None:
         """Appears whole or not at all, and the first of several starting processes wins."""
         with tempfile.NamedTemporaryFile("w", dir=self._folder) as draft:
-            draft.write(bytes(SigningKey.generate()).hex() + "\n")
+            draft.write(secret + "\n")
             draft.flush()
             os.fsync(draft.fileno())
             try:

@@ -50,7 +50,8 @@ class Match:
         self.hash = NO_HASH
         self.at = 0
         self.status: Status = "waiting"
-        self.practice = terms.practice
+        # The `seq` of each restore from a backup.
+        self.restores: tuple[int, ...] = ()
         self.created_at = 0
         self.started_at: int | None = None
         self.finished_at: int | None = None
@@ -85,6 +86,11 @@ class Match:
     @property
     def over(self) -> bool:
         return self.status in OVER
+
+    @property
+    def practice(self) -> bool:
+        """Whether someone may have known what was coming."""
+        return self.terms.practice or bool(self.restores)
 
     def seat_of(self, player: str | None) -> Seat | None:
         for seat, chair in enumerate(self.chairs):
@@ -163,6 +169,11 @@ class Match:
             moved = self.decisions[asked["seat"]]._replace(deadline=millis(asked["deadline"]))
             self.decisions[asked["seat"]] = moved
 
+    def _restored(self, seat: Any, event: Event) -> None:
+        self.restores += (self.seq,)
+        if self.status == "playing":
+            self._ask(event["data"])
+
     def _disputed(self, seat: Any, event: Event) -> None:
         self.disputes = self.disputes | {self.seq: Dispute(event)}
 
@@ -206,6 +217,7 @@ _APPLY = {
     "move.made": Match._moved,
     "seat.resigned": Match._resigned,
     "clock.credited": Match._credited,
+    "match.restored": Match._restored,
     "dispute.filed": Match._disputed,
     "dispute.ruled": Match._ruled,
 }

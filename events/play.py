@@ -9,7 +9,7 @@ from events.event import By, Event
 from events.problem import Problem
 from events.times import stamp
 from games.outcome import outcome
-from games.protocol import Move, Seat, Table
+from games.protocol import Ask, Move, Seat, Table
 from games.shapes import Json, plain
 
 
@@ -75,6 +75,21 @@ def credit(draft: Draft, began: int, ended: int) -> Event:
     return draft.record("clock.credited", "server", None, data)
 
 
+def renew(draft: Draft, backup_at: int) -> Event:
+    """After a restore, opens each decision afresh: under a new id, and with all of its time."""
+    match = draft.match
+    asked = [
+        _opened(draft, d.ask, match.chairs[seat].bank_ms) for seat, d in match.decisions.items()
+    ]
+    data = {"backup_at": stamp(backup_at), "asked": asked}
+    return draft.record("match.restored", "server", None, data)
+
+
+def _opened(draft: Draft, ask: Ask, bank_ms: int) -> Json:
+    deadline = draft.at + draft.match.terms.clock.allowance_ms(ask.reaction) + bank_ms
+    return Decision(decision_id(draft.match.seq + 1, ask.seat), ask, draft.at, deadline).asked()
+
+
 def _consequences(
     draft: Draft, table: Table[Any], chance: SeededChance, answered: dict[Seat, int]
 ) -> Json:
@@ -89,7 +104,5 @@ def _consequences(
         standing = match.decisions.get(ask.seat)
         if standing is None or standing.ask != ask or ask.seat in answered:
             bank = answered.get(ask.seat, match.chairs[ask.seat].bank_ms)
-            deadline = draft.at + match.terms.clock.allowance_ms(ask.reaction) + bank
-            opened = Decision(decision_id(match.seq + 1, ask.seat), ask, draft.at, deadline)
-            data["asked"].append(opened.asked())
+            data["asked"].append(_opened(draft, ask, bank))
     return data

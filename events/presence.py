@@ -1,41 +1,72 @@
-"""Which background parts are running, for the health check."""
+"""Which processes are running, for the health check and the metrics."""
 
 import contextlib
+import secrets
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import Literal, get_args
 
-import redis
-
+from events.clients import STORE_ERRORS
 from events.store import Store
 
 Part = Literal["projector", "dispatcher", "timeouts", "bots"]
 PARTS: tuple[Part, ...] = get_args(Part)
 _RENEW_SECONDS = 2
 _EXPIRY_SECONDS = 6
+_STREAMS = "proj:open-streams"
 
 
 def _key(part: str) -> str:
     return f"proj:{{alive}}:{part}"
 
 
+def keep_reporting(store: Store, stop: threading.Event, mark: Callable[[], None]) -> None:
+    while True:
+        # The health check reports an unreachable Redis by itself.
+        with contextlib.suppress(*STORE_ERRORS):
+            mark()
+            store.meters.send(store.redis)
+        if stop.wait(_RENEW_SECONDS):
+            return
+
+
 @contextlib.contextmanager
 def present(store: Store, part: str) -> Iterator[None]:
     stop = threading.Event()
 
-    def renew() -> None:
-        while True:
-            # The health check reports an unreachable Redis by itself.
-            with contextlib.suppress(redis.RedisError):
-                store.redis.set(_key(part), 1, ex=_EXPIRY_SECONDS)
-            if stop.wait(_RENEW_SECONDS):
-                return
+    def mark() -> None:
+        store.redis.set(_key(part), 1, ex=_EXPIRY_SECONDS)
 
-    threading.Thread(target=renew, name=f"{part}-presence", daemon=True).start()
+    threading.Thread(target=keep_reporting, args=(store, stop, mark), daemon=True).start()
     try:
         yield
     finally:
         stop.set()
+
+
+class StreamCount:
+    """One web process's open streams."""
+
+    def __init__(self, store: Store) -> None:
+        self.open = 0
+        self._store, self._process, self._marked = store, secrets.token_hex(8), 0
+
+    def mark(self) -> None:
+        if self.open or self._marked:
+            self._marked = self.open
+            self._store.redis.hset(_STREAMS, self._process, f"{self.open} {time.time():.0f}")
+
+
+def open_streams(store: Store) -> int:
+    total = 0
+    for process, mark in store.redis.hgetall(_STREAMS).items():
+        count, at = map(int, mark.split())
+        if time.time() - at < _EXPIRY_SECONDS:
+            total += count
+        else:
+            store.redis.hdel(_STREAMS, process)
+    return total
 
 
 def absent(store: Store) -> list[str]:

@@ -1,5 +1,6 @@
-#!lua flags=allow-oom
+#!lua
 -- One heartbeat of the API in one partition. Returns the wait, in ms, until its next deadline.
+-- A Redis that is full or read-only refuses it as it does a move, so that time is an outage too.
 local pulse, outages, timeouts = unpack(KEYS)
 local partition, outage_ms = ARGV[1], tonumber(ARGV[2])
 

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Iterable
 
-import redis
 import structlog
 
+from events.clients import STORE_ERRORS
 from events.due import lane_key
 from events.store import Script, Store, partition_key
 
@@ -42,7 +42,7 @@ def keep_beating(store: Store, stop: threading.Event) -> None:
     while not stop.wait(rest):
         try:
             rest, failing = beat(store, store.partitions), False
-        except redis.RedisError as error:
+        except STORE_ERRORS as error:
             if not failing:
                 log.warning("heartbeat failed", error=str(error))
             rest, failing = BEAT_SECONDS / 4, True

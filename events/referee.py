@@ -114,6 +114,11 @@ class Referee:
             if claim:
                 claim.intend(draft.events[0])
             word, outages = self.log.append(draft, now, guard)
+            if word == "appended" and draft.events[0]["type"] == "move.made":
+                self.store.meters.count("moves", draft.events[0]["actor"]["by"])
+            if word == "appended" and guard.deadline:
+                late = self.log.now(match_id) - guard.deadline
+                self.store.meters.observe("timeout_lateness_seconds", max(0, late) / 1000)
             if word in ("appended", "repeated"):
                 return Recorded(self._keep(draft.match), draft.events, word == "appended")
             if word == "early" or (word == "stale" and guard.deadline is not None):

@@ -1,4 +1,4 @@
-"""The one place that makes Redis clients and names keys."""
+"""The store: its client, the names of its keys, its scripts and its checks."""
 
 import hashlib
 import re
@@ -7,16 +7,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from importlib.resources import files
 from typing import Any
-from urllib.parse import urlsplit
 
 import redis
-from redis.backoff import NoBackoff
 from redis.exceptions import NoScriptError
-from redis.retry import Retry
+
+from events.clients import STORE_ERRORS, address, connect_to_store, primaries
+from events.meters import Meters
 
 FORMAT_VERSION = 1
-MOST_PARTITIONS = 256
-META = "store"
+META, RESTORING = "store", "restoring"
 _MATCH_ID = re.compile(r"[0-9a-f]{26}")
 _OLDEST_REDIS = (7, 0)
 
@@ -26,26 +25,6 @@ Call = tuple[Sequence[str], Args]
 
 class StoreError(Exception):
     """Redis cannot be used. The message is one line for an operator."""
-
-
-def connect(url: str, timeout: float | None = 3.0) -> redis.Redis:
-    """RESP2, for one shape of reply, and no silent resending of a write."""
-    pool = redis.BlockingConnectionPool.from_url(
-        url,
-        max_connections=64,
-        timeout=timeout,
-        protocol=2,
-        socket_timeout=timeout,
-        socket_connect_timeout=2.0,
-        retry=Retry(NoBackoff(), 0),
-    )
-    return redis.Redis(connection_pool=pool)
-
-
-def address(url: str) -> str:
-    """A Redis URL with nothing secret in it."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
 
 class Script:
@@ -70,11 +49,12 @@ def match_key(match_id: str, name: str) -> str:
 class Store:
     def __init__(self, url: str, partitions: int = 16) -> None:
         self.url = url
+        self.meters = Meters()
         self._wanted = partitions
 
     @cached_property
     def redis(self) -> Any:
-        return connect(self.url)
+        return connect_to_store(self.url)
 
     @cached_property
     def partitions(self) -> range:
@@ -93,7 +73,7 @@ class Store:
 
     def run(self, script: Script, keys: Sequence[str], args: Args = ()) -> Any:
         try:
-            return self.redis.evalsha(script.sha, len(keys), *keys, *args)
+            return self.redis.execute_command("EVALSHA", script.sha, len(keys), *keys, *args)
         except NoScriptError:
             return self.redis.eval(script.source, len(keys), *keys, *args)
 
@@ -101,23 +81,26 @@ class Store:
         """In one round trip. The script must be safe to run twice."""
         pipeline = self.redis.pipeline(transaction=False)
         for keys, args in calls:
-            pipeline.evalsha(script.sha, len(keys), *keys, *args)
+            pipeline.execute_command("EVALSHA", script.sha, len(keys), *keys, *args)
         try:
             return list(pipeline.execute())
         except NoScriptError:
             return [self.run(script, keys, args) for keys, args in calls]
 
-    def check(self) -> None:
+    def check(self, *, restoring: bool = False) -> None:
         """Raises StoreError unless this release can use the Redis."""
         try:
-            version = str(self.redis.info("server")["redis_version"])
-            self.redis.hsetnx(META, "format", FORMAT_VERSION)
-            stored = int(self.redis.hget(META, "format"))
+            version = str(primaries(self.redis)[0].info("server")["redis_version"])
+            # Read first, so that the service can start on a Redis that takes no writes just now.
+            meta = self.redis.hgetall(META)
+            if b"format" not in meta:
+                self.redis.hsetnx(META, "format", FORMAT_VERSION)
+            stored = int(meta.get(b"format", FORMAT_VERSION))
         except ValueError as error:
             raise StoreError(
                 "The Redis URL is not valid. It looks like redis://HOST:6379/0 or unix:///PATH."
             ) from error
-        except redis.RedisError as error:
+        except STORE_ERRORS as error:
             raise StoreError(f"Cannot use Redis at {address(self.url)}: {error}") from error
         if tuple(map(int, version.split(".")[:2])) < _OLDEST_REDIS:
             raise StoreError(f"Redis at {address(self.url)} is {version}; 7.0 or later is needed.")
@@ -126,11 +109,26 @@ class Store:
                 f"The store has format {stored}, and this release reads up to {FORMAT_VERSION}. "
                 "Upgrade Hustings."
             )
+        if RESTORING.encode() in meta and not restoring:
+            raise StoreError("A restore into this store has not finished. Run it again.")
+
+    def fullness(self, limit: int = 0) -> float:
+        """The fullest node's share of its `maxmemory`, or of `limit` bytes if that is less."""
+        shares = [0.0]
+        for node in primaries(self.redis):
+            memory = node.info("memory")
+            shares += [
+                memory["used_memory"] / most for most in (limit, memory["maxmemory"]) if most
+            ]
+        return max(shares)
 
     def warnings(self) -> list[str]:
         """Settings under which Redis could lose a confirmed move."""
         try:
-            config = self.redis.config_get("appendonly", "appendfsync", "maxmemory-policy")
+            configs = [
+                node.config_get("appendonly", "appendfsync", "maxmemory-policy")
+                for node in primaries(self.redis)
+            ]
         except redis.ResponseError:
             return ["Redis refuses CONFIG GET, so its persistence and eviction are unchecked."]
         risks = {
@@ -141,5 +139,5 @@ class Store:
         return [
             f"Redis {risk}: set {name} to {safe}."
             for name, (safe, risk) in risks.items()
-            if config.get(name) != safe
+            if any(config.get(name) != safe for config in configs)
         ]

@@ -4,10 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-import redis
 import structlog
 
+from events import times
 from events.bell import Bell
+from events.clients import STORE_ERRORS
 from events.match import Match
 from events.referee import Referee
 from games.shapes import Json
@@ -69,7 +70,7 @@ class Projector:
                     self.catch_up(partitions)
                     worked = time.monotonic() - began
                     stop.wait(min(_LONGEST_REST_SECONDS, worked * _REST_PER_WORK))
-            except redis.RedisError as error:
+            except STORE_ERRORS as error:
                 log.warning("projector cannot use Redis", error=str(error))
                 stop.wait(1)
         bell.close()
@@ -77,9 +78,11 @@ class Projector:
     def _projections(self, match_ids: Iterable[str]) -> Iterator[Projection]:
         for match_id in match_ids:
             try:
-                made = projection(self._referee.load(match_id))
+                match = self._referee.load(match_id)
+                made, lag = projection(match), max(0, times.now() - match.at) / 1000
+                self._shelf.store.meters.observe("projection_lag_seconds", lag)
                 yield made._replace(channels=()) if self.quiet else made
-            except redis.RedisError:
+            except STORE_ERRORS:
                 raise
             except Exception:
                 # One match that cannot be read must not freeze every list.

@@ -20,7 +20,7 @@ _PUBLIC = frozenset(
         *("game", "rules_version", "cards_hash", "options", "seats", "created_by", "chance"),
         *("commitment", "practice", "clock", "visibility", "bot_delay_ms", "tags", "rematch_of"),
         *("player", "first_seat", "decision", "asked", "forfeited", "result", "from", "to"),
-        *("disputed", "dispute", "words", "verdict", "remedy", "winners"),
+        *("disputed", "dispute", "words", "verdict", "remedy", "winners", "backup_at"),
     }
 )
 _ACTORS_OWN = frozenset({"move", "entropy"})

@@ -82,6 +82,14 @@ class Shelf:
         """Marks these changes as projected, and gives the next."""
         return self._changes(done)
 
+    def behind(self) -> int:
+        """How many matches have changed since they were projected."""
+        redis, total = self.store.redis, 0
+        for partition in self.store.partitions:
+            cursor = int(redis.get(self._key(partition, "cursor")) or 0)
+            total += redis.zcount(feed_key(partition), cursor + 1, "+inf")
+        return total
+
     def put(self, projections: Iterable[Projection]) -> None:
         self.store.run_many(_SHELVE, [self._shelving(each) for each in projections])
 

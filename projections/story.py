@@ -94,6 +94,10 @@ _OPENINGS: dict[str, Callable[[Json, str, AnyGame], str]] = {
     "move.made": _moved,
     "seat.resigned": lambda event, who, game: f"{who} resigns.",
     "clock.credited": _credited,
+    "match.restored": lambda event, who, game: (
+        f"The match is restored from a backup of {event['data']['backup_at']}. Later moves may be "
+        "lost, and players may have seen what comes next, so it now counts as practice."
+    ),
     "dispute.filed": lambda event, who, game: f"{who} disputes event {event['data']['disputed']}.",
     "dispute.ruled": lambda event, who, game: (
         f"The dispute filed in event {event['data']['dispute']} is {event['data']['verdict']}."

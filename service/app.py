@@ -4,7 +4,7 @@ from flask import Flask
 from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from service import api, problems, replies, retries
+from service import api, problems, replies, retries, tracing
 from service.bodies import LARGEST_BODY
 from service.context import admit
 from service.routes.blueprint import refuse_stray_query
@@ -12,7 +12,7 @@ from service.wiring import Hustings
 
 _READABLE_HEADERS = [
     *("Server-Time", "Retry-After", "Location", "Content-Disposition", "ETag"),
-    *(retries.REPLAYED, *replies.RATE_HEADERS),
+    *(retries.REPLAYED, tracing.REQUEST_ID, *replies.RATE_HEADERS),
 ]
 
 
@@ -26,6 +26,7 @@ def create_app(hustings: Hustings) -> Flask:
     api.install(app)
     problems.install(app)
     CORS(app, send_wildcard=True, expose_headers=_READABLE_HEADERS, max_age=86_400)
+    app.before_request(tracing.begin)
     app.before_request(admit)
     app.before_request(refuse_stray_query)
     app.after_request(replies.finish)

@@ -25,26 +25,28 @@ def parts() -> Hustings:
 def admit() -> None:
     """A bad token is refused even where none is needed, so that it never passes for a spectator."""
     g.caller = g.claim = None
-    if request.method == "OPTIONS":
+    if request.method == "OPTIONS" or request.path == "/metrics":
         return
-    hustings, header = parts(), request.environ.get("HTTP_AUTHORIZATION")
-    scheme, _, token = (header or "").strip().partition(" ")
-    if scheme.lower() == "bearer":
-        g.caller = hustings.tokens.caller(token.strip())
-    if request.path.startswith("/v1/"):
-        _count_request(hustings, g.caller)
-    if header is not None and scheme.lower() != "bearer":
-        raise Problem("unauthenticated", "Send the header as `Authorization: Bearer TOKEN`.")
-    if header is not None and g.caller is None:
+    hustings, token = parts(), bearer()
+    g.caller = known = hustings.tokens.caller(token) if token else None
+    if hustings.limits.on and request.path.startswith("/v1/"):
+        _count_request(hustings, known)
+    if token and not known:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
+    if not token and "HTTP_AUTHORIZATION" in request.environ:
+        raise Problem("unauthenticated", "Send the header as `Authorization: Bearer TOKEN`.")
+
+
+def bearer() -> str:
+    scheme, _, token = str(request.environ.get("HTTP_AUTHORIZATION", "")).strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def _count_request(hustings: Hustings, known: Caller | None) -> None:
-    if hustings.limits.on:
-        rate = hustings.settings.token_rate if known else hustings.settings.address_rate
-        g.allowance = hustings.limits.spend(rate, known.token_id if known else address())
-        if g.allowance:
-            g.allowance.require("This token" if known else "This address, without a token,")
+    rate = hustings.settings.token_rate if known else hustings.settings.address_rate
+    g.allowance = hustings.limits.spend(rate, known.token_id if known else address())
+    if g.allowance:
+        g.allowance.require("This token" if known else "This address, without a token,")
 
 
 def address() -> str:

@@ -1,4 +1,4 @@
-"""Rates and quotas. Their counts are disposable, and are kept with the queues where possible."""
+"""Rates and quotas, and the room that is left for new matches."""
 
 import contextlib
 import hashlib
@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import redis
 
+from events.clients import STORE_ERRORS
 from events.problem import Problem
-from events.store import Store, connect
 from games.shapes import LARGEST_INTEGER
 from projections.shelf import Shelf
 from service.settings import Rate, Settings
@@ -21,6 +21,7 @@ from service.settings import Rate, Settings
 # A stream that died with its process stops counting after this long.
 _STREAM_LEASE_SECONDS = 90
 _QUOTA_RETRY_SECONDS = 10
+_FULLEST = 0.9
 
 
 class Allowance(NamedTuple):
@@ -42,14 +43,20 @@ class StreamLease(NamedTuple):
 
 
 class Limits:
-    def __init__(self, settings: Settings, store: Store, shelf: Shelf) -> None:
+    def __init__(self, settings: Settings, shelf: Shelf, counts: Callable[[], Any]) -> None:
+        """`counts` gives the Redis in which to count."""
         self.on = settings.rate_limits == "on"
-        self._settings, self._store, self._shelf = settings, store, shelf
+        self._settings, self._shelf, self._counts = settings, shelf, counts
 
     @cached_property
     def _redis(self) -> Any:
-        url = self._settings.queue_url
-        return self._store.redis if url == self._store.url else connect(url)
+        return self._counts()
+
+    def require_memory(self) -> None:
+        """What is left is kept for the matches that are running."""
+        if self._shelf.store.fullness(self._settings.memory_mb << 20) > _FULLEST:
+            detail = "The store is nearly full, so no new match is taken. Running ones go on."
+            raise Problem("unavailable", detail, retry_after=60)
 
     def quota(self, most: int) -> int:
         return most if self.on else LARGEST_INTEGER
@@ -88,7 +95,7 @@ class Limits:
                 pipeline.execute(raise_on_error=False)
 
         def release() -> None:
-            with contextlib.suppress(redis.RedisError):
+            with contextlib.suppress(*STORE_ERRORS):
                 self._redis.zrem(key, name)
 
         renew()

@@ -43,7 +43,7 @@ def configure(settings: Settings, part: str | None = None) -> None:
 
 
 def _renderer(settings: Settings) -> Processor:
-    if settings.log_format == "json":
+    if settings.log_format == "json" or (settings.log_format == "auto" and not sys.stderr.isatty()):
         return structlog.processors.JSONRenderer()
     return structlog.dev.ConsoleRenderer(
         colors=sys.stderr.isatty(),

@@ -3,11 +3,11 @@
 from http import HTTPStatus
 
 import orjson
-import redis
 import structlog
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
+from events.clients import STORE_ERRORS
 from events.problem import Code, Problem
 from service.bodies import too_large
 
@@ -40,7 +40,8 @@ log = structlog.get_logger()
 def install(app: Flask) -> None:
     app.register_error_handler(Problem, respond)
     app.register_error_handler(HTTPException, _from_flask)
-    app.register_error_handler(redis.RedisError, _from_redis)
+    for kind in STORE_ERRORS:
+        app.register_error_handler(kind, _from_redis)
     app.register_error_handler(Exception, _from_a_bug)
 
 
@@ -77,7 +78,7 @@ def _from_flask(error: HTTPException) -> Response:
     return _from_a_bug(error)
 
 
-def _from_redis(error: redis.RedisError) -> Response:
+def _from_redis(error: Exception) -> Response:
     log.warning("Redis failed", error=type(error).__name__, route=request.endpoint)
     detail = "The store cannot be used just now. Sending the same request again is safe."
     return respond(Problem("unavailable", detail))

@@ -6,6 +6,7 @@ import hashlib
 from flask import Response, current_app, g, request
 
 from events import times
+from service import tracing
 
 RATE_HEADERS = ("X-RateLimit-Limit", "X-RateLimit-Remaining", "X-RateLimit-Reset")
 SMALLEST_GZIPPED = 4096
@@ -23,6 +24,7 @@ def finish(response: Response) -> Response:
     headers.setdefault("Cache-Control", "no-store")
     if not response.is_streamed and (response.content_length or 0) >= SMALLEST_GZIPPED:
         _compress(response)
+    tracing.end(response)
     return response
 
 

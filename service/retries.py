@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import orjson
-import redis
 from flask import Response, g, request
 
 from events.claims import Claim
+from events.clients import STORE_ERRORS
 from events.event import canonical
 from events.problem import Problem, invalid
 from games.shapes import Json
@@ -31,11 +31,11 @@ def once(hustings: Hustings, player: str, route: Callable[[], Response]) -> Resp
         response = route()
     except Exception as error:
         refused = isinstance(error, Problem) and error.code != "unavailable"
-        with suppress(redis.RedisError):
+        with suppress(*STORE_ERRORS):
             claim.drop() if refused and not claim.resumed else claim.release()
         raise
     # The work is done. If this is lost, a retry finds it by the claim.
-    with suppress(redis.RedisError):
+    with suppress(*STORE_ERRORS):
         claim.keep(_kept(response))
     return response
 

@@ -94,7 +94,10 @@ class Settings:
     disputes: int = _setting("HUSTINGS_DISPUTES", _QUOTA, 10)
     tokens: int = _setting("HUSTINGS_TOKENS", _QUOTA, 50)
     log_level: str = _setting("HUSTINGS_LOG_LEVEL", _LEVELS, "info")
-    log_format: str = _setting("HUSTINGS_LOG_FORMAT", _one_of("text", "json"), "text")
+    log_format: str = _setting("HUSTINGS_LOG_FORMAT", _one_of("auto", "text", "json"), "auto")
+    access_log: str = _setting("HUSTINGS_ACCESS_LOG", _one_of("on", "off"), "off")
+    metrics_token: str = _setting("HUSTINGS_METRICS_TOKEN", str, "", secret=True)
+    memory_mb: int = _setting("HUSTINGS_MEMORY_MB", _between(0, 10**9), 0)
 
     def __post_init__(self) -> None:
         if not self.queue_url:

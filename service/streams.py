@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import Protocol
 
 import orjson
-import redis
 
+from events.clients import STORE_ERRORS
 from events.log import log_key, match_channel
 from events.match import OVER
 from events.notes import Topic, notes_channel
@@ -42,6 +42,7 @@ def flow(
     channels = source.channels + ([revoked_channel(caller.token_id)] if caller else [])
     pace, quiet_until = random.uniform(*KEEP_ALIVE_SECONDS), 0.0
     with hustings.wakeups.watching(*channels) as flag:
+        hustings.streams.open += 1
         try:
             while not hustings.stop.is_set():
                 hints = flag.take()
@@ -53,8 +54,10 @@ def flow(
                     quiet_until = time.monotonic() + pace
                     lease.renew()
                 flag.wait(max(0.0, quiet_until - time.monotonic()))
-        except (redis.RedisError, Problem):
+        except (*STORE_ERRORS, Problem):
             return
+        finally:
+            hustings.streams.open -= 1
 
 
 def message(name: str, data: object, seq: int | None = None) -> bytes:

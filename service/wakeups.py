@@ -8,7 +8,8 @@ from typing import Any
 
 import redis
 
-from events.store import Store, connect
+from events.clients import connect
+from events.store import Store
 
 _TIDY_SECONDS = 5.0
 _RECONNECT_SECONDS = 0.25

@@ -3,14 +3,16 @@
 import signal
 import threading
 from functools import cached_property
+from typing import Any
 
 from events import pulse
+from events.clients import connect
 from events.docket import Docket
 from events.keyring import Keyring
 from events.links import Links
 from events.moves import Moves
 from events.notes import Notes
-from events.presence import Part, present
+from events.presence import Part, StreamCount, keep_reporting, present
 from events.referee import Referee
 from events.store import Store
 from projections.case_file import CaseFiles
@@ -36,7 +38,7 @@ class Hustings:
         self.notes = Notes(self.store)
         self.links = Links(self.store)
         self.shelf = Shelf(self.store)
-        self.limits = Limits(settings, self.store, self.shelf)
+        self.limits = Limits(settings, self.shelf, lambda: self.queues)
         self.tokens = Tokens(self.store)
         self.accounts = Accounts(self.store, self.tokens)
         self.reader = Reader(self.referee, self.shelf, self.notes, self.accounts.is_arbiter)
@@ -44,6 +46,13 @@ class Hustings:
         self.projector = Projector(self.referee, self.shelf)
         self.presenter = Presenter(self.accounts, self.links, self.referee)
         self.wakeups = Wakeups(self.store)
+        self.streams = StreamCount(self.store)
+
+    @cached_property
+    def queues(self) -> Any:
+        """The Redis of the queues, and of whatever else is counted and may be lost."""
+        same = self.settings.queue_url == self.store.url
+        return self.store.redis if same else connect(self.settings.queue_url)
 
     @cached_property
     def keyring(self) -> Keyring:
@@ -61,6 +70,7 @@ class Hustings:
         """Starts what runs beside the routes in a web process, until `stop` is set."""
         for task, args in (
             (pulse.keep_beating, (self.store, self.stop)),
+            (keep_reporting, (self.store, self.stop, self.streams.mark)),
             (self.wakeups.listen, (self.stop,)),
         ):
             threading.Thread(target=task, args=args, daemon=True).start()

@@ -88,6 +88,7 @@ class BotTurns:
         seat = chore.ask.seat
         place = {"match": run.match.id, "seat": seat, "decision": chore.decision}
         log.error("bot failed", **place, bot=run.match.chairs[seat].plan.level, **failure)
+        self._referee.store.meters.count("bot_failures", failure["error"])
         self._default_move(run, chore)
 
     def _default_move(self, run: _Run, chore: Chore) -> None:

@@ -6,13 +6,13 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple
 
-import redis
 import structlog
 
 from events.bell import Bell
+from events.clients import STORE_ERRORS, connect
 from events.due import LANES, Lane, lane_key
 from events.pulse import pulse_key
-from events.store import Script, Store, connect
+from events.store import Script, Store
 from workers.queues import LEASE_MS, Leases, QueueName, WorkQueue
 
 
@@ -55,7 +55,7 @@ class Dispatcher:
         while not stop.is_set():
             try:
                 rest, failing = self.step(rest), False
-            except redis.RedisError as error:
+            except STORE_ERRORS as error:
                 if not failing:
                     log.warning("dispatcher cannot use Redis", error=str(error))
                 rest, failing = 0.0, True

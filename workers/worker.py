@@ -14,8 +14,8 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
+from events.clients import connect
 from events.referee import Referee
-from events.store import connect
 from workers.jobs import Jobs
 from workers.queues import QueueName
 

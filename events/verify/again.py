@@ -104,6 +104,12 @@ def _credited(draft: Draft, seat: Any, event: Event) -> Event:
     return play.credit(draft, began, ended)
 
 
+def _restored(draft: Draft, seat: Any, event: Event) -> Event:
+    if draft.match.over:
+        raise Unsound("A restore adds nothing to a match that is over.")
+    return play.renew(draft, millis(event["data"]["backup_at"]))
+
+
 def _filed(draft: Draft, seat: Any, event: Event) -> Event:
     return disputes.file(draft, *(event["data"][name] for name in ("player", "disputed", "words")))
 
@@ -151,6 +157,7 @@ COMMANDS: dict[str, Callable[[Draft, Any, Event], Event]] = {
     "move.made": _moved,
     "seat.resigned": _resigned,
     "clock.credited": _credited,
+    "match.restored": _restored,
     "dispute.filed": _filed,
     "dispute.ruled": _ruled,
 }

@@ -47,17 +47,18 @@ def signature_fault(receipt: Json, keys: Keys) -> str | None:
     return None
 
 
-def check(receipt: Json, match_id: str, keys: Keys, place: Place) -> Check:
+def check(receipt: Json, match: Match, keys: Keys, place: Place) -> Check:
     if fault := signature_fault(receipt, keys):
         return Check("unsigned", f"The receipt {fault}, so it proves nothing.")
-    if receipt.get("match") != match_id:
+    if receipt.get("match") != match.id:
         return Check("other-match", "The receipt is of another match.")
     seq = receipt.get("seq")
     found = place(seq) if type(seq) is int and seq > 0 else None
-    if found is None:
-        return Check("contradicts", f"The server signed for event {seq}, which the log lacks.")
-    if fault := _disagreement(receipt, *found):
-        return Check("contradicts", fault)
+    lacking = f"The server signed for event {seq}, which the log lacks."
+    if fault := _disagreement(receipt, *found) if found else lacking:
+        restores = [each for each in match.restores if type(seq) is int and each <= seq]
+        lost = f" The restore from a backup in event {restores[-1]} lost it." if restores else ""
+        return Check("contradicts", fault + lost)
     return Check("agrees", f"The receipt agrees with event {seq}.")
 
 

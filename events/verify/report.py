@@ -70,14 +70,14 @@ class _Walk:
                 self._check_link(event, match.hash if match else NO_HASH)
                 match = match or _opened(event)
                 decide_again(Draft(match, millis(event["at"])), event)
-                self._check_receipts((event, match))
+                self._check_receipts(match, event)
             except _MISSHAPEN as error:
                 raise Unsound(f"It is misshapen ({type(error).__name__}: {error!s:.80}).") from None
         if match is None:
             raise Unsound("The event is missing: the log is empty.")
         self._check_head(match)
         self.seq = match.seq + 1
-        self._check_receipts(None)
+        self._check_receipts(match, None)
         if not match.over:
             raise Unsound("The event is missing: the log stops before the match is over.")
         return match
@@ -96,9 +96,10 @@ class _Walk:
                 f"Event {self.seq} is of an unknown version or type. Upgrade Hustings."
             )
 
-    def _check_receipts(self, place: tuple[Event, Match] | None) -> None:
+    def _check_receipts(self, match: Match, event: Event | None) -> None:
+        place = event and (event, match)
         for receipt in self._receipts.get(self.seq, ()):
-            finding, detail = check(receipt, self._export.match, self._keys, lambda _: place)
+            finding, detail = check(receipt, match, self._keys, lambda _: place)
             if finding != "agrees":
                 raise Unsound(detail)
 
@@ -146,6 +147,8 @@ def _not_proved(match: Match, receipts: list[Json], trusted: bool) -> list[str]:
     given = any(each.get("kind") == "join" and each.get("entropy") for each in receipts)
     if match.terms.practice:
         deal = "That nobody knew the deal: this is a practice match, with a seed of its creator's."
+    elif match.restores:
+        deal = f"That nobody had seen what came next: event {match.restores[0]} is a restore."
     elif given:
         deal = "That the operator and the last seat to join did not choose the deal together."
     else:

@@ -13,6 +13,15 @@ def main() -> None:
 
 for command in (
     *(running.up, running.serve, running.work, running.project, players.player),
-    *(offline.verify, offline.replay, exporting.export, upkeep.rebuild, upkeep.keys, arena.arena),
+    *(
+        offline.verify,
+        offline.replay,
+        exporting.export,
+        upkeep.rebuild,
+        upkeep.keys,
+        upkeep.backup,
+        upkeep.restore,
+        arena.arena,
+    ),
 ):
     main.add_command(command)

@@ -40,10 +40,11 @@ def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings
 
 
 @contextmanager
-def connected(settings: Settings) -> Iterator[Hustings]:
+def connected(settings: Settings, *, restoring: bool = False) -> Iterator[Hustings]:
     """The service on REDIS_URL, or else on the data folder's own Redis, known to answer."""
     import structlog
 
+    from events.clients import STORE_ERRORS
     from events.store import StoreError
     from service.local.own_redis import OwnRedis
     from service.wiring import Hustings
@@ -54,29 +55,30 @@ def connected(settings: Settings) -> Iterator[Hustings]:
             settings = replace(settings, redis_url=url)
         try:
             hustings = Hustings(settings)
-            hustings.store.check()
-            _check_queue(settings)
+            hustings.store.check(restoring=restoring)
             for warning in hustings.store.warnings():
                 structlog.get_logger().warning(warning)
             yield hustings
         except StoreError as error:
             raise StartError(str(error)) from None
+        except STORE_ERRORS as error:
+            raise StartError(f"Redis has failed: {error}") from None
 
 
-def _check_queue(settings: Settings) -> None:
+def check_queues(hustings: Hustings) -> None:
     from redis import RedisError
 
-    from events.store import address, connect
+    from events.clients import address, connect
 
-    if settings.queue_url == settings.redis_url:
-        return
+    url = hustings.settings.queue_url
     try:
-        connect(settings.queue_url).ping()
+        clustered = connect(url).info("cluster")["cluster_enabled"]
     except ValueError:
         raise StartError("HUSTINGS_QUEUE_URL is not a valid Redis URL.") from None
     except RedisError as error:
-        where = address(settings.queue_url)
-        raise StartError(f"Cannot use the queues' Redis at {where}: {error}") from None
+        raise StartError(f"Cannot use the queues' Redis at {address(url)}: {error}") from None
+    if clustered:
+        raise StartError("RQ cannot run on a cluster. Set HUSTINGS_QUEUE_URL to a single Redis.")
 
 
 def load_keys(hustings: Hustings) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.common import configured, connected, data_option, load_keys
+from service.cli.common import check_queues, configured, connected, data_option, load_keys
 from service.local import folder
 from service.settings import Settings
 
@@ -38,6 +38,7 @@ def up(**flags: str | None) -> None:
         listen(settings.host, settings.port) as listener,
         connected(settings) as hustings,
     ):
+        check_queues(hustings)
         load_keys(hustings)
         # The workers stop first, so that nobody times out while no move can be sent.
         stages = [parts.workers(settings), parts.web(listener), parts.projector()]
@@ -61,6 +62,7 @@ def serve(**flags: str | None) -> None:
         listen(settings.host, settings.port) as listener,
         connected(settings) as hustings,
     ):
+        check_queues(hustings)
         load_keys(hustings)
         structlog.get_logger().info(f"Listening on {url_of(listener)}")
         Supervisor([parts.web(listener)], _environment(hustings.settings)).run()
@@ -79,6 +81,7 @@ def work(only: str | None, data: str | None) -> None:
     from service.local.supervisor import Supervisor
 
     with configured(only, data=data) as settings, connected(settings) as hustings:
+        check_queues(hustings)
         if only:
             parts.run(only, hustings.settings)
         else:

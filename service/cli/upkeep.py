@@ -1,9 +1,13 @@
 """Commands with which an operator looks after a store."""
 
+from pathlib import Path
+
 import click
 
 from service.cli.common import configured, connected, data_option
 from service.cli.terminal import progress, say
+from service.local import folder
+from service.settings import Settings
 
 
 @click.command()
@@ -21,6 +25,44 @@ def rebuild(data: str | None) -> None:
     say(f"Rebuilt the projections of {matches} matches.")
 
 
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+def backup(file: Path, data: str | None) -> None:
+    """Save every match and player, and the signing keys. The service may keep running."""
+    from events.backup import back_up
+    from projections.rebuild import matches_in
+
+    with configured(data=data) as settings:
+        _require_keys(settings)
+        with (
+            connected(settings) as hustings,
+            progress("Saving", matches_in(hustings.store)) as advance,
+        ):
+            matches = back_up(hustings.store, hustings.keyring, file, advance)
+    say(f"Saved {matches} matches to {file}. It holds secret keys and hidden cards: keep it safe.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+def restore(file: Path, data: str | None) -> None:
+    """Fill an empty store from a backup. Start the service afterwards."""
+    from events.restore import examine, restore
+
+    with configured(data=data) as settings, connected(settings, restoring=True) as hustings:
+        matches = examine(file)
+        folder.prepare(settings.data)
+        with progress("Restoring", matches) as advance:
+            unfinished = restore(hustings.store, settings.data / "keys", file, advance)
+    say(f"Restored {matches} matches. The {unfinished} that were unfinished now count as practice.")
+
+
+def _require_keys(settings: Settings) -> None:
+    if not (settings.data / "keys").is_dir():
+        raise click.ClickException(f"{settings.data} holds no keys. Name the folder with --data.")
+
+
 @click.group()
 def keys() -> None:
     """Manage the keys that sign receipts."""
@@ -33,8 +75,5 @@ def rotate(data: str | None) -> None:
     from events.keyring import Keyring
 
     with configured(data=data) as settings:
-        if not (settings.data / "keys").is_dir():
-            raise click.ClickException(
-                f"{settings.data} holds no keys. Name the folder with --data."
-            )
+        _require_keys(settings)
         say(Keyring(settings.data / "keys").rotate().id)

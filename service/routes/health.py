@@ -1,12 +1,14 @@
 """Whether the service can do its work."""
 
-import redis
+import hmac
+
 from flask import Response
 
 from events import presence
+from events.clients import STORE_ERRORS
 from events.problem import Problem
-from service.context import parts, reply
-from service.routes.blueprint import Blueprint
+from service.context import bearer, parts, reply
+from service.routes.blueprint import Blueprint, refuses
 
 routes = Blueprint("health", __name__, description="For operators and load balancers.")
 
@@ -20,10 +22,32 @@ def get_health() -> Response:
     """
     store = parts().store
     try:
+        # A Redis that is full or read-only still answers reads.
+        store.redis.set("proj:probe", 1, ex=1)
         down, warnings = presence.absent(store), store.warnings()
-    except redis.RedisError:
+    except STORE_ERRORS:
         down, warnings = ["redis"], []
     if down:
         detail = f"These parts do not answer: {', '.join(down)}."
         raise Problem("unavailable", detail, down=down, warnings=warnings)
     return reply({"status": "ok", "warnings": warnings})
+
+
+@routes.route("/metrics")
+@routes.response(200, {"type": "string"}, content_type="text/plain")
+@refuses("not-found")
+def get_metrics() -> Response:
+    """Read the metrics
+
+    For Prometheus, with the operator's `HUSTINGS_METRICS_TOKEN` as the bearer token. Without that
+    setting there are none.
+    """
+    from service.metrics import Metrics
+
+    if not (token := parts().settings.metrics_token):
+        raise Problem("not-found", "There are no metrics until HUSTINGS_METRICS_TOKEN is set.")
+    if not hmac.compare_digest(bearer().encode(), token.encode()):
+        raise Problem("unauthenticated", "Send the metrics token as `Authorization: Bearer TOKEN`.")
+    return Response(
+        Metrics(parts()).text(), content_type="text/plain; version=0.0.4; charset=utf-8"
+    )

@@ -83,6 +83,7 @@ def create_match(body: Json) -> Response:
     claimed = claim()
     match_id = claimed.match_id if claimed else hustings.store.new_match_id()
     if not (claimed and claimed.resumed and hustings.referee.log.length(match_id)):
+        hustings.limits.require_memory()
         hustings.limits.require_room_for_a_match(player)
     match = hustings.referee.create(match_id, terms).match
     return reply(hustings.presenter.own_view(match, player), 201, f"/v1/matches/{match.id}")
@@ -103,6 +104,7 @@ def ask_rematch(body: Json, match_id: str) -> Response:
     hustings, player = parts(), caller().player
     terms = rematch_terms(hustings.reader.look(match_id, player).match, player, join=body["join"])
     if not hustings.referee.log.length(rematch_id(match_id)):
+        hustings.limits.require_memory()
         hustings.limits.require_room_for_a_match(player)
     match, _, fresh = hustings.referee.create(rematch_id(match_id), terms)
     hustings.reader.admit(match.id, player)

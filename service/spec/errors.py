@@ -65,7 +65,7 @@ def schemas() -> Schemas:
         ),
         seq=sometimes(integer("With `receipt`: the event that it speaks of.", 1)),
         receipt=sometimes(ref("Receipt", f"{_FOR_MOVES}, and `seat-taken` if you have a seat.")),
-        retry_after=sometimes(integer("With `rate-limited`: the seconds in `Retry-After`.", 1)),
+        retry_after=sometimes(integer("The seconds in `Retry-After`.", 1)),
         down=sometimes(array(text(), "From /health: the parts that do not answer.")),
         warnings=sometimes(array(text(), "From /health: Redis settings that risk moves.")),
     )

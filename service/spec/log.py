@@ -71,6 +71,11 @@ _EVENTS: Schemas = {
         "Open decisions get back the time that an outage took.",
         **{"from": time(), "to": time(), "asked": _ASKED},
     ),
+    "match.restored": shape(
+        "The match comes back from a backup, as `practice`. Later moves may be lost.",
+        backup_at=time("When the backup began."),
+        asked=_ASKED,
+    ),
     "dispute.filed": shape(
         "A player disputes an event.",
         player=_PLAYER,

@@ -40,7 +40,7 @@ LEVEL = sometimes(among(LEVELS, "A bot's strength."))
 TERMS = {
     "rules_version": RULES_VERSION,
     "commitment": COMMITMENT,
-    "practice": flag("Whether its creator chose the seed."),
+    "practice": flag("Whether its creator chose the seed, or it has been restored."),
     "clock": ref("Clock"),
     "visibility": among(get_args(Visibility)),
     "tags": array(text()),

@@ -18,23 +18,28 @@ class Wire:
     """The least HTTP client, on one kept connection, so that it takes little of the machine."""
 
     def __init__(self, port, token):
-        self._socket = socket.create_connection(("127.0.0.1", port))
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._file, self.token = self._socket.makefile("rb"), token
+        self.socket = socket.create_connection(("127.0.0.1", port))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._file, self.token = self.socket.makefile("rb"), token
 
     def send(self, method, path, body=None):
         raw = b"" if body is None else orjson.dumps(body)
-        head = f"{method} {path} HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {self.token}\r\n"
-        self._socket.sendall(f"{head}Content-Length: {len(raw)}\r\n\r\n".encode() + raw)
+        head = f"{method} {path} HTTP/1.1\r\nHost: x\r\n"
+        head += f"Authorization: Bearer {self.token}\r\n" if self.token else ""
+        self.socket.sendall(f"{head}Content-Length: {len(raw)}\r\n\r\n".encode() + raw)
 
     def reply(self):
         status, length = self._file.readline(), 0
         while (line := self._file.readline()).strip():
             if line.lower().startswith(b"content-length:"):
                 length = int(line[15:])
-        body = self._file.read(length)
+        body, self.size = self._file.read(length), length
         assert status[9:10] == b"2", (status, body)
         return orjson.loads(body)
+
+    def close(self):
+        self._file.close()
+        self.socket.close()
 
     def get(self, path):
         self.send("GET", path)

@@ -100,7 +100,7 @@ class Visitor:
         return self.page.locator(".prompt").count() > 0
 
     def move(self, picks=1):
-        """Picks things at random, then clicks a move: one of a type not yet sent, if there is any."""
+        """Picks things at random, then clicks a move: of a type not yet sent, if it can."""
         page = self.page
         for tries in range(40):
             kinds = page.locator(MOVES).evaluate_all("all => all.map(each => each.dataset.move)")

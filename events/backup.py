@@ -1,0 +1,131 @@
+"""All that is true of a store, as one file: gzipped JSON Lines, ending in a checksum."""
+
+import gzip
+import hashlib
+import os
+import tempfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from events import times
+from events.keyring import Keyring
+from events.store import FORMAT_VERSION, Store, StoreError
+from games.shapes import Json
+
+FORMAT, VERSION = "hustings-backup", 1
+
+# The service goes on meanwhile, so whatever refers to something is read before it: a claim before
+# the log that it names, a log before its players and its words, a token before its list.
+TRUTH = (
+    ("claim", "tally"),
+    ("log", "name", "token"),
+    ("player", "tokens", "links", "talk", "refusals", "words", "looks"),
+)
+# A restore makes these again, from the logs and the time.
+DERIVED = ("store", "feed", "due", "pulse", "outages", "proj", "rq")
+_KEYS_AT_ONCE = 100
+_LONGEST_LINE = 1 << 30
+
+
+def kind_of(key: bytes) -> str:
+    return key.partition(b":")[0].decode(errors="replace")
+
+
+def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], None]) -> int:
+    """Returns its number of matches. The file appears whole or not at all, for its owner only."""
+    header = {
+        "format": FORMAT,
+        "version": VERSION,
+        "store_format": FORMAT_VERSION,
+        "partitions": len(store.partitions),
+        "at": times.stamp(times.now()),
+    }
+    digest, matches = hashlib.sha256(), 0
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
+        with gzip.GzipFile(filename="", mode="wb", fileobj=draft, compresslevel=3) as file:
+
+            def write(value: Json) -> None:
+                line = orjson.dumps(value) + b"\n"
+                digest.update(line)
+                file.write(line)
+
+            write(header)
+            for record in _records(store):
+                write(record)
+                if record["key"].startswith("log:"):
+                    matches += 1
+                    done(1)
+            write({"signing_keys": keyring.secrets()})
+            write({"sha256": digest.hexdigest()})
+        draft.flush()
+        os.fsync(draft.fileno())
+        os.link(draft.name, whole := f"{draft.name}.whole")
+        Path(whole).replace(path)
+    return matches
+
+
+def read(path: Path) -> Iterator[Json]:
+    """The header, each record, and the signing keys. Only its end shows that the file is sound."""
+    digest = hashlib.sha256()
+    try:
+        with gzip.open(path) as file:
+            for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 1):
+                value = orjson.loads(line)
+                if number == 1:
+                    _check_header(path, value)
+                if "sha256" in value:
+                    if value["sha256"] == digest.hexdigest() and not file.read(1):
+                        return
+                    break
+                digest.update(line)
+                yield value
+    except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, TypeError, LookupError):
+        pass
+    raise damaged(path)
+
+
+def damaged(path: Path) -> StoreError:
+    return StoreError(f"{path} is cut off, damaged or no backup. Nothing has been restored.")
+
+
+def _check_header(path: Path, header: Any) -> None:
+    if header["format"] != FORMAT:
+        raise damaged(path)
+    if header["version"] > VERSION or header["store_format"] > FORMAT_VERSION:
+        raise StoreError(f"{path} was made by a newer release. Upgrade Hustings.")
+
+
+def _records(store: Store) -> Iterator[Json]:
+    """A key can come twice, as SCAN can name it twice. The later is the newer."""
+    for kinds in TRUTH:
+        batch = []
+        for key in store.redis.scan_iter(count=1000):
+            if kind_of(key) in kinds:
+                batch.append(key)
+            if len(batch) == _KEYS_AT_ONCE:
+                yield from _read(store, batch)
+                batch = []
+        yield from _read(store, batch)
+
+
+def _read(store: Store, keys: list[bytes]) -> Iterator[Json]:
+    pipeline = store.redis.pipeline(transaction=False)
+    for key in keys:
+        pipeline.type(key).pexpiretime(key)
+    found = pipeline.execute()
+    for key, type_ in zip(keys, found[::2], strict=True):
+        {b"hash": pipeline.hgetall, b"stream": pipeline.xrange}.get(type_, pipeline.get)(key)
+    for key, expiry, value in zip(keys, found[1::2], pipeline.execute(), strict=True):
+        record: Json = {"key": key.decode()} | ({"expires": expiry} if expiry > 0 else {})
+        if value and isinstance(value, dict):
+            yield record | {"hash": {name.decode(): held.decode() for name, held in value.items()}}
+        elif value and isinstance(value, list):
+            yield record | {
+                "stream": [text.decode() for _, each in value for text in each.values()]
+            }
+        elif value:
+            yield record | {"string": value.decode()}

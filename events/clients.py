@@ -1,0 +1,90 @@
+"""The one place that makes Redis clients."""
+
+import time
+from typing import Any
+from urllib.parse import urlsplit
+
+import redis
+from redis.backoff import NoBackoff
+from redis.cluster import RedisCluster
+from redis.exceptions import RedisClusterException
+from redis.retry import Retry
+
+# What a client can raise. Some of a cluster's errors are no RedisError.
+STORE_ERRORS = (redis.RedisError, RedisClusterException)
+_PATIENCE_SECONDS = 3.0
+_SPARE_CONNECTIONS = 32
+
+
+def _options(timeout: float | None) -> dict[str, Any]:
+    """RESP2, for one shape of reply, and no silent resending of a write."""
+    return {
+        "protocol": 2,
+        "socket_timeout": timeout,
+        "socket_connect_timeout": 2.0,
+        "retry": Retry(NoBackoff(), 0),
+    }
+
+
+def _pool(url: str) -> redis.BlockingConnectionPool:
+    return redis.BlockingConnectionPool.from_url(
+        url, max_connections=96, timeout=_PATIENCE_SECONDS, **_options(_PATIENCE_SECONDS)
+    )
+
+
+def connect(url: str) -> redis.Redis:
+    """A client of one node."""
+    return redis.Redis(connection_pool=_pool(url))
+
+
+def connect_to_store(url: str) -> Any:
+    """A client of the whole cluster, if the URL names a node of one."""
+    node = _BriskRedis(connection_pool=_pool(url))
+    if not node.info("cluster")["cluster_enabled"]:
+        return node
+    node.connection_pool.disconnect()
+    return RedisCluster.from_url(url, max_connections=10_000, **_options(_PATIENCE_SECONDS))
+
+
+def primaries(client: Any) -> list[Any]:
+    """A client of each node that takes writes."""
+    if isinstance(client, RedisCluster):
+        return [client.get_redis_connection(node) for node in client.get_primaries()]  # type: ignore[no-untyped-call]
+    return [client]
+
+
+def address(url: str) -> str:
+    """A Redis URL with nothing secret in it."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+class _BriskRedis(redis.Redis):
+    """Keeps a connection at hand for a moment, as taking one from the pool costs more than a GET.
+
+    One that has rested for longer goes back through the pool, which checks that it is still open.
+    """
+
+    def __init__(self, connection_pool: redis.ConnectionPool) -> None:
+        super().__init__(connection_pool=connection_pool)
+        self._at_hand: list[tuple[float, Any]] = []
+
+    def execute_command(self, *args: Any, **options: Any) -> Any:
+        connection = self._take()
+        try:
+            connection.send_command(*args, check_health=False)
+            return self.parse_response(connection, args[0], **options)  # type: ignore[no-untyped-call]
+        finally:
+            # It has disconnected itself if a reply was left unread.
+            if len(self._at_hand) < _SPARE_CONNECTIONS:
+                self._at_hand.append((time.monotonic() + 0.1, connection))
+            else:
+                self.connection_pool.release(connection)
+
+    def _take(self) -> Any:
+        try:
+            while (spare := self._at_hand.pop())[0] < time.monotonic():
+                self.connection_pool.release(spare[1])
+        except IndexError:
+            return self.connection_pool.get_connection()
+        return spare[1]

@@ -1,0 +1,95 @@
+"""Fills an empty store from a backup."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import orjson
+
+from events import backup, play, pulse
+from events.draft import Draft
+from events.event import Event, hash_of
+from events.keyring import Keyring
+from events.log import Guard, Log
+from events.match import Match
+from events.store import META, RESTORING, Store, StoreError
+from events.times import millis
+from games.shapes import Json
+
+_TRUE_KINDS = {kind for kinds in backup.TRUTH for kind in kinds}
+_CLOCK_TRIES = 5
+
+
+def examine(path: Path) -> int:
+    """Reads the whole file, and replays every match in it. Returns how many there are."""
+    matches = 0
+    for record in backup.read(path):
+        if record.get("key", "").startswith("log:"):
+            try:
+                events = _events(record)
+                sound = all(hash_of(event) == event["hash"] for event in events)
+                matches += bool(Match.replayed(events))
+            except (LookupError, TypeError, ValueError):
+                sound = False
+            if not sound:
+                raise backup.damaged(path)
+    return matches
+
+
+def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -> int:
+    """For a file that has been examined. Returns how many matches were unfinished."""
+    redis, records, unfinished = store.redis, backup.read(path), 0
+    header, log = next(records), Log(store)
+    if redis.hget(META, RESTORING) != header["at"].encode():
+        _require_empty(store)
+    # The service refuses to start while this is set, and the same restore may run again.
+    partitions = max(header["partitions"], len(store.partitions))
+    redis.hset(META, mapping={RESTORING: header["at"], "partitions": partitions})
+    # From here until the service starts is an outage, for which the renewed decisions get credit.
+    pulse.beat(store, range(partitions))
+    for record in records:
+        if "signing_keys" in record:
+            Keyring(keys, record["signing_keys"])
+            continue
+        redis.delete(record["key"])
+        if record["key"].startswith("log:"):
+            unfinished += _restore_match(log, _events(record), millis(header["at"]))
+            done(1)
+        else:
+            _restore_key(store, record)
+    redis.hdel(META, RESTORING)
+    return unfinished
+
+
+def _require_empty(store: Store) -> None:
+    if any(backup.kind_of(key) in _TRUE_KINDS for key in store.redis.scan_iter(count=1000)):
+        raise StoreError("The store already has players or matches. Restore into an empty one.")
+
+
+def _events(record: Json) -> list[Event]:
+    return [orjson.loads(text) for text in record["stream"]]
+
+
+def _restore_match(log: Log, events: list[Event], backup_at: int) -> bool:
+    """One append writes the whole log, marks the feed and sets what is due."""
+    match = Match.replayed(events)
+    for _ in range(_CLOCK_TRIES):
+        draft = Draft(match.copy(), now := log.now(match.id))
+        draft.events = events.copy()
+        if not match.over:
+            play.renew(draft, backup_at)
+        if log.append(draft, now, Guard()).word == "appended":
+            return not match.over
+    raise StoreError(f"Match {match.id} could not be written. Stop the service, and restore again.")
+
+
+def _restore_key(store: Store, record: Json) -> None:
+    key, pipeline = record["key"], store.redis.pipeline(transaction=False)
+    if "hash" in record:
+        pipeline.hset(key, mapping=record["hash"])
+    if "string" in record:
+        pipeline.set(key, record["string"])
+    for number, note in enumerate(record.get("stream", ()), 1):
+        pipeline.xadd(key, {"note": note}, id=f"{number}-0")
+    if "expires" in record:
+        pipeline.pexpireat(key, record["expires"])
+    pipeline.execute()

@@ -1,0 +1,85 @@
+"""The whole service's metrics, in Prometheus's form."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Any, get_args
+
+from prometheus_client import Metric, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
+from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
+
+from events import due, presence, times
+from events.meters import BUCKETS, METERS
+from service.wiring import Hustings
+from workers.queues import QueueName, WorkQueue
+
+# Each with its label, and what it counts.
+_COUNTERS = {
+    "moves": ("by", "Moves appended."),
+    "replies": ("status", "HTTP replies."),
+    "bot_failures": ("error", "Bots' moves that were replaced by the default."),
+}
+_HISTOGRAMS = {
+    "request_seconds": ("operation", "Time to reply, but for requests that ask to wait."),
+    "projection_lag_seconds": ("", "From a match's latest event until it is projected."),
+    "timeout_lateness_seconds": ("", "From a deadline until its timeout is in the log."),
+}
+
+
+class Metrics(Collector):
+    def __init__(self, hustings: Hustings) -> None:
+        self._hustings = hustings
+
+    def text(self) -> bytes:
+        return generate_latest(self)
+
+    def collect(self) -> Iterator[Metric]:
+        counted: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
+        for field, value in sorted(self._hustings.store.redis.hgetall(METERS).items()):
+            name, label, part = field.decode().split("|")
+            counted[name][label][part] = int(value)
+        for name, (label, about) in _COUNTERS.items():
+            counter = CounterMetricFamily(f"hustings_{name}", about, labels=[label])
+            for value, parts in counted[name].items():
+                counter.add_metric([value], parts[""])
+            yield counter
+        for name, (label, about) in _HISTOGRAMS.items():
+            yield _histogram(name, label, about, counted[name])
+        yield from self._gauges()
+
+    def _gauges(self) -> Iterator[Metric]:
+        hustings, now = self._hustings, times.now()
+        store, absent = hustings.store, presence.absent(hustings.store)
+        queues = {name: len(WorkQueue(name, hustings.queues)) for name in get_args(QueueName)}
+        overdue = {
+            lane: sum(store.redis.zcount(due.lane_key(p, lane), 0, now) for p in store.partitions)
+            for lane in due.LANES
+        }
+        up = {part: part not in absent for part in presence.PARTS}
+        yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
+        yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)
+        yield _gauge("part_up", "Whether each background part answers.", "part", up)
+        totals = {
+            "open_streams": ("Open streams.", presence.open_streams(store)),
+            "unprojected_matches": ("Matches that the lists lag.", hustings.shelf.behind()),
+        }
+        for name, (about, total) in totals.items():
+            yield GaugeMetricFamily(f"hustings_{name}", about, total)
+
+
+def _gauge(name: str, about: str, label: str, values: Mapping[Any, int]) -> Metric:
+    gauge = GaugeMetricFamily(f"hustings_{name}", about, labels=[label])
+    for of, value in values.items():
+        gauge.add_metric([str(of)], value)
+    return gauge
+
+
+def _histogram(name: str, label: str, about: str, counted: dict[str, dict[str, int]]) -> Metric:
+    histogram = HistogramMetricFamily(f"hustings_{name}", about, labels=[label] if label else [])
+    for value, parts in counted.items():
+        counts = accumulate(parts.get(str(index), 0) for index in range(len(BUCKETS)))
+        buckets = [(floatToGoString(bound), n) for bound, n in zip(BUCKETS, counts, strict=True)]  # type: ignore[no-untyped-call]
+        histogram.add_metric([value] if label else [], buckets, parts.get("sum", 0) / 1e6)
+    return histogram
