@@ -4,6 +4,7 @@ import time
 from typing import Any
 from urllib.parse import urlsplit
 
+import hiredis
 import redis
 from redis.backoff import NoBackoff
 from redis.cluster import RedisCluster
@@ -72,7 +73,9 @@ class _BriskRedis(redis.Redis):
     def execute_command(self, *args: Any, **options: Any) -> Any:
         connection = self._take()
         try:
-            connection.send_command(*args, check_health=False)
+            # Only a few of redis-py's own commands have names of two words.
+            words = (*args[0].split(), *args[1:])
+            connection.send_packed_command([hiredis.pack_command(words)], check_health=False)
             return self.parse_response(connection, args[0], **options)  # type: ignore[no-untyped-call]
         finally:
             # It has disconnected itself if a reply was left unread.

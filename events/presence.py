@@ -27,8 +27,9 @@ def keep_reporting(store: Store, stop: threading.Event, mark: Callable[[], None]
         with contextlib.suppress(*STORE_ERRORS):
             mark()
             store.meters.send(store.redis)
-        if stop.wait(_RENEW_SECONDS):
+        if stop.is_set():
             return
+        stop.wait(_RENEW_SECONDS)
 
 
 @contextlib.contextmanager

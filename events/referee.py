@@ -50,15 +50,23 @@ class Referee:
         self._kept: LRUCache[str, Match] = LRUCache(kept)
         self._lock = threading.Lock()
 
-    def load(self, match_id: str) -> Match:
-        """The match at its head, reading only what this process has not seen."""
+    def load(self, match_id: str, tail: list[Event] | None = None) -> Match:
+        """The match at its head, reading only what this process has not seen.
+
+        `tail` is the log from `kept_seq` on, if the caller has just read that.
+        """
         if not self.store.is_match_id(match_id):
             raise no_such_match()
         if kept := self._recall(match_id):
-            tail = list(self.log.read(match_id, kept.seq))
+            if not (tail and tail[0]["seq"] == kept.seq):
+                tail = list(self.log.read(match_id, kept.seq))
             if tail and tail[0]["hash"] == kept.hash:
-                return self._keep(_advanced(kept, tail[1:]))
+                return self._keep(_advanced(kept, tail[1:])) if tail[1:] else kept
         return self._keep(self.replay(match_id))
+
+    def kept_seq(self, match_id: str) -> int:
+        kept = self._recall(match_id)
+        return kept.seq if kept else 0
 
     def replay(self, match_id: str, last: int | None = None) -> Match:
         """The match as it stood after event `last`, from the log alone."""

@@ -1,6 +1,6 @@
 """Moves, effects and options to and from plain JSON values."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, ClassVar
 
 import marshmallow
@@ -85,6 +85,17 @@ def effects_of(game: AnyGame) -> dict[str, type[Effect[Any]]]:
 
 def load_move(game: AnyGame, sent: Json) -> Move:
     """Checks the shape of a move from outside. Raises marshmallow's ValidationError."""
+    text = orjson.dumps(sent)
+    return _remembered_move(game, text) if len(text) < 512 else _load_move(game, sent)
+
+
+@lru_cache(maxsize=8192)
+def _remembered_move(game: AnyGame, text: bytes) -> Move:
+    """The same few moves come again and again, and a schema takes longer than deciding one."""
+    return _load_move(game, orjson.loads(text))
+
+
+def _load_move(game: AnyGame, sent: Json) -> Move:
     shapes, tag = moves_of(game), sent.get("type")
     if not isinstance(tag, str) or tag not in shapes:
         near = suggestion(tag, shapes) if isinstance(tag, str) else ""

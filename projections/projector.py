@@ -18,7 +18,7 @@ from projections.viewer import SPECTATOR, insiders
 
 # Resting for a multiple of the time worked lets a busy match be projected once for many moves.
 _REST_PER_WORK = 10
-_LONGEST_REST_SECONDS = 0.25
+_LONGEST_REST_SECONDS = 0.6
 
 log = structlog.get_logger()
 

@@ -65,8 +65,8 @@ class Reader:
     def view(
         self, match_id: str, player: str | None, wanted: Viewer | None = None, at: int | None = None
     ) -> Json:
-        if wanted is None and at is None and (stored := self._stored(match_id, player)):
-            return stored
+        if wanted is None and at is None and (own := self._own_view(match_id, player)):
+            return own
         match, viewer = self.look(match_id, player, wanted)
         if at is not None and at > match.seq:
             raise invalid("at", f"The match has reached seq {match.seq}.")
@@ -74,8 +74,11 @@ class Reader:
             match = self._referee.replay(match_id, at)
         return seat.view(match, viewer)
 
-    def _stored(self, match_id: str, player: str | None) -> Json | None:
+    def _own_view(self, match_id: str, player: str | None) -> Json | None:
+        """In one round trip, whether or not the shelf is up with the log."""
         if not self._shelf.store.is_match_id(match_id):
             raise no_such_match()
-        stored = self._shelf.view(match_id, player)
-        return stored if stored and may_see(stored, player) else None
+        view = self._shelf.view(match_id, player, self._referee.kept_seq(match_id))
+        if isinstance(view, list):
+            view = seat.own_view(self._referee.load(match_id, view), player)
+        return view if may_see(view, player) else None

@@ -67,6 +67,11 @@ def view(match: Match, viewer: Viewer) -> Json:
     return seen
 
 
+def own_view(match: Match, player: str | None) -> Json:
+    own = match.seat_of(player)
+    return view(match, SPECTATOR if own is None else own)
+
+
 def game_view(match: Match, viewer: Viewer) -> Any:
     if match.state is None:
         return None

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from events.event import canonical
+from events.event import Event, canonical
 from events.log import feed_key, log_key
 from events.store import Call, Script, Store, match_key, partition_key, partition_of
 from games.shapes import Json
@@ -93,11 +93,12 @@ class Shelf:
     def put(self, projections: Iterable[Projection]) -> None:
         self.store.run_many(_SHELVE, [self._shelving(each) for each in projections])
 
-    def view(self, match_id: str, player: str | None) -> Json | None:
-        """The player's stored view, unless it is behind the log or gone."""
+    def view(self, match_id: str, player: str | None, tail_from: int) -> Json | list[Event]:
+        """The player's stored view. If that is behind or gone, the log's tail, or none from 0."""
         keys = [log_key(match_id), self._views(match_id)]
-        stored = self.store.run(_STORED_VIEW, keys, [player or SPECTATOR])
-        return orjson.loads(stored) if stored else None
+        found = self.store.run(_STORED_VIEW, keys, [player or SPECTATOR, tail_from])
+        stored: Json = orjson.loads(found) if isinstance(found, bytes) else {}
+        return stored or [orjson.loads(event) for event in found]
 
     def filed(
         self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False

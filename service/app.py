@@ -1,19 +1,13 @@
 """The Flask application of one web process."""
 
 from flask import Flask
-from flask_cors import CORS
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from service import api, problems, replies, retries, tracing
+from service import api, problems, replies, tracing
 from service.bodies import LARGEST_BODY
-from service.context import admit
+from service.context import admit, begin
 from service.routes.blueprint import refuse_stray_query
 from service.wiring import Hustings
-
-_READABLE_HEADERS = [
-    *("Server-Time", "Retry-After", "Location", "Content-Disposition", "ETag"),
-    *(retries.REPLAYED, tracing.REQUEST_ID, *replies.RATE_HEADERS),
-]
 
 
 def create_app(hustings: Hustings) -> Flask:
@@ -25,12 +19,16 @@ def create_app(hustings: Hustings) -> Flask:
     app.extensions["hustings"] = hustings
     api.install(app)
     problems.install(app)
-    CORS(app, send_wildcard=True, expose_headers=_READABLE_HEADERS, max_age=86_400)
-    app.before_request(tracing.begin)
-    app.before_request(admit)
-    app.before_request(refuse_stray_query)
+    app.before_request(_receive)
     app.after_request(replies.finish)
     if proxies := hustings.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0)  # type: ignore[method-assign]
     hustings.start_serving()
     return app
+
+
+def _receive() -> None:
+    visit = begin()
+    tracing.begin(visit)
+    admit(visit)
+    refuse_stray_query(visit.request)

@@ -1,52 +1,73 @@
 """What a route works with: the service's parts, who is calling, and the shape of a reply."""
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec
 
 import orjson
-from flask import Response, current_app, g, request
+from flask import Request, Response, current_app, request
 
 from events.claims import Claim
 from events.problem import Problem
 from service import retries
-from service.limits import network_of
+from service.limits import Allowance, network_of
 from service.tokens import Caller
 from service.wiring import Hustings
 
 P = ParamSpec("P")
 
 
+@dataclass(slots=True)
+class Visit:
+    """One request. It stands in for Flask's proxies, which cost a tenth of a turn."""
+
+    request: Request
+    hustings: Hustings
+    route: Any
+    id: str = ""
+    began: float = 0.0
+    caller: Caller | None = None
+    allowance: Allowance | None = None
+    claim: Claim | None = None
+
+
+_visit: ContextVar[Visit] = ContextVar("visit")
+visit = _visit.get
+
+
+def begin() -> Visit:
+    app, sent = current_app._get_current_object(), request._get_current_object()  # type: ignore[attr-defined]
+    _visit.set(Visit(sent, app.extensions["hustings"], app.view_functions.get(sent.endpoint)))
+    return visit()
+
+
 def parts() -> Hustings:
-    hustings: Hustings = current_app.extensions["hustings"]
-    return hustings
+    return visit().hustings
 
 
-def admit() -> None:
+def admit(visit: Visit) -> None:
     """A bad token is refused even where none is needed, so that it never passes for a spectator."""
-    g.caller = g.claim = None
-    if request.method == "OPTIONS" or request.path == "/metrics":
+    sent, hustings, token = visit.request, visit.hustings, bearer()
+    if sent.method == "OPTIONS" or sent.path == "/metrics":
         return
-    hustings, token = parts(), bearer()
-    g.caller = known = hustings.tokens.caller(token) if token else None
-    if hustings.limits.on and request.path.startswith("/v1/"):
-        _count_request(hustings, known)
+    visit.caller = known = hustings.tokens.caller(token) if token else None
+    if hustings.limits.on and sent.path.startswith("/v1/"):
+        rate = hustings.settings.token_rate if known else hustings.settings.address_rate
+        visit.allowance = hustings.limits.spend(rate, known.token_id if known else address())
+        if visit.allowance:
+            visit.allowance.require("This token" if known else "This address, without a token,")
     if token and not known:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
-    if not token and "HTTP_AUTHORIZATION" in request.environ:
+    if not token and "HTTP_AUTHORIZATION" in sent.environ:
         raise Problem("unauthenticated", "Send the header as `Authorization: Bearer TOKEN`.")
 
 
 def bearer() -> str:
-    scheme, _, token = str(request.environ.get("HTTP_AUTHORIZATION", "")).strip().partition(" ")
+    header: str = visit().request.environ.get("HTTP_AUTHORIZATION", "")
+    scheme, _, token = header.strip().partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
-
-
-def _count_request(hustings: Hustings, known: Caller | None) -> None:
-    rate = hustings.settings.token_rate if known else hustings.settings.address_rate
-    g.allowance = hustings.limits.spend(rate, known.token_id if known else address())
-    if g.allowance:
-        g.allowance.require("This token" if known else "This address, without a token,")
 
 
 def address() -> str:
@@ -55,11 +76,11 @@ def address() -> str:
 
 def claim() -> Claim | None:
     """This request's hold on its idempotency key, if it has one."""
-    return g.claim  # type: ignore[no-any-return]
+    return visit().claim
 
 
 def caller() -> Caller:
-    found: Caller | None = g.caller
+    found = visit().caller
     if found is None:
         detail = "Send `Authorization: Bearer TOKEN`. POST /v1/players gives you a token."
         raise Problem("unauthenticated", detail)
@@ -68,11 +89,13 @@ def caller() -> Caller:
 
 def visitor() -> str | None:
     """The calling player, or None for anyone without a token."""
-    return g.caller and g.caller.player  # type: ignore[no-any-return]
+    known = visit().caller
+    return known.player if known else None
 
 
 def is_arbiter() -> bool:
-    return bool(g.caller and g.caller.arbiter)
+    known = visit().caller
+    return bool(known and known.arbiter)
 
 
 def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
@@ -81,11 +104,12 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
 
     @wraps(route)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> Response:
-        known = caller()
-        if request.method not in ("GET", "HEAD") and known.scope != "play":
+        known, sent = caller(), visit().request
+        if sent.method not in ("GET", "HEAD") and known.scope != "play":
             raise Problem("forbidden", "This token has the scope `read`. Use one with `play`.")
-        if request.method == "POST" and retries.HEADER in request.headers and retried:
-            return retries.once(parts(), known.player, lambda: route(*args, **kwargs))
+        if retried and sent.method == "POST" and "HTTP_IDEMPOTENCY_KEY" in sent.environ:
+            visit().claim = claimed = retries.claim(parts(), known.player)
+            return retries.once(parts(), known.player, claimed, lambda: route(*args, **kwargs))
         return route(*args, **kwargs)
 
     vars(guarded)["needs_token"] = True  # for the spec

@@ -21,8 +21,7 @@ class Presenter:
         self._referee = referee
 
     def own_view(self, match: Match, player: str) -> Json:
-        own = match.seat_of(player)
-        return self.view(seat.view(match, SPECTATOR if own is None else own), player)
+        return self.view(seat.own_view(match, player), player)
 
     def view(self, view: Json, player: str | None) -> Json:
         """Fills in the view that it is given."""

@@ -3,44 +3,66 @@
 import gzip
 import hashlib
 
-from flask import Response, current_app, g, request
+from flask import Request, Response
 
 from events import times
-from service import tracing
+from service import retries, tracing
+from service.context import visit
 
 RATE_HEADERS = ("X-RateLimit-Limit", "X-RateLimit-Remaining", "X-RateLimit-Reset")
 SMALLEST_GZIPPED = 4096
 
+_READABLE = ", ".join(
+    [
+        *("Server-Time", "Retry-After", "Location", "Content-Disposition", "ETag"),
+        *(retries.REPLAYED, tracing.REQUEST_ID, *RATE_HEADERS),
+    ]
+)
+
 
 def finish(response: Response) -> Response:
-    headers = response.headers
-    headers["Server-Time"] = times.stamp(times.now())
-    headers["X-Content-Type-Options"] = "nosniff"
-    if allowance := g.get("allowance"):
-        headers.extend(zip(RATE_HEADERS, (str(max(0, each)) for each in allowance), strict=True))
-    route = current_app.view_functions.get(request.endpoint or "")
-    if response.status_code == 200 and getattr(route, "tagged", False):
-        _revalidate(response)
-    headers.setdefault("Cache-Control", "no-store")
-    if not response.is_streamed and (response.content_length or 0) >= SMALLEST_GZIPPED:
-        _compress(response)
-    tracing.end(response)
+    this, add = visit(), response.headers.add
+    request = this.request
+    add("Server-Time", times.stamp(times.now()))
+    add("X-Content-Type-Options", "nosniff")
+    add("Access-Control-Allow-Origin", "*")  # as there are no cookies
+    add(tracing.REQUEST_ID, this.id)
+    if this.allowance:
+        for name, count in zip(RATE_HEADERS, this.allowance, strict=True):
+            add(name, max(0, count))
+    if "HTTP_ORIGIN" in request.environ:
+        _open_to_pages(request, response)
+    if response.status_code == 200 and getattr(this.route, "tagged", False):
+        _revalidate(request, response)
+    elif not response.direct_passthrough:  # a file has its own
+        add("Cache-Control", "no-store")
+    if "HTTP_ACCEPT_ENCODING" in request.environ and not response.is_streamed:
+        _compress(request, response)
+    tracing.end(this, response)
     return response
 
 
-def _revalidate(response: Response) -> None:
+def _open_to_pages(request: Request, response: Response) -> None:
+    response.headers["Access-Control-Expose-Headers"] = _READABLE
+    if request.method == "OPTIONS":
+        asked = request.headers.get("Access-Control-Request-Headers", "")
+        response.headers["Access-Control-Allow-Headers"] = asked
+        response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST, DELETE"
+        response.headers["Access-Control-Max-Age"] = "86400"
+
+
+def _revalidate(request: Request, response: Response) -> None:
     """The tag is weak, as it stands for the gzipped form too."""
     tag = hashlib.sha256(response.get_data()).hexdigest()[:32]
-    response.headers["ETag"] = f'W/"{tag}"'
-    response.headers["Cache-Control"] = "private, no-cache"
-    response.headers["Vary"] = "Authorization"
+    response.headers.add("ETag", f'W/"{tag}"')
+    response.headers.add("Cache-Control", "private, no-cache")
+    response.headers.add("Vary", "Authorization, Accept-Encoding, Origin")
     if "HTTP_IF_NONE_MATCH" in request.environ and request.if_none_match.contains_weak(tag):
         response.status_code = 304
         response.set_data(b"")
 
 
-def _compress(response: Response) -> None:
-    response.vary.add("Accept-Encoding")
-    if "HTTP_ACCEPT_ENCODING" in request.environ and request.accept_encodings["gzip"]:
+def _compress(request: Request, response: Response) -> None:
+    if (response.content_length or 0) >= SMALLEST_GZIPPED and request.accept_encodings["gzip"]:
         response.set_data(gzip.compress(response.get_data(), compresslevel=1, mtime=0))
         response.headers["Content-Encoding"] = "gzip"

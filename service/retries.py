@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 import orjson
-from flask import Response, g, request
+from flask import Response, request
 
 from events.claims import Claim
 from events.clients import STORE_ERRORS
@@ -19,12 +19,15 @@ HEADER, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"
 KEY_PATTERN = "[ -~]{1,255}"
 
 
-def once(hustings: Hustings, player: str, route: Callable[[], Response]) -> Response:
+def claim(hustings: Hustings, player: str) -> Claim:
     key = request.headers[HEADER]
     if not re.fullmatch(KEY_PATTERN, key):
         raise invalid(HEADER, "Must be 1 to 255 printable ASCII characters, such as a UUID.")
     asked = canonical([request.path.rstrip("/"), json_object(request)])
-    claim = g.claim = Claim(hustings.store, player, key, asked)
+    return Claim(hustings.store, player, key, asked)
+
+
+def once(hustings: Hustings, player: str, claim: Claim, route: Callable[[], Response]) -> Response:
     if claim.reply:
         return _replayed(hustings, player, claim.reply)
     try:

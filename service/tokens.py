@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import time
 from typing import Literal, NamedTuple
 
 import orjson
@@ -11,6 +12,9 @@ from events.store import Store
 from games.shapes import Json
 
 Scope = Literal["play", "read"]
+
+# A process believes a token for so long without asking again, and revoking one waits that out.
+TRUST_SECONDS = 0.5
 
 
 class Caller(NamedTuple):
@@ -30,6 +34,7 @@ def revoked_channel(token_id: str) -> str:
 class Tokens:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._trusted: dict[str, tuple[float, Caller]] = {}
 
     def issue(self, player: str, arbiter: bool, name: str, scope: Scope = "play") -> Json:
         """It is listed before it works, so a crash leaves no token that cannot be revoked."""
@@ -47,9 +52,15 @@ class Tokens:
         return shown | {"token": token}
 
     def caller(self, token: str) -> Caller | None:
-        key = _token_key(token)
-        stored = self._store.redis.get(key)
-        return Caller(key, **orjson.loads(stored)) if stored else None
+        key, now = _token_key(token), time.monotonic()
+        if (trusted := self._trusted.get(key)) and now < trusted[0]:
+            return trusted[1]
+        if not (stored := self._store.redis.get(key)):
+            return None
+        if len(self._trusted) > 10_000:
+            self._trusted = {}
+        self._trusted[key] = now + TRUST_SECONDS, (caller := Caller(key, **orjson.loads(stored)))
+        return caller
 
     def holds(self, caller: Caller) -> bool:
         return bool(self._store.redis.exists(caller.key))
@@ -61,6 +72,12 @@ class Tokens:
         return sorted(listed, key=place_of)
 
     def revoke(self, player: str, token_id: str) -> bool:
+        """Once this returns, no process takes the token."""
+        if revoked := self._delete(player, token_id):
+            time.sleep(TRUST_SECONDS)
+        return revoked
+
+    def _delete(self, player: str, token_id: str) -> bool:
         redis = self._store.redis
         if stored := redis.hget(_list_key(player), token_id):
             redis.delete(orjson.loads(stored)["key"])
@@ -72,7 +89,8 @@ class Tokens:
         revoked = 0
         # One of them may be making another meanwhile.
         while tokens := self.of(player):
-            revoked += sum(self.revoke(player, token["id"]) for token in tokens)
+            revoked += sum(self._delete(player, token["id"]) for token in tokens)
+            time.sleep(TRUST_SECONDS)
         return revoked
 
 

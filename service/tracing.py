@@ -5,9 +5,9 @@ import re
 import time
 
 import structlog
-from flask import Response, g, request
+from flask import Response
 
-from service.context import parts
+from service.context import Visit
 
 REQUEST_ID = "X-Request-Id"
 # From a proxy. A token has an underscore, so one that is sent here by mistake is not logged.
@@ -16,17 +16,17 @@ _GIVEN_ID = re.compile("[A-Za-z0-9-]{8,64}")
 log = structlog.get_logger()
 
 
-def begin() -> None:
-    given = request.environ.get("HTTP_X_REQUEST_ID", "")
-    g.trace = given if _GIVEN_ID.fullmatch(given) else os.urandom(8).hex(), time.perf_counter()
-    structlog.contextvars.bind_contextvars(request_id=g.trace[0])
+def begin(visit: Visit) -> None:
+    given = visit.request.environ.get("HTTP_X_REQUEST_ID")
+    visit.id = given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()
+    visit.began = time.perf_counter()
+    structlog.contextvars.bind_contextvars(request_id=visit.id)
 
 
-def end(response: Response) -> None:
-    (request_id, began), hustings = g.trace, parts()
-    seconds, meters = time.perf_counter() - began, hustings.store.meters
-    operation = (request.endpoint or "unknown").rpartition(".")[2]
-    response.headers.add(REQUEST_ID, request_id)
+def end(visit: Visit, response: Response) -> None:
+    request, hustings = visit.request, visit.hustings
+    seconds, meters = time.perf_counter() - visit.began, hustings.store.meters
+    operation = visit.route.__name__ if visit.route else "unknown"
     meters.count("replies", str(response.status_code))
     if b"wait=" not in request.query_string:
         meters.observe("request_seconds", seconds, operation)
@@ -38,6 +38,6 @@ def end(response: Response) -> None:
             operation=operation,
             status=response.status_code,
             ms=round(1000 * seconds, 1),
-            player=g.caller and g.caller.player,
+            player=visit.caller and visit.caller.player,
             match=match if hustings.store.is_match_id(match) else None,
         )

@@ -1,11 +1,12 @@
 """A flask-smorest blueprint that reads requests our way."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import flask_smorest
-from flask import Request, Response, current_app, request
-from marshmallow import RAISE, Schema, ValidationError
+from flask import Request, Response, current_app
+from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
 from events.problem import Code, invalid, misshapen
@@ -27,7 +28,7 @@ def refuses(*codes: Code) -> Callable[[Route], Route]:
     return mark
 
 
-def refuse_stray_query() -> None:
+def refuse_stray_query(request: Request) -> None:
     """A route that takes no query would otherwise ignore `?at=3` without a word."""
     if not (request.query_string and request.path.startswith("/v1/") and request.endpoint):
         return
@@ -41,17 +42,26 @@ def refuse_stray_query() -> None:
 
 
 class _Parser(FlaskParser):
-    DEFAULT_UNKNOWN_BY_LOCATION: ClassVar[dict[str, str | None]] = {  # type: ignore[misc]
-        "json": RAISE,
-        "query": RAISE,
-    }
+    def parse(self, argmap: Any, req: Any = None, *, location: Any = None, **_: Any) -> Any:
+        """webargs's own would make a new schema for each request, and load an empty query too."""
+        schema, req = _instance(argmap), self.get_default_request()
+        if location == "query" and not req.query_string and (empty := _defaults(argmap)):
+            return empty.copy()
+        try:
+            sent = json_object(req) if location == "json" else self.load_querystring(req, schema)
+            return schema.load(sent)
+        except ValidationError as error:
+            raise misshapen(error) from error
 
-    def load_json(self, req: Request, schema: Schema) -> Any:
-        return json_object(req)
 
-    def handle_error(self, error: ValidationError, *args: Any, **kwargs: Any) -> NoReturn:
-        (by_field,) = error.messages_dict.values()
-        raise misshapen(ValidationError(by_field)) from error
+@cache
+def _instance(kind: type[Schema]) -> Schema:
+    return kind()
+
+
+@cache
+def _defaults(kind: type[Schema]) -> Any:
+    return None if _instance(kind).validate({}) else _instance(kind).load({})
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]

@@ -40,7 +40,7 @@ def drive(port, processes, script, turns):
                     wire.reply()
                     selector.unregister(wire.socket)
     took = time.perf_counter() - began
-    time.sleep(0.6)  # for the projector
+    time.sleep(0.9)  # for the projector
     for wire in wires:
         wire.close()
     return Run(1000 * (cpu_seconds(processes) - cpu) / len(seconds), len(seconds) / took, seconds)
@@ -55,7 +55,7 @@ class Players:
 
     def restock(self, matches):
         self._stock = [self._deal() for _ in range(matches)]
-        time.sleep(0.6)
+        time.sleep(0.9)
 
     def warm(self, port):
         """Has the web processes read every match."""

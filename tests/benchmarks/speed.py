@@ -29,7 +29,7 @@ from tests.matches import drafted, first_decision
 from tests.running import Running, wait_until
 from tests.service.client import over_the_wire
 
-TURNS, ROUNDS = 2000, 1
+TURNS, ROUNDS = 1500, 7
 USUAL_MOVES = {"campaign-secrets": 110, "election-night": 220, "cubicles": 80}
 GAMES = registry.newest()
 

@@ -2,7 +2,6 @@
 
 import signal
 
-import redis
 from rq import SimpleWorker
 
 from events import times
@@ -10,6 +9,7 @@ from events.referee import Referee
 from events.store import Store
 from service.local.own_redis import OwnRedis
 from tests.matches import ADA, BEN, SEED, aged, answer, eventually, logged, started
+from tests.redises import answers
 from tests.workers.crew import Crew
 
 BOTS = ("bot:random", "bot:heuristic")
@@ -100,10 +100,3 @@ def test_a_lost_job_is_leased_again_once_redis_is_back(tmp_path):
         # It stops on request with Redis down, too.
         worker.terminate()
         assert worker.wait(10) == 0
-
-
-def answers(client):
-    try:
-        return client.ping()
-    except redis.ConnectionError:
-        return False

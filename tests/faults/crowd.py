@@ -1,0 +1,74 @@
+"""Players who keep going through anything, as the guide tells client authors to."""
+
+import random
+import secrets
+import threading
+import time
+
+import requests
+
+from games import registry
+from tests.service.client import over_the_wire
+
+CLOCK_SECONDS = 3
+
+
+class Crowd:
+    def __init__(self, url, seed):
+        self.url, self.seed, self.calm = url, seed, threading.Event()
+        self.pair = [over_the_wire(url).sign_up() for _ in range(2)]
+        self.matches, self.receipts, self.surprises = [], [], []
+
+    def call(self, seat, path, body=None):
+        """Sends one request until it is answered."""
+        headers = {"Authorization": f"Bearer {self.pair[seat].token}"}
+        if body is not None and not body.get("decision"):
+            headers["Idempotency-Key"] = secrets.token_hex(16)
+        while True:
+            try:
+                with requests.Session() as session:
+                    session.trust_env = False
+                    method, url = "GET" if body is None else "POST", f"{self.url}/v1{path}"
+                    reply = session.request(method, url, json=body, headers=headers, timeout=2)
+                if "Retry-After" not in reply.headers:
+                    break
+            except requests.RequestException:
+                pass
+            time.sleep(0.2)
+        found = reply.json()
+        if "receipt" in found:
+            self.receipts.append(found["receipt"])
+        # Whatever else is refused here was overtaken by a timeout or a bot.
+        if reply.status_code >= 300 and (reply.status_code == 500 or "receipt" not in found):
+            self.surprises.append(f"{path} gave {found}")
+        return found
+
+    def play(self, number):
+        rng, games = random.Random(f"{self.seed} {number}"), registry.keys()
+        while not self.calm.is_set():
+            rival = {"kind": "bot"} if number % 2 else {"kind": "invite", "player": self.pair[1].id}
+            clock = {"move_seconds": CLOCK_SECONDS, "forfeit_after": None}
+            terms = {"game": games[number % len(games)], "seats": [{"kind": "me"}, rival]}
+            view = self.call(0, "/matches", terms | {"clock": clock})
+            self.matches.append(view["id"])
+            if view["status"] == "waiting":
+                self.call(1, f"/matches/{view['id']}/join", {"entropy": secrets.token_hex(32)})
+            self._finish(f"/matches/{view['id']}", rng)
+
+    def _finish(self, path, rng):
+        view = self.call(0, path)
+        while view.get("status") == "playing":
+            seat = view["waiting_for"][0]["seat"]
+            dawdling = not self.calm.is_set() and rng.random() < 0.02
+            if view["seats"][seat]["kind"] == "bot" or dawdling:
+                time.sleep(CLOCK_SECONDS * dawdling)
+                view = self.call(0, f"{path}?after={view['seq']}&wait=1")
+                continue
+            view = view if view["you"] == seat else self.call(seat, path)
+            if view["anytime"] and rng.random() < 0.1:
+                self.call(seat, f"{path}/moves", {"move": rng.choice(view["anytime"])["move"]})
+            elif decision := view["decision"]:
+                move = rng.choice(decision["choices"])["move"]
+                self.call(seat, f"{path}/moves", {"decision": decision["id"], "move": move})
+            time.sleep(0 if self.calm.is_set() else 0.05)
+            view = self.call(seat, path)

@@ -1,0 +1,65 @@
+"""What must be true after a storm."""
+
+import json
+from collections import Counter
+
+from events.times import millis
+from projections.shelf import Shelf
+from tests.exports import verified
+from tests.faults.crowd import CLOCK_SECONDS
+from tests.projections.contents import contents
+from tests.running import wait_until
+
+# An outage's ends are read from another process's clock.
+SLACK_MS = 50
+
+
+def findings(service, store, crowd, outages):
+    player, found, tally = crowd.pair[0], [], Counter(matches=len(crowd.matches))
+    wait_until(lambda: player.get("/health").status == 200)
+    keys = player.get("/v1/keys").ok()["keys"]
+    for match in crowd.matches:
+        exported = player.get(f"/v1/matches/{match}/export")
+        if exported.status != 200:
+            found.append(f"{match} has not ended")
+            continue
+        events = [json.loads(line) for line in exported.body.splitlines()[1:-1]]
+        receipts = [each for each in crowd.receipts if each["match"] == match]
+        if not (report := verified(exported.body, receipts, keys)).sound:
+            found.append(f"{match} does not verify at {report.bad_seq}: {report.why}")
+        found += [
+            f"{match}: {each}" for each in (*doubled(events, receipts), *robbed(events, outages))
+        ]
+        tally += Counter(receipts=len(receipts), events=len(events))
+        tally += Counter(timeouts=sum(event["actor"]["by"] == "timeout" for event in events))
+        tally += Counter(credits=sum(event["type"] == "clock.credited" for event in events))
+    wait_until(lambda: not Shelf(store).behind())
+    if sorted(each["id"] for each in player.matches(creator=player.id)) != sorted(crowd.matches):
+        found.append("the matches listed are not those that were created")
+    before = contents(store)
+    if service.run("rebuild").returncode or contents(store) != before:
+        found.append("the projections differ from a rebuild")
+    return found, tally
+
+
+def doubled(events, receipts):
+    """A player sends nothing until its last move is answered, so each has exactly one receipt."""
+    held = Counter(each["seq"] for each in receipts if each["kind"] == "move")
+    made = Counter(
+        e["seq"] for e in events if e["type"] == "move.made" and e["actor"]["by"] == "player"
+    )
+    return [f"event {seq} is a move that nobody was told of" for seq in made - held]
+
+
+def robbed(events, outages):
+    """Before each timeout, the seat must have had its whole time outside the outages."""
+    opened = {}
+    for event in events:
+        at = millis(event["at"])
+        if event["actor"]["by"] == "timeout":
+            since = opened[event["data"]["decision"]]
+            lost = sum(max(0, min(at, ended) - max(since, began)) for began, ended in outages)
+            if at - since - lost < 1000 * CLOCK_SECONDS - SLACK_MS:
+                yield f"event {event['seq']} timed out after {at - since - lost} ms of service"
+        for asked in event["data"].get("asked", ()):
+            opened.setdefault(asked["decision"], at)

@@ -1,0 +1,39 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import events
+from events.times import stamp
+from tests.faults import inquest, storm
+
+
+@pytest.mark.thorough
+def test_every_kind_of_fault_loses_nothing(tmp_path):
+    kinds = len(storm.BRIEF + storm.LONG)
+    found, tally = storm.weather(tmp_path, kinds)
+    assert found == []
+    assert tally["faults"] == kinds
+    assert min(tally["receipts"], tally["credits"], tally["timeouts"]) > 0
+
+
+@pytest.mark.thorough
+def test_an_append_that_confirms_what_it_has_dropped_is_caught(tmp_path):
+    broken = shutil.copytree(Path(events.__file__).parent, tmp_path / "broken" / "events")
+    sound, writes = (broken / "append.lua").read_text(), "local seq = head_seq\n"
+    drop = "if head_seq == 9 and redis.call('SET', log .. 'x', 1, 'NX') then return {'appended', now} end\n"
+    (broken / "append.lua").write_text(sound.replace(writes, drop + writes))
+    found, _ = storm.weather(tmp_path, 0, env={"PYTHONPATH": str(broken.parent)})
+    assert any("does not verify at 10: The server signed a receipt" in each for each in found)
+
+
+def test_the_inquest_notices_a_doubled_move_and_time_lost_to_an_outage():
+    def event(seq, by, at, **data):
+        return {"seq": seq, "type": "move.made", "at": stamp(at), "actor": {"by": by}, "data": data}
+
+    log = [
+        event(1, "player", 0, asked=[{"decision": "d"}]),
+        event(2, "timeout", 6000, decision="d"),
+    ]
+    assert inquest.doubled(log, [{"kind": "move", "seq": 1}]) == list(inquest.robbed(log, [])) == []
+    assert len(inquest.doubled(log, [])) == len(list(inquest.robbed(log, [(1000, 5000)]))) == 1
