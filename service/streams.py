@@ -84,7 +84,8 @@ class MatchSource:
 
     def news(self, hints: set[bytes]) -> Iterator[bytes]:
         head, *notes = self._lengths()
-        while self._seq is None or self._seq < head:
+        unsent = 1 if self._seq is None else head - self._seq
+        for _ in range(0, unsent, _EVENTS_AT_ONCE):
             yield self._update()
         for place, (topic, name) in enumerate(_NOTES.items()):
             if self._notes[place] < notes[place]:

@@ -16,6 +16,7 @@ from tests.running import Running, wait_until
 from tests.service.client import Client, answer, at, next_to_move, over_the_wire, play, wanted
 
 
+@pytest.mark.thorough
 def test_a_live_backup_brings_everything_back(tmp_path):
     file, keyed = tmp_path / "backup", {"Idempotency-Key": "one"}
     for name in ("old", "new"):

@@ -82,7 +82,8 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
 @needs("openssl")
 def test_tls_and_a_password(tmp_path):
     key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis -addext subjectAltName=IP:127.0.0.1"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis"
+    command += " -addext subjectAltName=IP:127.0.0.1"
     subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
     tls = {"tls_cert_file": certificate, "tls_key_file": key, "tls_auth_clients": "no"}
     url = f"rediss://:p%40ss@127.0.0.1:{port}/2?ssl_ca_certs={certificate}"
