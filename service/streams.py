@@ -13,7 +13,7 @@ from events.log import log_key, match_channel
 from events.match import OVER
 from events.notes import Topic, notes_channel
 from events.problem import Problem
-from events.store import match_key
+from events.store import Script, match_key
 from games.shapes import Json
 from projections import inbox, seat
 from projections.viewer import Viewer
@@ -23,7 +23,8 @@ from service.wakeups import ANYTHING
 from service.wiring import Hustings
 
 # Each stream picks its own pace in this range, so that thousands do not wake together.
-KEEP_ALIVE_SECONDS = (5.0, 9.0)
+KEEP_ALIVE_SECONDS = (7.0, 9.5)
+_LENGTHS = Script("events", "lengths.lua")
 _EVENTS_AT_ONCE = 200
 _RESYNC_SECONDS = 60
 _NOTES: dict[Topic, str] = {"talk": "talk", "looks": "look"}
@@ -110,10 +111,8 @@ class MatchSource:
         return message("update", {"events": events, "view": view}, match.seq)
 
     def _lengths(self) -> list[int]:
-        pipeline = self._hustings.store.redis.pipeline(transaction=False)
-        for key in (log_key(self._id), *(match_key(self._id, topic) for topic in _NOTES)):
-            pipeline.xlen(key)
-        return list(pipeline.execute())
+        keys = [log_key(self._id), *(match_key(self._id, topic) for topic in _NOTES)]
+        return list(self._hustings.store.run(_LENGTHS, keys))
 
 
 class InboxSource:
@@ -136,9 +135,8 @@ class InboxSource:
             self._over.clear()
             filed = (self._shelf.filed(f"{scope}:{self._player}") for scope in ("inbox", "live"))
             matches = matches.union(self._sent, *filed)
-        changes = [
-            change for row in self._shelf.rows(list(matches)) if (change := self._change(row))
-        ]
+        rows = self._shelf.rows(list(matches)) if matches else []
+        changes = [change for row in rows if (change := self._change(row))]
         if first:
             items = sorted((item for each in changes for item in each["items"]), key=inbox.place_of)
             yield message("inbox", {"items": items, "next": None})

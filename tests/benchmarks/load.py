@@ -3,8 +3,11 @@
 import random
 import selectors
 import time
+from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
+
+import psutil
 
 from tests.benchmarks.measuring import Wire
 
@@ -18,7 +21,12 @@ class Run(NamedTuple):
 
 
 def cpu_seconds(processes):
-    return sum(sum(process.cpu_times()[:2]) for process in processes)
+    """A child that ends, as Redis's does after it has rewritten its file, counts for its parent."""
+    total = 0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def drive(port, processes, script, turns):
