@@ -40,7 +40,9 @@ def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings
 
 
 @contextmanager
-def connected(settings: Settings, *, restoring: bool = False) -> Iterator[Hustings]:
+def connected(
+    settings: Settings, *, queues: bool = False, restoring: bool = False
+) -> Iterator[Hustings]:
     """The service on REDIS_URL, or else on the data folder's own Redis, known to answer."""
     import structlog
 
@@ -56,6 +58,8 @@ def connected(settings: Settings, *, restoring: bool = False) -> Iterator[Hustin
         try:
             hustings = Hustings(settings)
             hustings.store.check(restoring=restoring)
+            if queues:
+                _check_queues(settings.queue_url)
             for warning in hustings.store.warnings():
                 structlog.get_logger().warning(warning)
             yield hustings
@@ -65,12 +69,11 @@ def connected(settings: Settings, *, restoring: bool = False) -> Iterator[Hustin
             raise StartError(f"Redis has failed: {error}") from None
 
 
-def check_queues(hustings: Hustings) -> None:
+def _check_queues(url: str) -> None:
     from redis import RedisError
 
     from events.clients import address, connect
 
-    url = hustings.settings.queue_url
     try:
         clustered = connect(url).info("cluster")["cluster_enabled"]
     except ValueError:

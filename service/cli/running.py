@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from service.cli.common import check_queues, configured, connected, data_option, load_keys
+from service.cli.common import configured, connected, data_option, load_keys
 from service.local import folder
 from service.settings import Settings
 
@@ -36,9 +36,8 @@ def up(**flags: str | None) -> None:
         configured(**flags) as settings,
         folder.only_up(settings.data),
         listen(settings.host, settings.port) as listener,
-        connected(settings) as hustings,
+        connected(settings, queues=True) as hustings,
     ):
-        check_queues(hustings)
         load_keys(hustings)
         # The workers stop first, so that nobody times out while no move can be sent.
         stages = [parts.workers(settings), parts.web(listener), parts.projector()]
@@ -60,9 +59,8 @@ def serve(**flags: str | None) -> None:
     with (
         configured(**flags) as settings,
         listen(settings.host, settings.port) as listener,
-        connected(settings) as hustings,
+        connected(settings, queues=True) as hustings,
     ):
-        check_queues(hustings)
         load_keys(hustings)
         structlog.get_logger().info(f"Listening on {url_of(listener)}")
         Supervisor([parts.web(listener)], _environment(hustings.settings)).run()
@@ -80,8 +78,7 @@ def work(only: str | None, data: str | None) -> None:
     from service.local import parts
     from service.local.supervisor import Supervisor
 
-    with configured(only, data=data) as settings, connected(settings) as hustings:
-        check_queues(hustings)
+    with configured(only, data=data) as settings, connected(settings, queues=True) as hustings:
         if only:
             parts.run(only, hustings.settings)
         else:

@@ -86,9 +86,8 @@ def test_a_lost_job_is_leased_again_once_redis_is_back(tmp_path):
     server = OwnRedis(tmp_path / "data", durable=False)
     with Crew(server.url, tmp_path) as crew:
         referee = Referee(Store(server.url))
-        client = referee.store.redis
         with server.running():
-            match = aged(referee, 0, "bot:random", BEN)
+            client, match = referee.store.redis, aged(referee, 0, "bot:random", BEN)
             crew.dispatcher()
             eventually(lambda: client.llen("rq:queue:bots"))
             client.delete(*client.keys("rq:*"))
