@@ -14,6 +14,7 @@ Part = Literal["projector", "dispatcher", "timeouts", "bots"]
 PARTS: tuple[Part, ...] = get_args(Part)
 _RENEW_SECONDS = 2
 _EXPIRY_SECONDS = 6
+_LAST_REPORT_SECONDS = 0.5
 _STREAMS = "proj:open-streams"
 
 
@@ -21,29 +22,40 @@ def _key(part: str) -> str:
     return f"proj:{{alive}}:{part}"
 
 
-def keep_reporting(store: Store, stop: threading.Event, mark: Callable[[], None]) -> None:
-    while True:
+class Reporter:
+    """Sends a process's mark and its counts to Redis, every few seconds and when it is closed."""
+
+    def __init__(self, store: Store, mark: Callable[[], object]) -> None:
+        self._store, self._mark, self._closed = store, mark, threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closed.set()
+        if self._thread.is_alive():
+            self._thread.join(_LAST_REPORT_SECONDS)
+
+    def _run(self) -> None:
+        self._report()
+        while not self._closed.wait(_RENEW_SECONDS):
+            self._report()
+        self._report()
+
+    def _report(self) -> None:
         # The health check reports an unreachable Redis by itself.
         with contextlib.suppress(*STORE_ERRORS):
-            mark()
-            store.meters.send(store.redis)
-        if stop.is_set():
-            return
-        stop.wait(_RENEW_SECONDS)
+            self._mark()
+            self._store.meters.send(self._store.redis)
 
 
 @contextlib.contextmanager
 def present(store: Store, part: str) -> Iterator[None]:
-    stop = threading.Event()
-
-    def mark() -> None:
-        store.redis.set(_key(part), 1, ex=_EXPIRY_SECONDS)
-
-    threading.Thread(target=keep_reporting, args=(store, stop, mark), daemon=True).start()
-    try:
+    reporter = Reporter(store, lambda: store.redis.set(_key(part), 1, ex=_EXPIRY_SECONDS))
+    reporter.start()
+    with contextlib.closing(reporter):
         yield
-    finally:
-        stop.set()
 
 
 class StreamCount:

@@ -11,7 +11,7 @@ from service.wiring import Hustings
 
 
 def create_app(hustings: Hustings) -> Flask:
-    """Also starts the process's heartbeat and subscriber, which run until `hustings.stop`."""
+    """Also starts the process's heartbeat and subscriber, which run until it is closed."""
     app = Flask("hustings", static_folder=None)
     app.url_map.strict_slashes = False
     # One byte more, as a body of unknown length is cut off here without a word.

@@ -12,7 +12,7 @@ from events.keyring import Keyring
 from events.links import Links
 from events.moves import Moves
 from events.notes import Notes
-from events.presence import Part, StreamCount, keep_reporting, present
+from events.presence import Part, Reporter, StreamCount, present
 from events.referee import Referee
 from events.store import Store
 from projections.case_file import CaseFiles
@@ -47,6 +47,7 @@ class Hustings:
         self.presenter = Presenter(self.accounts, self.links, self.referee)
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
+        self._reporter = Reporter(self.store, self.streams.mark)
 
     @cached_property
     def queues(self) -> Any:
@@ -67,13 +68,17 @@ class Hustings:
         return Docket(self.referee, self.notes, self.keyring)
 
     def start_serving(self) -> None:
-        """Starts what runs beside the routes in a web process, until `stop` is set."""
+        """Starts what runs beside the routes in a web process, until `close`."""
+        self._reporter.start()
         for task, args in (
             (pulse.keep_beating, (self.store, self.stop)),
-            (keep_reporting, (self.store, self.stop, self.streams.mark)),
             (self.wakeups.listen, (self.stop,)),
         ):
             threading.Thread(target=task, args=args, daemon=True).start()
+
+    def close(self) -> None:
+        self.stop.set()
+        self._reporter.close()
 
     def run(self, part: Part) -> None:
         """Runs one background part until SIGTERM or SIGINT."""

@@ -9,9 +9,8 @@ import logging
 import resource
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gevent
 from gunicorn.app.base import BaseApplication
@@ -19,6 +18,9 @@ from gunicorn.glogging import Logger
 from gunicorn.workers.ggevent import GeventWorker
 
 from service.settings import Settings
+
+if TYPE_CHECKING:
+    from service.wiring import Hustings
 
 CONNECTIONS = 10_000  # for each worker
 DRAIN = 2.0  # seconds for open requests to finish at a stop
@@ -30,7 +32,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: int) -> None:
         self._settings = settings
         self._listener = listener
-        self.stop_waiting: Callable[[], None] = lambda: None
+        self.hustings: Hustings | None = None
         _allow_open_files(4 * CONNECTIONS)
         super().__init__()
 
@@ -52,9 +54,8 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from service.app import create_app
         from service.wiring import Hustings
 
-        hustings = Hustings(self._settings)
-        self.stop_waiting = hustings.stop.set
-        app = create_app(hustings)
+        self.hustings = Hustings(self._settings)
+        app = create_app(self.hustings)
         # A full collection visits every open stream, and holds all of them up meanwhile.
         gc.freeze()
         gc.set_threshold(20_000, 20, 500)
@@ -85,10 +86,13 @@ class _Worker(GeventWorker):  # type: ignore[misc]
         gevent.spawn(self._drain)
 
     def _drain(self) -> None:
-        self.app.stop_waiting()  # long polls answer now
+        if not (hustings := self.app.hustings):
+            sys.exit(0)
+        hustings.stop.set()  # long polls answer now
         deadline = time.monotonic() + DRAIN
         while self._open_requests and time.monotonic() < deadline:
             gevent.sleep(0.01)
+        hustings.close()
         sys.exit(0)
 
 

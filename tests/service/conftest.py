@@ -19,7 +19,7 @@ def app(tmp_path_factory):
         try:
             yield create_app(hustings)
         finally:
-            hustings.stop.set()
+            hustings.close()
 
 
 @pytest.fixture

@@ -97,7 +97,7 @@ def test_health_names_the_missing_parts_and_a_redis_that_could_lose_moves(api):
 
 def test_without_redis_a_client_is_told_to_try_again(tmp_path):
     hustings = Hustings(Settings(redis_url=f"unix://{tmp_path}/gone", data=tmp_path))
-    hustings.stop.set()
+    hustings.close()
     api = in_process(create_app(hustings))
     assert api.get("/health").problem(503, "unavailable")["down"] == ["redis"]
     for reply in (api.post("/v1/players", name="Ada"), api.get("/v1/matches")):

@@ -25,7 +25,7 @@ def limited(hustings):
 
     yield limited
     for each in started:
-        each.stop.set()
+        each.close()
 
 
 def test_a_rate_is_by_token_and_holds_across_processes(limited, ada, ben):
