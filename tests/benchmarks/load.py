@@ -29,10 +29,12 @@ def cpu_seconds(processes):
     return total
 
 
-def drive(port, processes, script, turns):
+def drive(port, processes, script, turns, warm=None):
     """`script(wire)` sends a request at each step, and is sent its reply. It yields True as a turn
     begins."""
-    wires, selector = [Wire(port, "") for _ in range(AT_ONCE)], selectors.DefaultSelector()
+    wires, selector = [Wire(port, None) for _ in range(AT_ONCE)], selectors.DefaultSelector()
+    if warm:
+        warm(wires)
     began, cpu, seconds = time.perf_counter(), cpu_seconds(processes), []
     for wire in wires:
         steps = script(wire)
@@ -65,14 +67,11 @@ class Players:
         self._stock = [self._deal() for _ in range(matches)]
         time.sleep(0.9)
 
-    def warm(self, port):
-        """Has the web processes read every match."""
-        wires = [Wire(port, None) for _ in range(AT_ONCE)]
+    def warm(self, wires):
+        """Has the web processes behind these wires read every match."""
         for match, _ in self._stock:
-            for wire in self._rng.sample(wires, 12):
+            for wire in self._rng.sample(wires, 20):
                 wire.get(f"/v1/matches/{match}/head")
-        for wire in wires:
-            wire.close()
 
     def size(self, of):
         return round(fmean(self._sizes[of]))

@@ -57,8 +57,8 @@ class Bench:
     def players(self, game, padding=0):
         return Players(self.pair, lambda: self.plant(game, padding))
 
-    def drive(self, script, turns=TURNS):
-        return drive(self.service.port, self.service.processes(), script, turns)
+    def drive(self, script, turns=TURNS, warm=None):
+        return drive(self.service.port, self.service.processes(), script, turns, warm)
 
     def turns(self, players, matches=2 * AT_ONCE + 40):
         players.restock(matches)
@@ -142,10 +142,9 @@ def long(stack):
 
     def run(padding):
         players = bench.players(game, padding)
-        players.restock(AT_ONCE + 8)
-        players.warm(bench.service.port)
-        bench.settle()
-        return bench.drive(players.script)
+        with bench.in_haste():
+            players.restock(AT_ONCE + 8)
+        return bench.drive(players.script, warm=players.warm)
 
     compare("A match ten times as long", lambda: run(10 * USUAL_MOVES[game.key]), lambda: run(0))
 
