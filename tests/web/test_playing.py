@@ -21,7 +21,7 @@ def test_a_newcomer_plays_the_bots_in_one_click(visit, wire):
     assert len(wait_until(lambda: wire.matches(player=view["created_by"]))) == 1
     ada.click("Rules").sees(SECRETS.rules["CS-1"].text)
     ada.click("Resign").click("Yes, resign").sees("Bot 1 wins").sees("5 checks passed")
-    ada.click("Rematch").sees("Bot 1").play(until=lambda: True)
+    ada.click("Rematch").page.wait_for_selector(".prompt")
     assert wire.view(ada.match)["rematch_of"] == view["id"]
     ada.open("").sees("Your turn in Campaign Secrets").inspect("lobby-with-turns")
 
