@@ -84,8 +84,10 @@ def offer(giver, *gifts):
 @pytest.mark.thorough
 def test_two_browsers_play_cubicles(visit, wire):
     ada = visit("new/cubicles").fill("Your name", "Ada Quill").choose("Seen by", "Only its players")
+    ada.leaves_nothing_to_chance(SEED)
     ada.inspect("setup").click("Create the match").sees("Waiting for players").inspect("waiting")
     ben = visit(ada.page.get_by_label("Send this link").input_value())
+    ben.leaves_nothing_to_chance(SEED)
     ben.fill("Your name", "Ben Ledger").click("Take a seat").sees("Quarter 1")
     ben.errors.clear()  # A private match is 404 until he has joined.
     ben.click("Talk").fill("Say something", "<img src=x> Truce?").click("Send")

@@ -40,6 +40,15 @@ class Visitor:
         expect(self.page.locator("h1")).to_be_visible()
         return self
 
+    def leaves_nothing_to_chance(self, seed):
+        """Until a reload, the page's entropy is a count, and its new matches have this seed."""
+        self.page.evaluate("() => { let n = 0; crypto.getRandomValues = (all) => all.fill(++n) }")
+        self.page.route(
+            "**/v1/matches",
+            lambda route: route.continue_(post_data=route.request.post_data_json | {"seed": seed}),
+        )
+        return self
+
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=re.compile(f"^{name}")).first.click()
         return self
