@@ -18,7 +18,7 @@ from games.shapes import Json
 from projections import inbox, seat
 from projections.viewer import Viewer
 from service.limits import StreamLease
-from service.tokens import Caller, revoked_channel
+from service.tokens import Caller, acting, revoked_channel
 from service.wakeups import ANYTHING
 from service.wiring import Hustings
 
@@ -105,8 +105,7 @@ class MatchSource:
         events = hustings.presenter.events(
             look, hustings.referee.log.read(self._id, first, match.seq)
         )
-        acting = player if self._caller and self._caller.scope == "play" else None
-        view = hustings.presenter.view(seat.view(match, look.viewer), acting)
+        view = hustings.presenter.view(seat.view(match, look.viewer), acting(self._caller))
         self._seq = match.seq
         return message("update", {"events": events, "view": view}, match.seq)
 

@@ -27,6 +27,11 @@ class Caller(NamedTuple):
     scope: Scope
 
 
+def acting(caller: Caller | None) -> str | None:
+    """Who may be shown a link's code. That is as good as a seat, so a `read` token may not."""
+    return caller.player if caller and caller.scope == "play" else None
+
+
 def revoked_channel(token_id: str) -> str:
     return f"revoked:{token_id}"
 

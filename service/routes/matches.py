@@ -9,7 +9,7 @@ from events.log import match_channel
 from events.rematch import rematch_id, rematch_terms
 from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
-from service.context import caller, claim, listing, parts, reply, signed_in, tagged, visitor
+from service.context import caller, claim, listing, parts, reply, signed_in, tagged, visit, visitor
 from service.routes.blueprint import LOCATION, Blueprint, refuses
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
@@ -23,6 +23,7 @@ from service.routes.requests import (
     from_,
     known_game,
 )
+from service.tokens import acting
 
 LONGEST_WAIT = 60
 _LOOK_AGAIN_SECONDS = 5.0
@@ -141,9 +142,7 @@ def get_view(query: Json, match_id: str) -> Response:
     if query["wait"] and view["seq"] <= query["after"]:
         _wait_for_event(match_id, query["after"], query["wait"])
         view = hustings.reader.view(match_id, player, query["viewer"])
-    # A link's code is as good as a seat, so a token that only reads does not get it.
-    acting = player if player and caller().scope == "play" else None
-    return reply(hustings.presenter.view(view, acting))
+    return reply(hustings.presenter.view(view, acting(visit().caller)))
 
 
 def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
