@@ -17,11 +17,11 @@ _PATIENCE_SECONDS = 3.0
 _SPARE_CONNECTIONS = 32
 
 
-def _options(timeout: float | None) -> dict[str, Any]:
+def _options() -> dict[str, Any]:
     """RESP2, for one shape of reply, and no silent resending of a write."""
     return {
         "protocol": 2,
-        "socket_timeout": timeout,
+        "socket_timeout": _PATIENCE_SECONDS,
         "socket_connect_timeout": 2.0,
         "retry": Retry(NoBackoff(), 0),
     }
@@ -29,7 +29,7 @@ def _options(timeout: float | None) -> dict[str, Any]:
 
 def _pool(url: str) -> redis.BlockingConnectionPool:
     return redis.BlockingConnectionPool.from_url(
-        url, max_connections=96, timeout=_PATIENCE_SECONDS, **_options(_PATIENCE_SECONDS)
+        url, max_connections=96, timeout=_PATIENCE_SECONDS, **_options()
     )
 
 
@@ -44,7 +44,7 @@ def connect_to_store(url: str) -> Any:
     if not node.info("cluster")["cluster_enabled"]:
         return node
     node.connection_pool.disconnect()
-    return RedisCluster.from_url(url, max_connections=10_000, **_options(_PATIENCE_SECONDS))
+    return RedisCluster.from_url(url, max_connections=10_000, **_options())
 
 
 def primaries(client: Any) -> list[Any]:

@@ -36,6 +36,7 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
         projector = Projector(Referee(store, kept=1), shelf)
         projector.quiet = True
         projector.catch_up(done=progress)
+        # The first pass is long. A second takes in what was played meanwhile, before the switch.
         projector.catch_up(done=progress)
         projector.quiet = False
         store.redis.set(GENERATION, shelf.generation)
