@@ -3,6 +3,7 @@
 import hashlib
 import json
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Literal
@@ -29,11 +30,20 @@ class Edition:
         rules = {rule["id"]: Rule(**rule) for rule in _toml(package, "rules.toml")["rule"]}
         return cls(version, rules, _toml(package, f"cards-{version}.toml"))
 
+    def cards(self, types: Iterable[Any]) -> list[Any]:
+        """Each entry of the card file, as the dataclass that has its `type`."""
+        kinds = {kind.type: kind for kind in types}
+        return [kinds[entry["type"]](**_frozen(entry)) for entry in self.card_file["card"]]
+
     @property
     def cards_hash(self) -> str:
         """Hashes the values, so that a comment or a line ending cannot make a new version."""
         values = json.dumps(self.card_file, sort_keys=True, separators=(",", ":"))
         return hashlib.sha256(values.encode()).hexdigest()
+
+
+def _frozen(entry: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
 
 
 def _toml(package: str, name: str) -> dict[str, Any]:

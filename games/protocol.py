@@ -114,6 +114,20 @@ class PublicEffect(Effect[S]):
 
 
 @dataclass(frozen=True)
+class DrawSeen(Effect[S]):
+    """Follows a public draw, and shows its cards to the seat that drew them."""
+
+    seat: Seat
+    cards: tuple[str, ...]
+
+    def seen_by(self, seat: Seat | None) -> bool:
+        return seat == self.seat
+
+    def apply(self, state: S) -> None:
+        """The draw has already moved them."""
+
+
+@dataclass(frozen=True)
 class Move:
     """What a seat sends. A subclass ends with its tag, as effects do."""
 

@@ -111,8 +111,7 @@ class Deck:
     """One version's cards, by key."""
 
     def __init__(self, edition: Edition) -> None:
-        kinds = {kind.type: kind for kind in CARD_TYPES}
-        cards = [kinds[entry["type"]](**entry) for entry in edition.card_file["card"]]
+        cards = edition.cards(CARD_TYPES)
         self.cards: Mapping[str, AnyCard] = {card.key: card for card in cards}
         self.secrets = {card.key: card for card in cards if isinstance(card, Secret)}
         self.defences = {card.key: card for card in cards if isinstance(card, Defence)}

@@ -103,8 +103,7 @@ class Deck:
     """One version's cards, by key. Only Events have copies, so a key names any card in play."""
 
     def __init__(self, edition: Edition) -> None:
-        kinds = {kind.type: kind for kind in CARD_TYPES}
-        cards = [kinds[entry["type"]](**entry) for entry in edition.card_file["card"]]
+        cards = edition.cards(CARD_TYPES)
         self.cards: Mapping[str, AnyCard] = {card.key: card for card in cards}
         self.corporations = {card.key: card for card in cards if isinstance(card, Corporation)}
         self.employees = {card.key: card for card in cards if isinstance(card, Employee)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from games.edition import Edition
 from games.protocol import Card, described, listed
@@ -83,18 +83,13 @@ class Box:
     """One version's cards, by key."""
 
     def __init__(self, edition: Edition) -> None:
-        kinds = {kind.type: kind for kind in CARD_TYPES}
-        cards = [kinds[entry["type"]](**_frozen(entry)) for entry in edition.card_file["card"]]
+        cards = edition.cards(CARD_TYPES)
         self.cards: Mapping[str, AnyCard] = {card.key: card for card in cards}
         self.states = {card.key: card for card in cards if isinstance(card, StateCard)}
         self.candidates = {card.key: card for card in cards if isinstance(card, Candidate)}
         self.running_mates = {card.key: card for card in cards if isinstance(card, RunningMate)}
         influence = [card for card in cards if isinstance(card, InfluenceCard)]
         self.decks = by_type(card.key for card in influence for _ in range(card.copies))
-
-
-def _frozen(entry: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
 
 
 def by_type(keys: Iterable[str]) -> list[Values]:
@@ -112,6 +107,10 @@ def keys_of(piles: Sequence[Values]) -> tuple[str, ...]:
 
 def spoken(influence: Influence) -> str:
     return "social media" if influence == "social" else influence
+
+
+def spoken_dice(dice: Iterable[Influence]) -> str:
+    return listed([spoken(die) for die in dice])
 
 
 def spoken_amounts(amounts: Amounts) -> str:

@@ -1,6 +1,13 @@
 """Questions and moves, in words for the seat that is asked."""
 
-from games.election_night.cards import INFLUENCES, Box, Politician, spoken, spoken_cards
+from games.election_night.cards import (
+    INFLUENCES,
+    Box,
+    Politician,
+    spoken,
+    spoken_cards,
+    spoken_dice,
+)
 from games.election_night.moves import (
     AskPartner,
     Claim,
@@ -14,7 +21,7 @@ from games.election_night.moves import (
 )
 from games.election_night.payments import votes_of
 from games.election_night.state import State
-from games.protocol import Move, Seat, Words, listed
+from games.protocol import Move, Seat, Words
 
 ACTIONS = {
     "steal": "Take both cards, or steal one from an opponent.",
@@ -29,9 +36,8 @@ def prompt(state: State, words: Words) -> str:
         case "candidate":
             return f"Choose your candidate{' and running mate' if state.running_mates else ''}."
         case "dice" if state.action:
-            return (
-                f"You rolled {dice(state)}, with a {state.action.title()}. {ACTIONS[state.action]}"
-            )
+            dice = spoken_dice(state.dice)
+            return f"You rolled {dice}, with a {state.action.title()}. {ACTIONS[state.action]}"
         case "partner" if state.wish:
             return (
                 f"{words.seat(state.turn)} asks for {spoken(state.wish.influence)} influence, "
@@ -51,7 +57,7 @@ def label(state: State, box: Box, seat: Seat, move: Move, words: Words) -> str:
             second = f" with {introduced(box.running_mates[mate])}" if mate else ""
             return f"Nominate {candidate.party.title()} {introduced(candidate)}{second}"
         case TakeDice():
-            return f"Take the dice: {dice(state)}"
+            return f"Take the dice: {spoken_dice(state.dice)}"
         case TakeOne():
             return f"Take one {spoken(move.influence)} card"
         case Steal():
@@ -71,10 +77,6 @@ def label(state: State, box: Box, seat: Seat, move: Move, words: Words) -> str:
             total = state.votes[seat] + state.votes[move.to]
             return f"Pledge to {words.seat(move.to)}, making {total} votes"
     return "Pass"
-
-
-def dice(state: State) -> str:
-    return listed([spoken(die) for die in state.dice])
 
 
 def introduced(card: Politician) -> str:

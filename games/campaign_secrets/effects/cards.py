@@ -5,7 +5,7 @@ from typing import Literal
 
 from games.campaign_secrets.cards import ELECTION_DAY, PRIMARIES
 from games.campaign_secrets.state import State
-from games.protocol import Effect, PublicEffect, Seat, Words, counted
+from games.protocol import DrawSeen, Effect, PublicEffect, Seat, Words, counted
 
 
 @dataclass(frozen=True)
@@ -39,18 +39,10 @@ class CardsDrawn(PublicEffect[State]):
 
 
 @dataclass(frozen=True)
-class CardsSeen(Effect[State]):
+class CardsSeen(DrawSeen[State]):
     """The cards just drawn, shown only to the seat that drew them."""
 
-    seat: Seat
-    cards: tuple[str, ...]
     type: Literal["cards.seen"] = "cards.seen"
-
-    def seen_by(self, seat: Seat | None) -> bool:
-        return seat == self.seat
-
-    def apply(self, state: State) -> None:
-        """The draw has already moved them."""
 
     def text(self, words: Words) -> str:
         return f"{'It is' if len(self.cards) == 1 else 'They are'} {words.cards(self.cards)}."

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from games.cubicles.state import Lot, Pile, State, Step
-from games.protocol import Effect, PublicEffect, Seat, Words, counted
+from games.protocol import DrawSeen, Effect, PublicEffect, Seat, Words, counted
 
 
 @dataclass(frozen=True)
@@ -189,18 +189,10 @@ class EventsDrawn(PublicEffect[State]):
 
 
 @dataclass(frozen=True)
-class EventsSeen(Effect[State]):
+class EventsSeen(DrawSeen[State]):
     """What a seat drew, shown to it alone."""
 
-    seat: Seat
-    cards: tuple[str, ...]
     type: Literal["events.seen"] = "events.seen"
-
-    def seen_by(self, seat: Seat | None) -> bool:
-        return seat == self.seat
-
-    def apply(self, state: State) -> None:
-        """The draw has already moved them."""
 
     def text(self, words: Words) -> str:
         return f"{words.seat(self.seat)} gets {words.cards(self.cards)}."

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from games.election_night.cards import FACES, INDEX, Influence, spoken, spoken_cards
+from games.election_night.cards import FACES, INDEX, Influence, spoken, spoken_cards, spoken_dice
 from games.election_night.state import Action, State
-from games.protocol import Effect, PublicEffect, Seat, Words, listed
+from games.protocol import DrawSeen, Effect, PublicEffect, Seat, Words, listed
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,9 @@ class TurnStarted(PublicEffect[State]):
 
     def text(self, words: Words) -> str:
         action = "" if self.action == "blank" else f", with a {self.action.title()}"
-        dice = listed([spoken(die) for die in self.dice])
-        return f"Turn {self.number}: {words.seat(self.seat)} rolls {dice}{action}."
+        return (
+            f"Turn {self.number}: {words.seat(self.seat)} rolls {spoken_dice(self.dice)}{action}."
+        )
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class DiceRerolled(PublicEffect[State]):
         state.dice = self.dice
 
     def text(self, words: Words) -> str:
-        return f"{words.seat(self.seat)} rerolls: {listed([spoken(die) for die in self.dice])}."
+        return f"{words.seat(self.seat)} rerolls: {spoken_dice(self.dice)}."
 
 
 @dataclass(frozen=True)
@@ -95,18 +96,10 @@ class CardsDrawn(PublicEffect[State]):
 
 
 @dataclass(frozen=True)
-class CardsSeen(Effect[State]):
+class CardsSeen(DrawSeen[State]):
     """The cards just drawn, shown only to the seat that drew them."""
 
-    seat: Seat
-    cards: tuple[str, ...]
     type: Literal["cards.seen"] = "cards.seen"
-
-    def seen_by(self, seat: Seat | None) -> bool:
-        return seat == self.seat
-
-    def apply(self, state: State) -> None:
-        """The draw has already moved them."""
 
     def text(self, words: Words) -> str:
         return f"That is {words.cards(self.cards)}: {spoken_cards(self.cards)}."
