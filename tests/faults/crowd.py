@@ -11,6 +11,9 @@ from games import registry
 from tests.service.client import over_the_wire
 
 CLOCK_SECONDS = 3
+# For each player, how often it leaves a decision to the clock while the storm lasts. The first
+# always does, so that a clock runs into every outage and on to its timeout.
+DAWDLING = [1] + [0.02] * 9
 
 
 class Crowd:
@@ -53,22 +56,31 @@ class Crowd:
             self.matches.append(view["id"])
             if view["status"] == "waiting":
                 self.call(1, f"/matches/{view['id']}/join", {"entropy": secrets.token_hex(32)})
-            self._finish(f"/matches/{view['id']}", rng)
+            self._finish(f"/matches/{view['id']}", rng, DAWDLING[number])
 
-    def _finish(self, path, rng):
+    def _finish(self, path, rng, dawdling):
         view = self.call(0, path)
         while view.get("status") == "playing":
             seat = view["waiting_for"][0]["seat"]
-            dawdling = not self.calm.is_set() and rng.random() < 0.02
-            if view["seats"][seat]["kind"] == "bot" or dawdling:
-                time.sleep(CLOCK_SECONDS * dawdling)
-                view = self.call(0, f"{path}?after={view['seq']}&wait=1")
+            if view["seats"][seat]["kind"] == "bot":
+                view = self._next(0, path, view)
                 continue
             view = view if view["you"] == seat else self.call(seat, path)
-            if view["anytime"] and rng.random() < 0.1:
+            if not self.calm.is_set() and rng.random() < dawdling:
+                self._sit_out(seat, path, view)
+            elif view["anytime"] and rng.random() < 0.1:
                 self.call(seat, f"{path}/moves", {"move": rng.choice(view["anytime"])["move"]})
             elif decision := view["decision"]:
                 move = rng.choice(decision["choices"])["move"]
                 self.call(seat, f"{path}/moves", {"decision": decision["id"], "move": move})
             time.sleep(0 if self.calm.is_set() else 0.05)
             view = self.call(seat, path)
+
+    def _sit_out(self, seat, path, view):
+        """Waits until the seat's decision is over, however much time it is credited."""
+        left = view["decision"]
+        while view["decision"] and view["decision"]["id"] == left["id"]:
+            view = self._next(seat, path, view)
+
+    def _next(self, seat, path, view):
+        return self.call(seat, f"{path}?after={view['seq']}&wait=1")

@@ -31,7 +31,8 @@ def findings(service, store, crowd, outages):
             f"{match}: {each}" for each in (*doubled(events, receipts), *robbed(events, outages))
         ]
         tally += Counter(receipts=len(receipts), events=len(events))
-        tally += Counter(timeouts=sum(event["actor"]["by"] == "timeout" for event in events))
+        lost = [ms for _, _, ms in timeouts(events, outages)]
+        tally += Counter(timeouts=len(lost), timeouts_across_outages=sum(map(bool, lost)))
         tally += Counter(credits=sum(event["type"] == "clock.credited" for event in events))
     wait_until(lambda: not Shelf(store).behind())
     if sorted(each["id"] for each in player.matches(creator=player.id)) != sorted(crowd.matches):
@@ -53,13 +54,21 @@ def doubled(events, receipts):
 
 def robbed(events, outages):
     """Before each timeout, the seat must have had its whole time outside the outages."""
+    return [
+        f"event {seq} timed out after {served} ms of service"
+        for seq, served, _ in timeouts(events, outages)
+        if served < 1000 * CLOCK_SECONDS - SLACK_MS
+    ]
+
+
+def timeouts(events, outages):
+    """Each timeout's seq, and how many ms of its decision fell outside and inside the outages."""
     opened = {}
     for event in events:
         at = millis(event["at"])
         if event["actor"]["by"] == "timeout":
             since = opened[event["data"]["decision"]]
             lost = sum(max(0, min(at, ended) - max(since, began)) for began, ended in outages)
-            if at - since - lost < 1000 * CLOCK_SECONDS - SLACK_MS:
-                yield f"event {event['seq']} timed out after {at - since - lost} ms of service"
+            yield event["seq"], at - since - lost, lost
         for asked in event["data"].get("asked", ()):
             opened.setdefault(asked["decision"], at)

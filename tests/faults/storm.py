@@ -20,7 +20,7 @@ import redis
 from events import times
 from events.store import Store
 from service.local.own_redis import OwnRedis
-from tests.faults.crowd import CLOCK_SECONDS, Crowd
+from tests.faults.crowd import CLOCK_SECONDS, DAWDLING, Crowd
 from tests.faults.inquest import findings
 from tests.running import Running, wait_until
 
@@ -100,7 +100,9 @@ def weather(folder, faults, seed=0, env=None):
     """What was lost or broken, and a tally of what happened."""
     with Running(folder, {"HUSTINGS_RATE_LIMITS": "off", **(env or {})}) as service:
         storm, crowd = Storm(service, seed), Crowd(service.url, seed)
-        players = [threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(9)]
+        players = [
+            threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(len(DAWDLING))
+        ]
         for player in players:
             player.start()
         wait_until(lambda: len(crowd.receipts) > 100)

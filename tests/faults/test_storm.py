@@ -14,7 +14,7 @@ def test_every_kind_of_fault_loses_nothing(tmp_path):
     found, tally = storm.weather(tmp_path, kinds)
     assert found == []
     assert tally["faults"] == kinds
-    assert min(tally["receipts"], tally["credits"], tally["timeouts"]) > 0
+    assert min(tally["receipts"], tally["credits"], tally["timeouts_across_outages"]) > 0
 
 
 @pytest.mark.thorough
@@ -36,5 +36,5 @@ def test_the_inquest_notices_a_doubled_move_and_time_lost_to_an_outage():
         event(1, "player", 0, asked=[{"decision": "d"}]),
         event(2, "timeout", 6000, decision="d"),
     ]
-    assert inquest.doubled(log, [{"kind": "move", "seq": 1}]) == list(inquest.robbed(log, [])) == []
-    assert len(inquest.doubled(log, [])) == len(list(inquest.robbed(log, [(1000, 5000)]))) == 1
+    assert inquest.doubled(log, [{"kind": "move", "seq": 1}]) == inquest.robbed(log, []) == []
+    assert len(inquest.doubled(log, [])) == len(inquest.robbed(log, [(1000, 5000)])) == 1
