@@ -1,5 +1,4 @@
 import contextlib
-import random
 import select
 import socket
 import tempfile
@@ -23,10 +22,15 @@ from workers.timeouts import take_timeouts
 
 
 def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(referee, moves):
-    worker, rng, winners = Referee(referee.store), random.Random(0), Counter()
+    worker, winners = Referee(referee.store), Counter()
+
+    def handicap(side, other):
+        """Whoever is ahead starts later, which keeps the race close on any machine."""
+        time.sleep(max(0, winners[side] - winners[other]) / 2000)
 
     def time_out(match, deadline):
         time.sleep(max(0, deadline + 1 - times.now()) / 1000)
+        handicap("timeout", "player")
         pulse.beat(worker.store, [partition_of(match.id)])
         take_timeouts(worker, match.id, times.now())
 
@@ -35,7 +39,7 @@ def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(r
             match = aged(referee, 60_000 - 3, move_seconds=60)
             decision = first_decision(match)
             timeout = pool.submit(time_out, match, decision.deadline)
-            time.sleep(rng.uniform(0, 0.008))
+            handicap("player", "timeout")
             try:
                 moves.make(match.id, ADA, decision.id, choices(match)[0])
                 told = "player"
