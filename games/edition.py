@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, Literal
 
+from games.protocol import with_tuples
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -33,17 +35,13 @@ class Edition:
     def cards(self, types: Iterable[Any]) -> list[Any]:
         """Each entry of the card file, as the dataclass that has its `type`."""
         kinds = {kind.type: kind for kind in types}
-        return [kinds[entry["type"]](**_frozen(entry)) for entry in self.card_file["card"]]
+        return [kinds[entry["type"]](**with_tuples(entry)) for entry in self.card_file["card"]]
 
     @property
     def cards_hash(self) -> str:
         """Hashes the values, so that a comment or a line ending cannot make a new version."""
         values = json.dumps(self.card_file, sort_keys=True, separators=(",", ":"))
         return hashlib.sha256(values.encode()).hexdigest()
-
-
-def _frozen(entry: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in entry.items()}
 
 
 def _toml(package: str, name: str) -> dict[str, Any]:

@@ -224,3 +224,12 @@ def ranked(scores: Sequence[int], merits: Sequence[tuple[int, ...]]) -> tuple[St
         for seat, merit in enumerate(merits)
     ]
     return tuple(sorted(places, key=lambda place: place.rank))
+
+
+def with_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    """Stored values as a frozen dataclass takes them: each list, at any depth, as a tuple."""
+    return {name: _frozen(v) if type(v) is list else v for name, v in values.items()}
+
+
+def _frozen(items: list[Any]) -> tuple[Any, ...]:
+    return tuple([_frozen(item) if type(item) is list else item for item in items])

@@ -9,7 +9,7 @@ import orjson
 from marshmallow import fields
 
 from games.game import AnyGame
-from games.protocol import Effect, Move, suggestion
+from games.protocol import Effect, Move, suggestion, with_tuples
 
 Json = dict[str, Any]
 
@@ -111,9 +111,4 @@ def load_options(game: AnyGame, sent: Json) -> Any:
 
 def load_effect(game: AnyGame, stored: Json) -> Effect[Any]:
     """Trusts its input, which is the log: a schema would make a replay ten times slower."""
-    values: Json = {k: _frozen(v) if type(v) is list else v for k, v in stored.items()}
-    return effects_of(game)[stored["type"]](**values)
-
-
-def _frozen(items: list[Any]) -> tuple[Any, ...]:
-    return tuple([_frozen(item) if type(item) is list else item for item in items])
+    return effects_of(game)[stored["type"]](**with_tuples(stored))
