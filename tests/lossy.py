@@ -38,10 +38,11 @@ def pour(source, sink, until=float("inf")):
 
 
 @contextmanager
-def lossy_http(port, seed=0):
+def lossy_http(port, seed=3):
     """Drops one request or reply in ten, and cuts streams. Gives its URL and a count of its work.
 
-    A connection stands for a request, as the example bot uses each only once.
+    A connection stands for a request, as the example bot uses each only once. This seed drops
+    both kinds from the first few requests on, so a short run gets its share too.
     """
     rng, lost = random.Random(seed), Counter()
 
@@ -55,7 +56,8 @@ def lossy_http(port, seed=0):
             server.sendall(request)
             threading.Thread(target=pour, args=(client, server), daemon=True).start()
             if fate < 0.1:
-                lost["replies"] += bool(server.recv(1))
+                if server.recv(1):
+                    lost["replies"] += 1
             elif b"/stream " in request:
                 pour(server, client, time.monotonic() + rng.uniform(0.2, 2))
                 lost["streams"] += 1

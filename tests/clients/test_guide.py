@@ -52,5 +52,5 @@ def test_the_python_bot_loses_no_move_to_a_bad_network(tmp_path, count):
             sent = [e["seq"] for e in events[1:] if e["actor"]["by"] == "player"]
             held = [r["seq"] for r in receipts if r["match"] == match["id"] and "code" not in r]
             assert held == sent
-    assert min(lost["requests"], lost["replies"]) >= count
+    assert min(lost["requests"], lost["replies"]) > lost["seen"] / 50
     assert lost["streams"] or count < 50
