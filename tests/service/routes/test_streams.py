@@ -6,7 +6,7 @@ from games import registry
 from service import streams
 from service.limits import StreamLease
 from tests.running import Running, wait_until
-from tests.service.client import at, over_the_wire, play
+from tests.service.client import SEED, at, over_the_wire, play
 from tests.service.listening import events_until, listening
 
 
@@ -39,7 +39,7 @@ def test_each_viewer_is_streamed_what_it_could_read(service, wire, ada, ben, gam
 
 
 def test_a_long_backlog_comes_in_order(service, ada):
-    match = ada.create("bot", "bot", "bot", game=registry.find("election-night"))
+    match = ada.create("bot", "bot", "bot", game=registry.find("election-night"), seed=SEED)
     wait_until(lambda: ada.view(match)["status"] == "finished")
     whole = ada.events(match, as_="spectator")
     assert len(whole) > 200
