@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from events.decisions import Decision
 from events.event import Event
 from events.match import Match
-from events.notes import Notes
+from events.match.decisions import Decision
 from events.problem import Problem
-from events.referee import Referee
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from events.times import millis
-from events.verify.again import Unsound, decide_again, unstarted
-from events.verify.traced import TracedDraft
+from events.verify.chance_trace import TracedDraft
+from events.verify.redecide import Unsound, decide_again, unstarted
 from games.protocol import Words, counted
 from games.shapes import Json, load_effect
 from projections import seat

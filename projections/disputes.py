@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from events.disputes import dispute_id
-from events.match import OVER, Dispute, Match
+from events.match import Match
+from events.match.disputes import dispute_id
+from events.match.state import OVER, Dispute
 from events.times import millis
 from games.shapes import Json
 from projections.shelf import Shelf

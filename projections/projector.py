@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 import structlog
 
 from events import times
-from events.bell import Bell
-from events.clients import STORE_ERRORS
 from events.match import Match
-from events.referee import Referee
+from events.store.connections import STORE_ERRORS
+from events.store.referee import Referee
+from events.store.wakeups import Bell
 from games.shapes import Json
 from projections import disputes, inbox, lobby, records, seat
 from projections.shelf import Projection, Shelf

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from events.disputes import has_a_case_for
 from events.match import Match
-from events.notes import Notes
+from events.match.disputes import has_a_case_for
 from events.problem import Problem, invalid, no_such_match
-from events.referee import Referee
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from events.times import stamp
 from games.shapes import Json
 from projections import seat

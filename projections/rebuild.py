@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from itertools import islice
 
-from events.log import feed_key
-from events.referee import Referee
 from events.store import Store, StoreError
+from events.store.event_store import feed_key
+from events.store.referee import Referee
 from projections.projector import Projector
 from projections.shelf import GENERATION, GENERATION_SECONDS, Shelf
 

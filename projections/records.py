@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from events.disputes import VOID
 from events.match import Match
+from events.match.disputes import VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from events.event import Event
-from events.match import Chair, Match
+from events.match import Match
+from events.match.state import Chair
 from events.times import stamp
 from games.protocol import Move, Seat, Words
 from games.shapes import Json, load_effect

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 import orjson
 
 from events.event import Event, canonical
-from events.log import feed_key, log_key
-from events.store import Call, Script, Store, match_key, partition_key, partition_of
+from events.store import Store
+from events.store.event_store import feed_key, log_key
+from events.store.redis_store import Call, Script, match_key, partition_key, partition_of
 from games.shapes import Json
 from projections.viewer import SPECTATOR
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from events.disputes import VOID
 from events.match import Match
+from events.match.disputes import VOID
 from events.times import millis
 from games.game import AnyGame
 from games.protocol import Seat, Words, counted, listed

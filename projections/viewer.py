@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from events.match import OVER
+from events.match.state import OVER
 from events.problem import Problem, invalid, no_such_match
 from games.protocol import Seat
 from games.shapes import Json

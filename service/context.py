@@ -9,8 +9,8 @@ from typing import Any, ParamSpec
 import orjson
 from flask import Request, Response, current_app, request
 
-from events.claims import Claim
 from events.problem import Problem
+from events.store.idempotency import Claim
 from service import retries
 from service.limits import Allowance, network_of
 from service.tokens import Caller

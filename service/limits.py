@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import redis
 
-from events.clients import STORE_ERRORS
 from events.problem import Problem
+from events.store.connections import STORE_ERRORS
 from games.shapes import LARGEST_INTEGER
 from projections.shelf import Shelf
 from service.settings import Rate, Settings

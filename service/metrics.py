@@ -10,8 +10,10 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from events import due, presence, times
-from events.meters import BUCKETS, METERS
+from events import times
+from events.operations import liveness
+from events.operations.metrics import BUCKETS, METERS
+from events.store import timers
 from service.wiring import Hustings
 from workers.queues import QueueName, WorkQueue
 
@@ -51,18 +53,20 @@ class Metrics(Collector):
 
     def _gauges(self) -> Iterator[Metric]:
         hustings, now = self._hustings, times.now()
-        store, absent = hustings.store, presence.absent(hustings.store)
+        store, absent = hustings.store, liveness.absent(hustings.store)
         queues = {name: len(WorkQueue(name, hustings.queues)) for name in get_args(QueueName)}
         overdue = {
-            lane: sum(store.redis.zcount(due.lane_key(p, lane), 0, now) for p in store.partitions)
-            for lane in due.LANES
+            lane: sum(
+                store.redis.zcount(timers.lane_key(p, lane), 0, now) for p in store.partitions
+            )
+            for lane in timers.LANES
         }
-        up = {part: part not in absent for part in presence.PARTS}
+        up = {part: part not in absent for part in liveness.PARTS}
         yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
         yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)
         yield _gauge("part_up", "Whether each background part answers.", "part", up)
         totals = {
-            "open_streams": ("Open streams.", presence.open_streams(store)),
+            "open_streams": ("Open streams.", liveness.open_streams(store)),
             "unprojected_matches": ("Matches that the lists lag.", hustings.shelf.behind()),
         }
         for name, (about, total) in totals.items():

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from events.commands.invite_codes import Links
 from events.event import Event
-from events.links import Links
 from events.match import Match
-from events.referee import Referee
+from events.store.referee import Referee
 from games.shapes import Json
 from projections import seat
 from projections.reader import Look

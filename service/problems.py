@@ -7,8 +7,8 @@ import structlog
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from events.clients import STORE_ERRORS
 from events.problem import Code, Problem
+from events.store.connections import STORE_ERRORS
 from service.bodies import too_large
 
 MEDIA_TYPE = "application/problem+json"

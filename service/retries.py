@@ -7,10 +7,10 @@ from contextlib import suppress
 import orjson
 from flask import Response, request
 
-from events.claims import Claim
-from events.clients import STORE_ERRORS
 from events.event import canonical
 from events.problem import Problem, invalid
+from events.store.connections import STORE_ERRORS
+from events.store.idempotency import Claim
 from games.shapes import Json
 from service.bodies import json_object
 from service.wiring import Hustings

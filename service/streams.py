@@ -8,12 +8,12 @@ from typing import Protocol
 
 import orjson
 
-from events.clients import STORE_ERRORS
-from events.log import log_key, match_channel
-from events.match import OVER
-from events.notes import Topic, notes_channel
+from events.match.state import OVER
 from events.problem import Problem
-from events.store import Script, match_key
+from events.store.connections import STORE_ERRORS
+from events.store.event_store import log_key, match_channel
+from events.store.redis_store import Script, match_key
+from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, seat
 from projections.viewer import Viewer
@@ -24,7 +24,7 @@ from service.wiring import Hustings
 
 # Each stream picks its own pace in this range, so that thousands do not wake together.
 KEEP_ALIVE_SECONDS = (7.0, 9.5)
-_LENGTHS = Script("events", "lengths.lua")
+_LENGTHS = Script("events.store", "lengths.lua")
 _EVENTS_AT_ONCE = 200
 _RESYNC_SECONDS = 60
 _NOTES: dict[Topic, str] = {"talk": "talk", "looks": "look"}

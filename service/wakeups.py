@@ -8,8 +8,8 @@ from typing import Any
 
 import redis
 
-from events.clients import connect
 from events.store import Store
+from events.store.connections import connect
 
 _TIDY_SECONDS = 5.0
 _RECONNECT_SECONDS = 0.25

@@ -5,16 +5,16 @@ import threading
 from functools import cached_property
 from typing import Any
 
-from events import pulse
-from events.clients import connect
-from events.docket import Docket
-from events.keyring import Keyring
-from events.links import Links
-from events.moves import Moves
-from events.notes import Notes
-from events.presence import Part, Reporter, StreamCount, present
-from events.referee import Referee
+from events.commands.disputes import Docket
+from events.commands.invite_codes import Links
+from events.commands.moves import Moves
+from events.operations import heartbeat
+from events.operations.liveness import Part, Reporter, StreamCount, present
+from events.proof.keyring import Keyring
 from events.store import Store
+from events.store.connections import connect
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
@@ -71,7 +71,7 @@ class Hustings:
         """Starts what runs beside the routes in a web process, until `close`."""
         self._reporter.start()
         for task, args in (
-            (pulse.keep_beating, (self.store, self.stop)),
+            (heartbeat.keep_beating, (self.store, self.stop)),
             (self.wakeups.listen, (self.stop,)),
         ):
             threading.Thread(target=task, args=args, daemon=True).start()

@@ -4,12 +4,12 @@ import hashlib
 import random
 from io import BytesIO
 
-from events import disputes, export, play, seating
-from events.draft import Draft
-from events.keyring import Key
-from events.match import Match
+from events.match import Match, disputes, play, seating
+from events.match.pending_events import Draft
+from events.proof import export
+from events.proof.keyring import Key
 from events.times import millis
-from events.verify.reading import read_export
+from events.verify.parsing import read_export
 from events.verify.report import verify
 from tests.games.tabletop import Seeded, by_heuristic
 from tests.matches import agreed, first_decision

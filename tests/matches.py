@@ -3,11 +3,11 @@
 import secrets
 import time
 
-from events import play, seating, terms, times
-from events.draft import Draft
-from events.log import Guard
-from events.match import Match
-from events.terms import Clock, SeatPlan
+from events import times
+from events.match import Match, play, seating, terms
+from events.match.pending_events import Draft
+from events.match.terms import Clock, SeatPlan
+from events.store.event_store import Guard
 from games import registry
 from games.shapes import plain
 

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from events import chance
-from events.verify.again import COMMANDS
+from events.match import chance
+from events.verify.redecide import COMMANDS
 from games import registry
 from tests.exports import ENTROPY, verified
 from tests.manual import DOCS, follow, needs

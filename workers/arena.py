@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from marshmallow import ValidationError
 
-from events import due, export, play, seating
-from events.draft import Draft
-from events.keyring import Key
-from events.match import Match
-from events.terms import SeatPlan, agree
+from events.match import Match, play, seating
+from events.match.pending_events import Draft
+from events.match.terms import SeatPlan, agree
+from events.proof import export
+from events.proof.keyring import Key
+from events.store import timers
 from games import registry
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain
@@ -63,7 +64,7 @@ class Arena:
         names = {_player(index): level for index, level in enumerate(self.levels)}
         random.seed(match.id)  # for an author's bot
         while not match.over:
-            if chores := due.chores(match):
+            if chores := timers.chores(match):
                 ask = chores[0].ask
                 play.move(draft, "bot", ask.seat, answer(match, ask, search))
             else:

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import structlog
 
-from events import due, play
-from events.draft import Draft
-from events.due import Chore
-from events.log import Guard
-from events.match import Match
-from events.referee import Referee
+from events.match import Match, play
+from events.match.pending_events import Draft
+from events.store import timers
+from events.store.event_store import Guard
+from events.store.referee import Referee
+from events.store.timers import Chore
 from games.protocol import Move
 from workers.failures import described
 from workers.queues import LEASE_MS
@@ -59,7 +59,7 @@ class BotTurns:
 
     def _next_chore(self, run: _Run) -> Chore | None:
         now = max(self._referee.log.now(run.match.id), run.leased_at, run.match.at)
-        ready = (chore for chore in due.chores(run.match) if chore.at <= now)
+        ready = (chore for chore in timers.chores(run.match) if chore.at <= now)
         return next((chore for chore in ready if chore.decision or not run.skips_offers), None)
 
     def _bot_move(self, run: _Run, chore: Chore) -> None:
@@ -115,7 +115,7 @@ class BotTurns:
 
 
 def _is_open(match: Match, chore: Chore) -> bool:
-    return any((c.ask, c.decision) == (chore.ask, chore.decision) for c in due.chores(match))
+    return any((c.ask, c.decision) == (chore.ask, chore.decision) for c in timers.chores(match))
 
 
 def _play(draft: Draft, chore: Chore, move: Move | None) -> None:

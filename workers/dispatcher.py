@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import structlog
 
-from events.bell import Bell
-from events.clients import STORE_ERRORS, connect
-from events.due import LANES, Lane, lane_key
-from events.pulse import pulse_key
-from events.store import Script, Store
+from events.operations.heartbeat import pulse_key
+from events.store import Store
+from events.store.connections import STORE_ERRORS, connect
+from events.store.redis_store import Script
+from events.store.timers import LANES, Lane, lane_key
+from events.store.wakeups import Bell
 from workers.queues import LEASE_MS, Leases, QueueName, WorkQueue
 
 

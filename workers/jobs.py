@@ -6,11 +6,11 @@ from functools import partial
 import redis
 import structlog
 
-from events.referee import Referee
+from events.commands.timeouts import take_timeouts
+from events.store.referee import Referee
 from workers.bot_turns import BotTurns
 from workers.failures import described
 from workers.queues import Leases
-from workers.timeouts import take_timeouts
 
 log = structlog.get_logger()
 

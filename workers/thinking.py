@@ -6,9 +6,10 @@ import signal
 from collections.abc import Iterator
 from typing import Literal
 
-from events.due import Chore
 from events.match import Match
-from events.store import Script, Store, match_key
+from events.store import Store
+from events.store.redis_store import Script, match_key
+from events.store.timers import Chore
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
 from workers.bots import answer

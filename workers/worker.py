@@ -14,8 +14,8 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
-from events.clients import connect
-from events.referee import Referee
+from events.store.connections import connect
+from events.store.referee import Referee
 from workers.jobs import Jobs
 from workers.queues import QueueName
 

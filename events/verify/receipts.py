@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
-from events.chance import SeededChance
 from events.event import Event, canonical
-from events.keyring import base64url, thumbprint
 from events.match import Match
+from events.match.chance import SeededChance
+from events.proof.keyring import base64url, thumbprint
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Table
 from games.shapes import Json, load_move
 

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from events import chance
-from events.draft import Draft
 from events.event import FORMAT_VERSION, NO_HASH, Event, hash_of
-from events.match import Match
+from events.match import Match, chance
+from events.match.pending_events import Draft
 from events.times import millis
-from events.verify.again import COMMANDS, Unsound, decide_again, unstarted
-from events.verify.reading import Export, Unreadable
+from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, check, public_keys, signature_fault
+from events.verify.redecide import COMMANDS, Unsound, decide_again, unstarted
 from games.protocol import counted
 from games.registry import UnknownGame
 from games.shapes import Json

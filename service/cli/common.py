@@ -46,8 +46,8 @@ def connected(
     """The service on REDIS_URL, or else on the data folder's own Redis, known to answer."""
     import structlog
 
-    from events.clients import STORE_ERRORS
     from events.store import StoreError
+    from events.store.connections import STORE_ERRORS
     from service.local.own_redis import OwnRedis
     from service.wiring import Hustings
 
@@ -72,7 +72,7 @@ def connected(
 def _check_queues(url: str) -> None:
     from redis import RedisError
 
-    from events.clients import address, connect
+    from events.store.connections import address, connect
 
     try:
         clustered = connect(url).info("cluster")["cluster_enabled"]

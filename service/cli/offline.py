@@ -32,15 +32,15 @@ def verify(
 
     Exits with 0 if all are sound, 1 if one is not, and 2 if one cannot be read.
     """
-    from events.verify import reading, report
+    from events.verify import parsing, report
 
-    trusted = _needed(keys, reading.read_keys) if keys else None
-    receipts = [each for name in receipt for each in _needed(name, reading.read_receipts)]
+    trusted = _needed(keys, parsing.read_keys) if keys else None
+    receipts = [each for name in receipt for each in _needed(name, parsing.read_receipts)]
     statuses, matches = {0}, set()
     for name in files:
         try:
-            found = report.verify(_read(name, reading.read_export), trusted, receipts)
-        except reading.Unreadable as error:
+            found = report.verify(_read(name, parsing.read_export), trusted, receipts)
+        except parsing.Unreadable as error:
             statuses.add(UNREADABLE)
             say(f"{name}: cannot be checked. {error}", err=True)
             if as_json:
@@ -65,13 +65,13 @@ def replay(file: str, viewer: str) -> None:
     """Tell an exported match move by move, with nothing hidden unless --as is given."""
     from events.event import Event
     from events.match import Match
-    from events.verify import reading, report
+    from events.verify import parsing, report
     from projections import seat, story
 
-    export = _needed(file, reading.read_export)
+    export = _needed(file, parsing.read_export)
     try:
         found = report.verify(export)
-    except reading.Unreadable as error:
+    except parsing.Unreadable as error:
         _give_up(file, error)
     events = cast(list[Event], export.events[: found.bad_seq - 1 if found.bad_seq else None])
     if events:
@@ -106,7 +106,7 @@ def _tell(name: str, found: Report, *, in_full: bool) -> None:
 
 
 def _read(name: str, reader: Callable[[IO[bytes]], T]) -> T:
-    from events.verify.reading import Unreadable
+    from events.verify.parsing import Unreadable
 
     try:
         with click.open_file(name, "rb") as file:
@@ -116,7 +116,7 @@ def _read(name: str, reader: Callable[[IO[bytes]], T]) -> T:
 
 
 def _needed(name: str, reader: Callable[[IO[bytes]], T]) -> T:
-    from events.verify.reading import Unreadable
+    from events.verify.parsing import Unreadable
 
     try:
         return _read(name, reader)

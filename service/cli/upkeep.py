@@ -30,7 +30,7 @@ def rebuild(data: str | None) -> None:
 @data_option
 def backup(file: Path, data: str | None) -> None:
     """Save every match and player, and the signing keys. The service may keep running."""
-    from events.backup import back_up
+    from events.operations.backup import back_up
     from projections.rebuild import matches_in
 
     with configured(data=data) as settings:
@@ -48,7 +48,7 @@ def backup(file: Path, data: str | None) -> None:
 @data_option
 def restore(file: Path, data: str | None) -> None:
     """Fill an empty store from a backup. Start the service afterwards."""
-    from events.restore import examine, restore
+    from events.operations.restore import examine, restore
 
     with configured(data=data) as settings, connected(settings, restoring=True) as hustings:
         matches = examine(file)
@@ -72,7 +72,7 @@ def keys() -> None:
 @data_option
 def rotate(data: str | None) -> None:
     """Sign with a new key from now on, and print its id. Old keys stay, for old receipts."""
-    from events.keyring import Keyring
+    from events.proof.keyring import Keyring
 
     with configured(data=data) as settings:
         _require_keys(settings)

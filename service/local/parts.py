@@ -34,7 +34,7 @@ def _child(part: str) -> Child:
 
 def run(part: str, settings: Settings) -> None:
     """Runs any part but the web server in this process, until SIGTERM or SIGINT."""
-    from events.presence import Part
+    from events.operations.liveness import Part
     from service.wiring import Hustings
 
     if part == "bots":

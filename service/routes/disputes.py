@@ -6,8 +6,9 @@ from typing import get_args
 from flask import Response
 from marshmallow import fields, validate
 
-from events.disputes import Remedy, Verdict, named_by, no_such_dispute
-from events.match import Dispute, Match
+from events.match import Match
+from events.match.disputes import Remedy, Verdict, named_by, no_such_dispute
+from events.match.state import Dispute
 from events.problem import Problem
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections import disputes, seat

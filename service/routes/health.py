@@ -4,9 +4,9 @@ import hmac
 
 from flask import Response
 
-from events import presence
-from events.clients import STORE_ERRORS
+from events.operations import liveness
 from events.problem import Problem
+from events.store.connections import STORE_ERRORS
 from service.context import bearer, parts, reply
 from service.routes.blueprint import Blueprint, refuses
 
@@ -24,7 +24,7 @@ def get_health() -> Response:
     try:
         # A Redis that is full or read-only still answers reads.
         store.redis.set("proj:probe", 1, ex=1)
-        down, warnings = presence.absent(store), store.warnings()
+        down, warnings = liveness.absent(store), store.warnings()
     except STORE_ERRORS:
         down, warnings = ["redis"], []
     if down:

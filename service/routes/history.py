@@ -3,8 +3,8 @@
 from flask import Response
 from marshmallow import fields
 
-from events import export, receipts
 from events.problem import Problem
+from events.proof import export, receipts
 from games.shapes import Json
 from projections import scores
 from service.context import listing, parts, reply, visitor

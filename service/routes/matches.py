@@ -5,8 +5,8 @@ import time
 from flask import Response
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from events.log import match_channel
-from events.rematch import rematch_id, rematch_terms
+from events.match.rematch import rematch_id, rematch_terms
+from events.store.event_store import match_channel
 from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
 from service.context import caller, claim, listing, parts, reply, signed_in, tagged, visit, visitor

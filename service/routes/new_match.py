@@ -2,8 +2,8 @@
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 
+from events.match.terms import DAY_SECONDS, Clock, SeatPlan, Terms, agree
 from events.problem import invalid, misshapen
-from events.terms import DAY_SECONDS, Clock, SeatPlan, Terms, agree
 from games import registry
 from games.protocol import BadSetup
 from games.shapes import Json, StrictInteger, StrictSchema

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from flask import Response
 from marshmallow import fields, validate
 
-from events import play, receipts, seating
-from events.draft import Draft
-from events.match import Match
+from events.match import Match, play, seating
+from events.match.pending_events import Draft
 from events.problem import Problem, invalid
+from events.proof import receipts
 from games.protocol import Seat
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections.seat import summary

@@ -2,8 +2,8 @@
 
 from flask import Response
 
-from events.notes import Topic
 from events.problem import Problem
+from events.store.side_streams import Topic
 from events.times import stamp
 from games.shapes import Json, StrictSchema
 from service.context import caller, claim, listing, parts, reply, signed_in, visitor

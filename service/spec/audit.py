@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from events.disputes import Remedy, Verdict
+from events.match.disputes import Remedy, Verdict
 from events.verify.receipts import Finding
 from service.spec.matches import MATCH_ID, SEAT
 from service.spec.words import (

@@ -7,14 +7,15 @@ from typing import Any, cast
 import orjson
 from flask import Flask
 
-from events import disputes, play, receipts, seating, times
-from events.docket import words_hash
-from events.draft import Draft
+from events import times
+from events.commands.disputes import words_hash
 from events.event import Event
-from events.keyring import Key
-from events.match import Match
+from events.match import Match, disputes, play, seating
+from events.match.pending_events import Draft
+from events.match.terms import SeatPlan, agree
 from events.problem import Code, Problem, invalid, no_such_match
-from events.terms import SeatPlan, agree
+from events.proof import receipts
+from events.proof.keyring import Key
 from games import registry
 from games.game import AnyGame
 from games.protocol import Move, Refusal

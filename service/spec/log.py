@@ -2,9 +2,9 @@
 
 from typing import get_args
 
-from events.chance import RECIPE
 from events.event import By
-from events.terms import SeatKind
+from events.match.chance import RECIPE
+from events.match.terms import SeatKind
 from service.spec.audit import REMEDY, VERDICT, WORDS
 from service.spec.matches import CARDS_HASH, LEVEL, MATCH_ID, SEAT, TERMS
 from service.spec.words import (

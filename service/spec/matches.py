@@ -2,8 +2,8 @@
 
 from typing import get_args, get_type_hints
 
-from events.match import Chair, Status
-from events.terms import SeatKind, Visibility
+from events.match.state import Chair, Status
+from events.match.terms import SeatKind, Visibility
 from games import registry
 from games.edition import Rule
 from games.game import AnyGame

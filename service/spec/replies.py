@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from events.match import Status
+from events.match.state import Status
 from projections.records import OUTCOMES
 from service.spec.matches import MATCH_ID, SEAT
 from service.spec.words import (

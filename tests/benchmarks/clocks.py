@@ -9,9 +9,9 @@ import time
 from contextlib import contextmanager
 
 from events import times
-from events.log import Guard
-from events.referee import Referee
 from events.store import Store
+from events.store.event_store import Guard
+from events.store.referee import Referee
 from games import registry
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.measuring import Wire, percentiles

@@ -11,10 +11,11 @@ import tracemalloc
 from contextlib import contextmanager
 from pathlib import Path
 
-from events import play, times
-from events.log import Guard
-from events.referee import Referee
+from events import times
+from events.match import play
 from events.store import Store
+from events.store.event_store import Guard
+from events.store.referee import Referee
 from games import registry
 from projections import rebuild, seat
 from service.local.own_redis import OwnRedis

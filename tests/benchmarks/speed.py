@@ -14,10 +14,11 @@ from statistics import median
 
 import psutil
 
-from events import play, times
+from events import times
 from events.event import canonical
-from events.log import Guard, Log
+from events.match import play
 from events.store import Store
+from events.store.event_store import Guard, Log
 from games import registry
 from projections.shelf import Shelf
 from service.local.own_redis import OwnRedis

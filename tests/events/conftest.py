@@ -1,10 +1,10 @@
 import pytest
 
-from events.keyring import Keyring
-from events.moves import Moves
-from events.notes import Notes
-from events.referee import Referee
+from events.commands.moves import Moves
+from events.proof.keyring import Keyring
 from events.store import Store
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from games import registry
 from tests.events.haggle import Haggle
 

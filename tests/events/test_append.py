@@ -1,11 +1,14 @@
 import pytest
 from redis.crc import key_slot
 
-from events import due, play, pulse, times
-from events.draft import Draft
-from events.log import Guard, feed_key, log_key
-from events.notes import Notes
-from events.store import partition_of
+from events import times
+from events.match import play
+from events.match.pending_events import Draft
+from events.operations import heartbeat
+from events.store import timers
+from events.store.event_store import Guard, feed_key, log_key
+from events.store.redis_store import partition_of
+from events.store.side_streams import Notes
 from tests.matches import ADA, BEN, answer, drafted, first_decision, logged, play_on, started
 
 
@@ -25,7 +28,7 @@ def everything(referee):
 
 
 def scores(referee, match):
-    keys = {lane: due.lane_key(partition_of(match.id), lane) for lane in due.LANES}
+    keys = {lane: timers.lane_key(partition_of(match.id), lane) for lane in timers.LANES}
     found = {lane: referee.store.redis.zscore(key, match.id) for lane, key in keys.items()}
     return {lane: score for lane, score in found.items() if score is not None}
 
@@ -70,7 +73,7 @@ def test_a_referee_whose_clock_is_off_takes_that_of_redis(referee, monkeypatch, 
 
 def test_a_timeout_is_refused_before_its_deadline(referee):
     match = started(referee)
-    pulse.beat(referee.store, referee.store.partitions)
+    heartbeat.beat(referee.store, referee.store.partitions)
     deadline = first_decision(match).deadline
     assert append(referee, after(match), deadline=deadline, outages_after=0) == "early"
 
@@ -110,7 +113,7 @@ def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
     monkeypatch.setattr(referee.store, "run_many", lambda s, many: [watched(s, *c) for c in many])
     match = started(referee)
     Notes(referee.store).add(match.id, "refusals", {}, "bucket", 1)
-    pulse.beat(referee.store, [partition_of(match.id)])
+    heartbeat.beat(referee.store, [partition_of(match.id)])
 
     assert len(calls) == 4
     slots = {key_slot(key.encode()) for keys in calls for key in keys}

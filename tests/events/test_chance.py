@@ -1,8 +1,8 @@
 import itertools
 from collections import Counter
 
-from events import chance, seating
-from events.chance import SeededChance
+from events.match import chance, seating
+from events.match.chance import SeededChance
 from tests.matches import ADA, BEN, SEED, drafted
 
 # From sha256sum and `openssl dgst -sha256 -mac HMAC`, for SEED and the entropy of seat 0.

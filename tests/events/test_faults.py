@@ -11,14 +11,16 @@ from urllib.parse import unquote, urlsplit
 import pytest
 import redis
 
-from events import due, pulse, times
-from events.moves import Moves
-from events.notes import Notes
+from events import times
+from events.commands.moves import Moves
+from events.commands.timeouts import take_timeouts
+from events.operations import heartbeat
 from events.problem import Problem
-from events.referee import Referee
-from events.store import Store, partition_of
+from events.store import Store, timers
+from events.store.redis_store import partition_of
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from tests.matches import ADA, aged, choices, first_decision, logged, started
-from workers.timeouts import take_timeouts
 
 
 def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(referee, moves):
@@ -31,7 +33,7 @@ def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(r
     def time_out(match, deadline):
         time.sleep(max(0, deadline + 1 - times.now()) / 1000)
         handicap("timeout", "player")
-        pulse.beat(worker.store, [partition_of(match.id)])
+        heartbeat.beat(worker.store, [partition_of(match.id)])
         take_timeouts(worker, match.id, times.now())
 
     with ThreadPoolExecutor(1) as pool:
@@ -94,7 +96,7 @@ def test_a_cut_append_is_whole_or_absent_and_sending_again_settles_it(
 ):
     match = started(referee)
     sent = (match.id, ADA, first_decision(match).id, choices(match)[0])
-    timeouts = due.lane_key(partition_of(match.id), "timeouts")
+    timeouts = timers.lane_key(partition_of(match.id), "timeouts")
 
     with cutting(redis_url, when) as url:
         store = Store(url)
@@ -103,7 +105,7 @@ def test_a_cut_append_is_whole_or_absent_and_sending_again_settles_it(
             moves.make(*sent)
         head = referee.load(match.id)
         assert head.seq == match.seq + (when == "after")
-        assert referee.store.redis.zscore(timeouts, match.id) == due.next_deadline(head)
+        assert referee.store.redis.zscore(timeouts, match.id) == timers.next_deadline(head)
 
         made = moves.make(*sent)
         store.redis.connection_pool.disconnect()

@@ -2,11 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events import play
-from events.moves import REFUSALS_KEPT, Moves
-from events.notes import Notes
+from events.commands.moves import REFUSALS_KEPT, Moves
+from events.match import play
 from events.problem import Problem
-from events.referee import Referee
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from tests.matches import (
     ADA,
     BEN,

@@ -1,6 +1,6 @@
 import pytest
 
-from events import play
+from events.match import play
 from events.problem import Problem
 from tests.matches import ADA, BEN, CAT, answer, drafted, first_decision
 

@@ -7,8 +7,8 @@ import rfc8785
 from nacl.exceptions import BadSignatureError
 from nacl.signing import VerifyKey
 
-from events import receipts
-from events.keyring import Key, Keyring
+from events.proof import receipts
+from events.proof.keyring import Key, Keyring
 from tests.matches import answer, drafted
 
 

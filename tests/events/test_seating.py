@@ -1,9 +1,8 @@
 import pytest
 
-from events import seating
-from events.draft import Draft
-from events.links import Links
-from events.match import Match
+from events.commands.invite_codes import Links
+from events.match import Match, seating
+from events.match.pending_events import Draft
 from events.problem import Problem
 from tests.matches import ADA, BEN, CAT, agreed, drafted
 

@@ -8,7 +8,7 @@ from importlib import import_module
 
 import pytest
 
-from events.chance import SeededChance
+from events.match.chance import SeededChance
 from games import registry
 from games.chance import Chance
 from games.shapes import plain

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
-from events import backup, restore
-from events.keyring import Keyring
-from events.referee import Referee
-from events.store import META, Store, StoreError
+from events.operations import backup, restore
+from events.proof.keyring import Keyring
+from events.store import Store, StoreError
+from events.store.redis_store import META
+from events.store.referee import Referee
 from events.times import millis
 from service.local.own_redis import OwnRedis
 from tests.exports import verified

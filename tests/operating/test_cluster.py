@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import redis
 
-from events.log import log_key
 from events.store import Store
+from events.store.event_store import log_key
 from games import registry
 from projections.shelf import Shelf
 from tests.exports import verified

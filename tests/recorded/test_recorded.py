@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from events.referee import Referee
 from events.store import Store
-from events.verify.reading import Unreadable
+from events.store.referee import Referee
+from events.verify.parsing import Unreadable
 from games import registry
 from games.edition import Edition
 from tests.exports import exported, played, verified

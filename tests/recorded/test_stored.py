@@ -1,6 +1,6 @@
 """A backup in each released store format opens whole."""
 
-from events import restore
+from events.operations import restore
 from tests.exports import verified
 from tests.recorded.record import FOLDER
 from tests.service.client import Client, at

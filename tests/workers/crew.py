@@ -12,9 +12,9 @@ from pathlib import Path
 
 import structlog
 
-from events import pulse
-from events.referee import Referee
+from events.operations import heartbeat
 from events.store import Store
+from events.store.referee import Referee
 from workers import bots
 from workers.dispatcher import Dispatcher
 from workers.worker import work
@@ -42,7 +42,7 @@ class Crew(contextlib.ExitStack):
         self._thread(Dispatcher(Store(self.url), self.url).run)
 
     def heartbeat(self):
-        self._thread(lambda stop: pulse.keep_beating(Store(self.url), stop))
+        self._thread(lambda stop: heartbeat.keep_beating(Store(self.url), stop))
 
     def lines(self):
         return [json.loads(line) for line in self.output.read_text().splitlines()]

@@ -1,9 +1,11 @@
 import pytest
 from structlog.testing import capture_logs
 
-from events import chance, due, play, seating, times
-from events.referee import Referee
-from events.store import partition_of
+from events import times
+from events.match import chance, play, seating
+from events.store import timers
+from events.store.redis_store import partition_of
+from events.store.referee import Referee
 from games.shapes import plain
 from projections.seat import game_view
 from tests.events.haggle import Offer
@@ -35,7 +37,7 @@ def job(referee, match, run_ms=0):
 
 
 def due_at(referee, match):
-    key = due.lane_key(partition_of(match.id), due.bot_lane(match))
+    key = timers.lane_key(partition_of(match.id), timers.bot_lane(match))
     return referee.store.redis.zscore(key, match.id)
 
 

@@ -2,8 +2,10 @@ import pytest
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from events import due, pulse, times
-from events.store import partition_of
+from events import times
+from events.operations import heartbeat
+from events.store import timers
+from events.store.redis_store import partition_of
 from tests.matches import BEN, aged, logged
 from workers.dispatcher import LONG_RUN_MS, ROUTES, SHORT_RUN_MS, Dispatcher
 from workers.queues import LEASE_MS
@@ -36,14 +38,14 @@ def test_a_lease_only_postpones_and_keeps_other_dispatchers_off(referee, dispatc
     settle(Dispatcher(referee.store, redis_url))
 
     [job] = queue(referee, "bots").jobs
-    score = referee.store.redis.zscore(due.lane_key(partition_of(match.id), "bots"), match.id)
+    score = referee.store.redis.zscore(timers.lane_key(partition_of(match.id), "bots"), match.id)
     assert score == job.args[0][match.id] + LEASE_MS
     assert len(logged(referee, match)) == match.seq
 
 
 def test_nothing_is_leased_before_its_time(referee, dispatcher):
     aged(referee, 0, *BOTS, bot_delay_ms=60_000)
-    pulse.beat(referee.store, referee.store.partitions)
+    heartbeat.beat(referee.store, referee.store.partitions)
     settle(dispatcher)
     assert named(referee, "bots") == named(referee, "timeouts") == []
 
@@ -68,7 +70,7 @@ def test_people_go_before_bots_alone_that_have_waited_longer(referee, dispatcher
 
 def test_timeouts_go_in_batches_as_a_short_queue_drains(referee, dispatcher):
     matches = [aged(referee, 61_000, move_seconds=60).id for _ in range(120)]
-    pulse.beat(referee.store, referee.store.partitions)
+    heartbeat.beat(referee.store, referee.store.partitions)
     handed, jobs = [], 0
 
     while len(handed) < len(matches):
@@ -84,11 +86,11 @@ def test_timeouts_go_in_batches_as_a_short_queue_drains(referee, dispatcher):
 
 def test_a_stale_heartbeat_holds_timeouts_back_with_no_spinning(referee, dispatcher):
     match = aged(referee, 61_000, move_seconds=60)
-    referee.store.redis.set(pulse.pulse_key(partition_of(match.id)), times.now() - 10_000)
+    referee.store.redis.set(heartbeat.pulse_key(partition_of(match.id)), times.now() - 10_000)
 
     assert dispatcher.step() >= 0.25
     assert named(referee, "timeouts") == []
 
-    pulse.beat(referee.store, referee.store.partitions)
+    heartbeat.beat(referee.store, referee.store.partitions)
     dispatcher.step(1)
     assert named(referee, "timeouts") == [match.id]

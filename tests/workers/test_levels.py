@@ -5,7 +5,8 @@ from importlib import import_module
 
 import pytest
 
-from events import due, play
+from events.match import play
+from events.store import timers
 from games import registry
 from games.protocol import Table
 from tests.every_game.sample import package_of
@@ -25,7 +26,7 @@ def test_hidden_cards_never_change_a_bots_move(game, level):
     disguise = import_module(f"tests.games.{package_of(game)}.twin").disguise
     draft, rng, differed = drafted(*[f"bot:{level}"] * 2, game=game), random.Random(0), 0
     while draft.match.seq < 25 and not draft.match.over:
-        ask, twin = due.chores(draft.match)[0].ask, draft.match.copy()
+        ask, twin = timers.chores(draft.match)[0].ask, draft.match.copy()
         twin.state = disguise(twin.state, ask.seat, rng)
         differed += twin.state != draft.match.state
         move = answer(draft.match, ask, Search(150))
@@ -41,7 +42,7 @@ def test_hidden_cards_never_change_a_bots_move(game, level):
 def test_search_finishes_every_variant(game, variant):
     seats = ["bot:search", *["bot:heuristic"] * (variant.seats - 1)]
     draft = drafted(*seats, game=game, options=dict(variant.options))
-    while chores := due.chores(draft.match):
+    while chores := timers.chores(draft.match):
         play.move(draft, "bot", chores[0].ask.seat, answer(draft.match, chores[0].ask, Search(10)))
         assert 0 <= game.prospects(draft.match.state, 0) <= 1
     assert draft.match.result

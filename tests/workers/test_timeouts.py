@@ -1,21 +1,22 @@
 import pytest
 from structlog.testing import capture_logs
 
-from events import pulse, times
-from events.log import log_key
-from events.referee import Referee
-from events.store import partition_of
+from events import times
+from events.operations import heartbeat
+from events.store.event_store import log_key
+from events.store.redis_store import partition_of
+from events.store.referee import Referee
 from games.shapes import plain
 from tests.matches import ADA, BEN, CAT, aged, first_decision, logged, reacting
 from workers.jobs import Jobs
 
 
 def beat(referee):
-    pulse.beat(referee.store, referee.store.partitions)
+    heartbeat.beat(referee.store, referee.store.partitions)
 
 
 def last_beat(referee, match, ms_ago):
-    referee.store.redis.set(pulse.pulse_key(partition_of(match.id)), times.now() - ms_ago)
+    referee.store.redis.set(heartbeat.pulse_key(partition_of(match.id)), times.now() - ms_ago)
 
 
 def job(referee, *matches, at=None):

@@ -5,8 +5,8 @@ import signal
 from rq import SimpleWorker
 
 from events import times
-from events.referee import Referee
 from events.store import Store
+from events.store.referee import Referee
 from service.local.own_redis import OwnRedis
 from tests.matches import ADA, BEN, SEED, aged, answer, eventually, logged, started
 from tests.redises import answers

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from events import chance, play, receipts, seating
-from events.draft import Draft
 from events.event import NO_HASH, hash_of
-from events.keyring import Key
-from events.match import Match
+from events.match import Match, chance, play, seating
+from events.match.pending_events import Draft
+from events.proof import receipts
+from events.proof.keyring import Key
 from events.times import millis, stamp
 from games import registry
 from games.shapes import plain

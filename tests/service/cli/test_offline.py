@@ -7,8 +7,8 @@ from functools import cache
 import pytest
 from click.testing import CliRunner
 
-from events import receipts
-from events.verify import reading
+from events.proof import receipts
+from events.verify import parsing
 from games import registry
 from service.cli import main
 from tests.exports import KEY, exported, played
@@ -115,7 +115,7 @@ UNREADABLE = {
     "repeated field": (lambda: lines()[0] + b'{"seq":1,"seq":2}', "Line 2 cannot be read"),
     "deep": (lambda: lines()[0] + b"[" * 100_000, "Line 2 is nested too deep"),
     "endless": (lambda: lines()[0] + b"{}" * 200_000, "more than 100,000"),
-    "bomb": (lambda: gzip.compress(b" " * (reading.LARGEST_FILE + 1), 1), "over 64 MB"),
+    "bomb": (lambda: gzip.compress(b" " * (parsing.LARGEST_FILE + 1), 1), "over 64 MB"),
 }
 
 

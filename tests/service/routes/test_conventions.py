@@ -3,7 +3,7 @@ import re
 import pytest
 import requests
 
-from events.presence import PARTS
+from events.operations.liveness import PARTS
 from service.app import create_app
 from service.settings import Settings
 from service.wiring import Hustings

@@ -3,9 +3,9 @@
 import pytest
 import redis
 
-from events import claims
-from events.claims import Claim
-from events.log import Log
+from events.store import idempotency
+from events.store.event_store import Log
+from events.store.idempotency import Claim
 from games import registry
 from tests.service.client import Client, at, wanted
 
@@ -103,7 +103,7 @@ KINDS = [
 def test_a_try_that_died_after_its_work_is_found(hustings, requests, kind, monkeypatch):
     before = written(hustings)
     with monkeypatch.context() as patch:
-        patch.setattr(claims, "LEASE_MS", 0)
+        patch.setattr(idempotency, "LEASE_MS", 0)
         patch.setattr(Claim, "keep", lambda *_: None)
         first = keyed(*requests[kind]).ok(201)
     after = written(hustings)
@@ -126,7 +126,7 @@ def test_a_try_that_died_before_its_append_is_finished(hustings, requests, kind,
 
 def test_an_offer_that_has_been_declined_is_not_made_again(ada, requests, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(claims, "LEASE_MS", 0)
+        patch.setattr(idempotency, "LEASE_MS", 0)
         patch.setattr(Claim, "keep", lambda *_: None)
         first = keyed(*requests["offer"]).ok(201)
     ada.act(first["view"], "moves", move={"type": "decline", "offer": 1}).ok(201)

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.log import match_channel
+from events.store.event_store import match_channel
 from events.times import millis
 from tests.running import wait_until
 from tests.service.client import SEED, at, next_to_move, play

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from events.chance import SeededChance
-from events.decisions import Decision, decision_id
-from events.draft import Draft
 from events.event import By, Event
+from events.match.chance import SeededChance
+from events.match.decisions import Decision, decision_id
+from events.match.pending_events import Draft
 from events.problem import Problem
 from events.times import stamp
 from games.outcome import outcome

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import IO, Any
 
-from events import export
+from events.proof import export
 from games.shapes import Json
 
 # The longest real match is under 5 MB and 10,000 events.

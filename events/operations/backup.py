@@ -12,8 +12,9 @@ from typing import Any
 import orjson
 
 from events import times
-from events.keyring import Keyring
-from events.store import FORMAT_VERSION, Store, StoreError
+from events.proof.keyring import Keyring
+from events.store import Store, StoreError
+from events.store.redis_store import FORMAT_VERSION
 from games.shapes import Json
 
 FORMAT, VERSION = "hustings-backup", 1

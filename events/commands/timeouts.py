@@ -1,11 +1,10 @@
 """Plays the default move of each decision whose time has run out."""
 
-from events import play
-from events.decisions import Decision
-from events.draft import Draft
-from events.log import Guard
-from events.match import Match
-from events.referee import Referee, uncredited_since
+from events.match import Match, play
+from events.match.decisions import Decision
+from events.match.pending_events import Draft
+from events.store.event_store import Guard
+from events.store.referee import Referee, uncredited_since
 
 
 def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:

@@ -5,13 +5,14 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from events import due, times
-from events.draft import Draft
+from events import times
 from events.event import Event, canonical
-from events.pulse import OUTAGE_MS, outages_key, pulse_key
-from events.store import Script, Store, match_key, partition_key, partition_of
+from events.match.pending_events import Draft
+from events.operations.heartbeat import OUTAGE_MS, outages_key, pulse_key
+from events.store import timers
+from events.store.redis_store import Script, Store, match_key, partition_key, partition_of
 
-_APPEND = Script("events", "append.lua")
+_APPEND = Script("events.store", "append.lua")
 _PAGE = 500
 
 
@@ -75,17 +76,17 @@ class Log:
         keys = [
             log_key(match.id),
             feed_key(partition),
-            *(due.lane_key(partition, lane) for lane in due.LANES),
+            *(timers.lane_key(partition, lane) for lane in timers.LANES),
             pulse_key(partition),
             outages_key(partition),
         ]
-        bot_at = min((chore.at for chore in due.chores(match)), default=None)
+        bot_at = min((chore.at for chore in timers.chores(match)), default=None)
         if bot_at is not None and bot_at <= draft.at:
             bot_at = draft.at + guard.hold_ms
         args = [
             *(match.id, partition, first["seq"] - 1, first["prev"], now),
             *(guard.deadline, guard.outages_after, OUTAGE_MS),
-            *(due.next_deadline(match), bot_at, due.bot_lane(match)),
+            *(timers.next_deadline(match), bot_at, timers.bot_lane(match)),
             *map(canonical, draft.events),
         ]
         sent = times.now()

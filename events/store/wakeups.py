@@ -3,7 +3,7 @@
 import time
 from typing import Any, Literal
 
-from events.store import Store
+from events.store.redis_store import Store
 
 SWEEP_SECONDS = 1.0
 

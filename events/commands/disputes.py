@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Callable, Sequence
 
-from events import disputes
-from events.draft import Draft
 from events.event import Event, canonical
-from events.keyring import Keyring
-from events.match import Dispute, Match
-from events.notes import Notes
+from events.match import Match, disputes
+from events.match.pending_events import Draft
+from events.match.state import Dispute
 from events.problem import Problem
-from events.referee import Referee
+from events.proof.keyring import Keyring
+from events.store.referee import Referee
+from events.store.side_streams import Notes
 from events.verify.receipts import check, public_keys
 from games.shapes import LARGEST_INTEGER, Json
 

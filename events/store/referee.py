@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from events import play, pulse, seating
-from events.claims import Claim
-from events.draft import Draft
 from events.event import Event
-from events.log import Guard, Log
-from events.match import Match
+from events.match import Match, play, seating
+from events.match.pending_events import Draft
+from events.match.terms import Terms
+from events.operations import heartbeat
 from events.problem import Problem, no_such_match
-from events.store import Store, partition_of
-from events.terms import Terms
+from events.store.event_store import Guard, Log
+from events.store.idempotency import Claim
+from events.store.redis_store import Store, partition_of
 
 KEPT_MATCHES = 2000
 # Each lost race means that somebody else's command went in, so this is never reached in play.
@@ -133,7 +133,7 @@ class Referee:
                 return Recorded(match, [])
             if word == "stale":
                 # A request has come in, so the outage is over.
-                pulse.beat(self.store, [partition_of(match_id)])
+                heartbeat.beat(self.store, [partition_of(match_id)])
             if word == "outage":
                 self._credit(match, outages)
             match = None

@@ -1,9 +1,9 @@
 """Decides what happens before play: creating, joining, leaving and cancelling. Pure."""
 
-from events.draft import Draft
 from events.event import Event
-from events.match import Match
-from events.play import start
+from events.match.pending_events import Draft
+from events.match.play import start
+from events.match.state import Match
 from events.problem import Problem, invalid
 from games.protocol import Seat
 

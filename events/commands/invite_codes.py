@@ -4,7 +4,8 @@ import hmac
 import secrets
 
 from events.match import Match
-from events.store import Store, match_key
+from events.store import Store
+from events.store.redis_store import match_key
 from games.protocol import Seat
 
 

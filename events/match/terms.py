@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from events import chance
+from events.match import chance
 from games import registry
 from games.game import AnyGame
 from games.protocol import Seat

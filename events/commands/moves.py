@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 from marshmallow import ValidationError
 
-from events import play, receipts
-from events.claims import Claim
-from events.decisions import opened_by
-from events.draft import Draft
 from events.event import Event, canonical
-from events.keyring import Keyring
-from events.log import Guard
-from events.match import Match
-from events.notes import Notes
+from events.match import Match, play
+from events.match.decisions import opened_by
+from events.match.pending_events import Draft
 from events.problem import Problem, invalid, misshapen
-from events.referee import Declined, Referee, uncredited_since
+from events.proof import receipts
+from events.proof.keyring import Keyring
+from events.store.event_store import Guard
+from events.store.idempotency import Claim
+from events.store.referee import Declined, Referee, uncredited_since
+from events.store.side_streams import Notes
 from events.times import stamp
 from games.protocol import Move, OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain

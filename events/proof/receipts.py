@@ -1,8 +1,8 @@
 """Signed statements about the log. A server that rewrites history contradicts them."""
 
 from events.event import Event, canonical
-from events.keyring import Key
 from events.match import Match
+from events.proof.keyring import Key
 from events.times import stamp
 from games.protocol import Seat
 from games.shapes import Json

@@ -6,12 +6,11 @@ from typing import Any, get_args
 
 from marshmallow import ValidationError
 
-from events import chance, disputes, play, seating
-from events.draft import Draft
 from events.event import Event, canonical
-from events.match import Match
+from events.match import Match, chance, disputes, play, seating
+from events.match.pending_events import Draft
+from events.match.terms import Terms
 from events.problem import Problem
-from events.terms import Terms
 from events.times import millis
 from games.protocol import BadSetup, Move, OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import load_move, load_options

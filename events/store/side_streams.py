@@ -4,12 +4,12 @@ from typing import Literal
 
 import orjson
 
-from events.store import Script, Store, match_key
+from events.store.redis_store import Script, Store, match_key
 from games.shapes import Json
 
 Topic = Literal["refusals", "talk", "words", "looks"]
 
-_NOTE = Script("events", "note.lua")
+_NOTE = Script("events.store", "side_streams.lua")
 
 
 def notes_channel(match_id: str, topic: Topic) -> str:

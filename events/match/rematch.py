@@ -2,9 +2,9 @@
 
 import hashlib
 
-from events.match import Chair, Match
+from events.match.state import Chair, Match
+from events.match.terms import SeatPlan, Terms, agree
 from events.problem import Problem
-from events.terms import SeatPlan, Terms, agree
 
 
 def rematch_id(parent_id: str) -> str:

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Literal, get_args
 
-from events.clients import STORE_ERRORS
 from events.store import Store
+from events.store.connections import STORE_ERRORS
 
 Part = Literal["projector", "dispatcher", "timeouts", "bots"]
 PARTS: tuple[Part, ...] = get_args(Part)

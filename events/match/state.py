@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple, Self
 
-from events import chance
-from events.decisions import Decision
 from events.event import NO_HASH, Event
-from events.terms import SeatPlan, Terms
+from events.match import chance
+from events.match.decisions import Decision
+from events.match.terms import SeatPlan, Terms
 from events.times import millis
 from games.protocol import Seat
 from games.shapes import Json, load_effect, load_options

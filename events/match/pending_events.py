@@ -1,8 +1,8 @@
 """The events that one command would add to a log, and the match as they would leave it."""
 
-from events import chance
 from events.event import FORMAT_VERSION, By, Event, hash_of
-from events.match import Match
+from events.match import chance
+from events.match.state import Match
 from events.times import stamp
 from games.protocol import Seat
 from games.shapes import Json

@@ -11,8 +11,8 @@ from typing import Any
 import redis
 from redis.exceptions import NoScriptError
 
-from events.clients import STORE_ERRORS, address, connect_to_store, primaries
-from events.meters import Meters
+from events.operations.metrics import Meters
+from events.store.connections import STORE_ERRORS, address, connect_to_store, primaries
 
 FORMAT_VERSION = 1
 META, RESTORING = "store", "restoring"

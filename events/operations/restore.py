@@ -5,13 +5,14 @@ from pathlib import Path
 
 import orjson
 
-from events import backup, play, pulse
-from events.draft import Draft
 from events.event import Event, hash_of
-from events.keyring import Keyring
-from events.log import Guard, Log
-from events.match import Match
-from events.store import META, RESTORING, Store, StoreError
+from events.match import Match, play
+from events.match.pending_events import Draft
+from events.operations import backup, heartbeat
+from events.proof.keyring import Keyring
+from events.store import Store, StoreError
+from events.store.event_store import Guard, Log
+from events.store.redis_store import META, RESTORING
 from events.times import millis
 from games.shapes import Json
 
@@ -45,7 +46,7 @@ def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -
     partitions = max(header["partitions"], len(store.partitions))
     redis.hset(META, mapping={RESTORING: header["at"], "partitions": partitions})
     # From here until the service starts is an outage, for which the renewed decisions get credit.
-    pulse.beat(store, range(partitions))
+    heartbeat.beat(store, range(partitions))
     for record in records:
         if "signing_keys" in record:
             Keyring(keys, record["signing_keys"])

@@ -5,16 +5,17 @@ from collections.abc import Iterable
 
 import structlog
 
-from events.clients import STORE_ERRORS
-from events.due import lane_key
-from events.store import Script, Store, partition_key
+from events.store import Store
+from events.store.connections import STORE_ERRORS
+from events.store.redis_store import Script, partition_key
+from events.store.timers import lane_key
 
 OUTAGE_MS = 3000
 BEAT_SECONDS = 1.0
 # Deadlines closer together than this share a beat.
 _SHORTEST_REST_SECONDS = 0.02
 
-_PULSE = Script("events", "pulse.lua")
+_PULSE = Script("events.operations", "heartbeat.lua")
 log = structlog.get_logger()
 
 

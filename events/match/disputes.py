@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from events.draft import Draft
 from events.event import Event
-from events.match import Dispute, Match
+from events.match.pending_events import Draft
+from events.match.state import Dispute, Match
 from events.problem import Problem, invalid
 from games.protocol import Result, Seat, ranked
 from games.shapes import Json, plain

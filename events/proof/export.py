@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import orjson
 
-from events import receipts
 from events.event import Event, canonical
-from events.keyring import Key
 from events.match import Match
+from events.proof import receipts
+from events.proof.keyring import Key
 from games.shapes import Json
 
 FORMAT = "hustings-log"

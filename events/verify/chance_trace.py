@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from events.chance import SeededChance
-from events.draft import Draft
 from events.match import Match
+from events.match.chance import SeededChance
+from events.match.pending_events import Draft
 from games.chance import Sortable, T
 from games.shapes import Json
 

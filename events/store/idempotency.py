@@ -6,16 +6,16 @@ import secrets
 import orjson
 
 from events.event import Event
-from events.log import Log
 from events.problem import Problem
-from events.store import Script, Store
+from events.store.event_store import Log
+from events.store.redis_store import Script, Store
 from games.shapes import Json
 
 # A try that outlives its lease may run beside its retry: that is safe, as both have one claim.
 LEASE_MS = 5000
 KEPT_MS = 24 * 3600 * 1000
 
-_CLAIM = Script("events", "claim.lua")
+_CLAIM = Script("events.store", "idempotency.lua")
 
 
 class Claim:

@@ -1,0 +1,1 @@
+"""Looking after a running store: backups, upgrades, the heartbeat and metrics."""
