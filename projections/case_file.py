@@ -13,7 +13,7 @@ from events.verify.chance_trace import TracedDraft
 from events.verify.redecide import Unsound, decide_again, unstarted
 from games.protocol import Words, counted
 from games.shapes import Json, load_effect
-from projections import seat
+from projections import views
 from projections.reader import Look
 from projections.viewer import REFEREE
 
@@ -54,9 +54,9 @@ def case_file(
     talk: list[Json],
 ) -> Json:
     match, viewer = look
-    actor, served = event["actor"]["seat"], seat.served(match, event, viewer, names)
+    actor, served = event["actor"]["seat"], views.served(match, event, viewer, names)
     privy = viewer in (REFEREE, actor)
-    view = seat.view(before, actor) if privy and actor is not None else None
+    view = views.view(before, actor) if privy and actor is not None else None
     decision = _answered(before, event)
     draws, reproduced = _decided_again(before, event)
     case = {

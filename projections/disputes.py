@@ -7,7 +7,7 @@ from events.match.disputes import dispute_id
 from events.match.state import OVER, Dispute
 from events.times import millis
 from games.shapes import Json
-from projections.shelf import Shelf
+from projections.store import Shelf
 from projections.viewer import SPECTATOR, own_viewer
 
 

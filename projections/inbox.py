@@ -4,7 +4,7 @@ from events.match import Match
 from events.times import stamp
 from games.protocol import Seat
 from games.shapes import Json
-from projections.shelf import Shelf
+from projections.store import Shelf
 
 
 def waiting(match: Match) -> dict[str, list[Json]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from events.match import Match
 from games.shapes import Json
-from projections.shelf import Shelf
+from projections.store import Shelf
 from projections.viewer import insiders
 
 # A page gives up after looking at this many matches, and its cursor says where to go on.

@@ -12,8 +12,8 @@ from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
 from events.store.wakeups import Bell
 from games.shapes import Json
-from projections import disputes, inbox, lobby, records, seat
-from projections.shelf import Projection, Shelf
+from projections import disputes, inbox, lobby, records, views
+from projections.store import Projection, Shelf
 from projections.viewer import SPECTATOR, insiders
 
 # Resting for a multiple of the time worked lets a busy match be projected once for many moves.
@@ -25,18 +25,18 @@ log = structlog.get_logger()
 
 def projection(match: Match) -> Projection:
     """A pure function of the match's log."""
-    summary, items = seat.summary(match), inbox.waiting(match)
-    views = {}
+    summary, items = views.summary(match), inbox.waiting(match)
+    stored = {}
     if not match.over:
-        views = {c.player: seat.view(match, s) for s, c in enumerate(match.chairs) if c.player}
-        views[SPECTATOR] = seat.view(match, SPECTATOR)
+        stored = {c.player: views.view(match, s) for s, c in enumerate(match.chairs) if c.player}
+        stored[SPECTATOR] = views.view(match, SPECTATOR)
     entries = lobby.entries(match, summary) + inbox.entries(items)
     entries += records.entries(match) + disputes.entries(match)
     row: Json = {"summary": summary, "inbox": items}
     if match.disputes:
         row["disputes"] = [disputes.outline(each) for each in match.disputes.values()]
     channels = [inbox.channel(player) for player in insiders(summary)]
-    return Projection(match.id, match.seq, match.hash, row, entries, views, channels)
+    return Projection(match.id, match.seq, match.hash, row, entries, stored, channels)
 
 
 class Projector:

@@ -10,8 +10,8 @@ from events.store.referee import Referee
 from events.store.side_streams import Notes
 from events.times import stamp
 from games.shapes import Json
-from projections import seat
-from projections.shelf import Shelf
+from projections import views
+from projections.store import Shelf
 from projections.viewer import REFEREE, SPECTATOR, Viewer, may_see, permitted, seated
 
 _MOST_LOOKS = 10_000
@@ -35,7 +35,7 @@ class Reader:
 
     def look(self, match_id: str, player: str | None, wanted: Viewer | None = None) -> Look:
         match = self._referee.load(match_id)
-        summary = seat.summary(match)
+        summary = views.summary(match)
         try:
             return Look(match, permitted(summary, player, wanted))
         except Problem:
@@ -72,7 +72,7 @@ class Reader:
             raise invalid("at", f"The match has reached seq {match.seq}.")
         if at is not None and at < match.seq:
             match = self._referee.replay(match_id, at)
-        return seat.view(match, viewer)
+        return views.view(match, viewer)
 
     def _own_view(self, match_id: str, player: str | None) -> Json | None:
         """In one round trip, whether or not the shelf is up with the log."""
@@ -80,5 +80,5 @@ class Reader:
             raise no_such_match()
         view = self._shelf.view(match_id, player, self._referee.kept_seq(match_id))
         if isinstance(view, list):
-            view = seat.own_view(self._referee.load(match_id, view), player)
+            view = views.own_view(self._referee.load(match_id, view), player)
         return view if may_see(view, player) else None

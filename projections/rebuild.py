@@ -8,7 +8,7 @@ from events.store import Store, StoreError
 from events.store.event_store import feed_key
 from events.store.referee import Referee
 from projections.projector import Projector
-from projections.shelf import GENERATION, GENERATION_SECONDS, Shelf
+from projections.store import GENERATION, GENERATION_SECONDS, Shelf
 
 _LOCK_SECONDS = 30
 _KEYS_AT_ONCE = 500

@@ -7,7 +7,7 @@ from events.match.disputes import VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json
-from projections.shelf import Shelf
+from projections.store import Shelf
 
 OUTCOMES = ("won", "lost", "drawn", "void")
 

@@ -15,7 +15,7 @@ import redis
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
 from games.shapes import LARGEST_INTEGER
-from projections.shelf import Shelf
+from projections.store import Shelf
 from service.settings import Rate, Settings
 
 # A stream that died with its process stops counting after this long.

@@ -7,9 +7,9 @@ from events.event import Event
 from events.match import Match
 from events.store.referee import Referee
 from games.shapes import Json
-from projections import seat
+from projections import views
+from projections.narration import name_players, name_view, seat_names
 from projections.reader import Look
-from projections.story import name_players, name_view, seat_names
 from projections.viewer import SPECTATOR, insiders, own_viewer
 from service.accounts import Accounts
 
@@ -21,7 +21,7 @@ class Presenter:
         self._referee = referee
 
     def own_view(self, match: Match, player: str) -> Json:
-        return self.view(seat.own_view(match, player), player)
+        return self.view(views.own_view(match, player), player)
 
     def view(self, view: Json, player: str | None) -> Json:
         """Fills in the view that it is given."""
@@ -40,7 +40,7 @@ class Presenter:
 
     def events(self, look: Look, events: Iterable[Event]) -> list[Json]:
         names = self.seat_names(look.match)
-        return [seat.served(look.match, event, look.viewer, names) for event in events]
+        return [views.served(look.match, event, look.viewer, names) for event in events]
 
     def named(self, items: list[Json]) -> list[Json]:
         """Gives each item's `player` a name."""

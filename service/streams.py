@@ -15,7 +15,7 @@ from events.store.event_store import log_key, match_channel
 from events.store.redis_store import Script, match_key
 from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
-from projections import inbox, seat
+from projections import inbox, views
 from projections.viewer import Viewer
 from service.limits import StreamLease
 from service.tokens import Caller, acting, revoked_channel
@@ -105,7 +105,7 @@ class MatchSource:
         events = hustings.presenter.events(
             look, hustings.referee.log.read(self._id, first, match.seq)
         )
-        view = hustings.presenter.view(seat.view(match, look.viewer), acting(self._caller))
+        view = hustings.presenter.view(views.view(match, look.viewer), acting(self._caller))
         self._seq = match.seq
         return message("update", {"events": events, "view": view}, match.seq)
 

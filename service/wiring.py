@@ -18,7 +18,7 @@ from events.store.side_streams import Notes
 from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
-from projections.shelf import Shelf
+from projections.store import Shelf
 from service.accounts import Accounts
 from service.limits import Limits
 from service.presenter import Presenter

@@ -19,7 +19,7 @@ from events.store import timers
 from games import registry
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain
-from projections import seat, story
+from projections import narration, views
 from workers.bots import LEVELS, answer
 from workers.search import Search
 
@@ -110,8 +110,8 @@ def guest(name: str) -> Guest:
 
 def _play_guest(draft: Draft, asked: Seat, name: str, names: dict[str, str]) -> None:
     match = draft.match
-    view = plain(seat.view(match, asked))
-    story.name_view(view, names)
+    view = plain(views.view(match, asked))
+    narration.name_view(view, names)
     sent = guest(name)(view)
     if not isinstance(sent, dict):
         raise BadEntrant(f"{name} must return a move as a dict, not {type(sent).__name__}.")

@@ -9,7 +9,7 @@ from events.match import Match
 from games.chance import Chance
 from games.game import AnyGame
 from games.protocol import Ask, Move, Seat
-from projections.seat import game_view
+from projections.views import game_view
 from workers.search import Search
 
 Bot = Callable[[AnyGame, Any, Ask, Chance], Move]

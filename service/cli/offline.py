@@ -66,7 +66,7 @@ def replay(file: str, viewer: str) -> None:
     from events.event import Event
     from events.match import Match
     from events.verify import parsing, report
-    from projections import seat, story
+    from projections import narration, views
 
     export = _needed(file, parsing.read_export)
     try:
@@ -76,10 +76,13 @@ def replay(file: str, viewer: str) -> None:
     events = cast(list[Event], export.events[: found.bad_seq - 1 if found.bad_seq else None])
     if events:
         match = Match.replayed(events)
-        names, eyes = story.seat_names(match, export.players), _viewer(viewer, len(match.chairs))
+        names, eyes = (
+            narration.seat_names(match, export.players),
+            _viewer(viewer, len(match.chairs)),
+        )
         say(f"{match.game.title}, {events[0]['at'][:10]}: {', '.join(names)}")
         for event in events:
-            text = seat.served(match, event, eyes, names)["text"]
+            text = views.served(match, event, eyes, names)["text"]
             say(f"{event['seq']:>5}  {event['at'][11:19]}  {text}")
     if not found.sound:
         say(f"{file}: NOT SOUND at seq {found.bad_seq}. {found.why}", err=True)

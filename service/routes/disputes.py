@@ -11,7 +11,7 @@ from events.match.disputes import Remedy, Verdict, named_by, no_such_dispute
 from events.match.state import Dispute
 from events.problem import Problem
 from games.shapes import Json, StrictInteger, StrictSchema
-from projections import disputes, seat
+from projections import disputes, views
 from projections.viewer import may_see
 from service.context import caller, claim, is_arbiter, listing, parts, reply, signed_in, visitor
 from service.routes.blueprint import LOCATION, Blueprint, refuses
@@ -89,7 +89,7 @@ def list_match_disputes(query: Json, match_id: str) -> Response:
     """
     match = parts().reader.look(match_id, visitor()).match
     later = [each for seq, each in match.disputes.items() if seq > query["after"]]
-    page, summary = later[: query["limit"]], seat.summary(match)
+    page, summary = later[: query["limit"]], views.summary(match)
     following = str(page[-1].filed["seq"]) if len(later) > len(page) else None
     return listing(_shown([(disputes.outline(each), summary) for each in page]), following)
 
@@ -150,13 +150,15 @@ def _found(dispute_id: str) -> tuple[Match, Dispute]:
         match = parts().referee.load(match_id)
     except Problem:
         raise no_such_dispute() from None
-    if filed not in match.disputes or not (is_arbiter() or may_see(seat.summary(match), visitor())):
+    if filed not in match.disputes or not (
+        is_arbiter() or may_see(views.summary(match), visitor())
+    ):
         raise no_such_dispute()
     return match, match.disputes[filed]
 
 
 def _of_match(match: Match, dispute: Dispute) -> Json:
-    return _shown([(disputes.outline(dispute), seat.summary(match))])[0]
+    return _shown([(disputes.outline(dispute), views.summary(match))])[0]
 
 
 def _shown(found: list[tuple[Json, Json]]) -> list[Json]:

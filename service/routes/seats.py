@@ -11,8 +11,8 @@ from events.problem import Problem, invalid
 from events.proof import receipts
 from games.protocol import Seat
 from games.shapes import Json, StrictInteger, StrictSchema
-from projections.seat import summary
 from projections.viewer import may_see
+from projections.views import summary
 from service.context import caller, claim, parts, reply, signed_in
 from service.routes.blueprint import Blueprint, refuses
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_

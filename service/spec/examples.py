@@ -21,7 +21,7 @@ from games.game import AnyGame
 from games.protocol import Move, Refusal
 from games.shapes import Json, plain
 from projections import disputes as dispute_views
-from projections import inbox, scores, seat
+from projections import inbox, scores, views
 from projections.case_file import case_file
 from projections.reader import Look
 from service import problems
@@ -99,7 +99,7 @@ def _played(game: AnyGame) -> Json:
     found = {
         "NewMatch": {"game": game.key, "seats": [{"kind": "me"}, *seats[1:]]},
         "View": _view(match),
-        "MatchList": _page(_PRESENTER.summaries([seat.summary(match)], PLAYER_ID)),
+        "MatchList": _page(_PRESENTER.summaries([views.summary(match)], PLAYER_ID)),
         "InboxList": _page(inbox.waiting(match)[PLAYER_ID]),
         "MoveRequest": {"decision": match.decisions[0].id, "move": first},
         "Confirmed:join_match": _confirmed(match, receipts.for_join(_KEY, match, joined)),
@@ -135,7 +135,7 @@ def _disputed(game: AnyGame) -> Json:
 
     def shown() -> Json:
         outline = dispute_views.outline(match.disputes[filed["seq"]])
-        one = dispute_views.worded(outline, seat.summary(match), said, None, arbiter=True)
+        one = dispute_views.worded(outline, views.summary(match), said, None, arbiter=True)
         return _PRESENTER.named([one, *filter(None, [one["ruling"]])])[0]
 
     before = Match.replayed(draft.events[:-1])

@@ -17,7 +17,7 @@ from events.store import Store
 from events.store.event_store import Guard
 from events.store.referee import Referee
 from games import registry
-from projections import rebuild, seat
+from projections import rebuild, views
 from service.local.own_redis import OwnRedis
 from tests.exports import played, verified
 from tests.matches import drafted
@@ -69,7 +69,7 @@ def cold_views():
                 """As a route does: the head for permission, and then the position."""
                 referee = Referee(store)
                 referee.load(match.id)
-                seat.view(referee.replay(match.id, match.seq - 3), 0)
+                views.view(referee.replay(match.id, match.seq - 3), 0)
 
             took = sorted(seconds(look) for _ in range(9))[4]
             print(f"{game.key}: cold view of {match.seq} events, {took * 1000:.0f} ms")

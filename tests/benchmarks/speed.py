@@ -20,7 +20,7 @@ from events.match import play
 from events.store import Store
 from events.store.event_store import Guard, Log
 from games import registry
-from projections.shelf import Shelf
+from projections.store import Shelf
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.history import add_finished
 from tests.benchmarks.load import AT_ONCE, Players, cpu_seconds, drive

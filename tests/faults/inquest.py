@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from events.times import millis
-from projections.shelf import Shelf
+from projections.store import Shelf
 from tests.exports import verified
 from tests.faults.crowd import CLOCK_SECONDS
 from tests.projections.contents import contents

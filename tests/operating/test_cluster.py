@@ -10,7 +10,7 @@ import redis
 from events.store import Store
 from events.store.event_store import log_key
 from games import registry
-from projections.shelf import Shelf
+from projections.store import Shelf
 from tests.exports import verified
 from tests.manual import needs
 from tests.projections.contents import contents

@@ -1,6 +1,6 @@
 """All that is projected, for comparing one generation with another."""
 
-from projections.shelf import Shelf
+from projections.store import Shelf
 
 
 def contents(store):

@@ -105,7 +105,7 @@ def test_everything_is_built_again_from_the_logs(hustings, ada, cat, busy):
 
 
 def test_a_backlog_of_many_batches_is_worked_off(hustings, ada, monkeypatch):
-    monkeypatch.setattr("projections.shelf._BATCH", 2)
+    monkeypatch.setattr("projections.store._BATCH", 2)
     made = {ada.create("me", "open")["id"] for _ in range(40)}
     hustings.projector.catch_up()
     assert {match["id"] for match in ada.matches()} == made

@@ -15,7 +15,7 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 from games import registry
 from games.protocol import Move
 from games.shapes import plain
-from projections import seat
+from projections import views
 from projections.viewer import REFEREE, SPECTATOR
 from service import api, spec
 from service.spec.words import SCHEMAS
@@ -101,10 +101,10 @@ def test_a_played_match_fits(game):
     while not match.over and match.seq < 300:
         answer(draft, match.seq)
         for viewer in (0, SPECTATOR, REFEREE):
-            fit(f"{prefix}State", plain(seat.game_view(match, viewer)))
+            fit(f"{prefix}State", plain(views.game_view(match, viewer)))
     for event in draft.events:
         for viewer in (0, REFEREE):
-            fit(f"{SCHEMAS}Event", plain(seat.served(match, event, viewer, names)))
+            fit(f"{SCHEMAS}Event", plain(views.served(match, event, viewer, names)))
     for card in game.cards.values():
         fit(f"{prefix}Card", plain(card))
 

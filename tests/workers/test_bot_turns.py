@@ -7,7 +7,7 @@ from events.store import timers
 from events.store.redis_store import partition_of
 from events.store.referee import Referee
 from games.shapes import plain
-from projections.seat import game_view
+from projections.views import game_view
 from tests.events.haggle import Offer
 from tests.matches import (
     ADA,

@@ -12,7 +12,7 @@ from events.match.state import Chair
 from events.times import stamp
 from games.protocol import Move, Seat, Words
 from games.shapes import Json, load_effect
-from projections import story
+from projections import narration
 from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 # What anyone who may see a match may know of its events. Any other field is hidden.
@@ -103,7 +103,7 @@ def served(match: Match, event: Event, viewer: Viewer, names: Sequence[str]) -> 
     else:
         shown = {name: value for name, value in event.items() if name != "salt"}
         shown["data"] = _visible(match, event, viewer)
-    shown["text"] = story.told(shown, match.game, names)
+    shown["text"] = narration.told(shown, match.game, names)
     return shown
 
 

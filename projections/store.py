@@ -20,7 +20,7 @@ from events.store.redis_store import Call, Script, match_key, partition_key, par
 from games.shapes import Json
 from projections.viewer import SPECTATOR
 
-_SHELVE = Script("projections", "shelve.lua")
+_SHELVE = Script("projections", "put.lua")
 _STORED_VIEW = Script("projections", "stored_view.lua")
 _CHANGES = Script("projections", "changes.lua")
 _COUNT = Script("projections", "count.lua")
