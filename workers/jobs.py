@@ -8,7 +8,7 @@ import structlog
 
 from events.commands.timeouts import take_timeouts
 from events.store.referee import Referee
-from workers.bot_turns import BotTurns
+from workers.bots.turns import BotTurns
 from workers.failures import described
 from workers.queues import Leases
 

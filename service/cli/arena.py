@@ -47,8 +47,8 @@ def arena(
     from events.problem import misshapen
     from games.protocol import BadSetup
     from games.registry import UnknownGame
-    from workers.arena import Arena, BadEntrant
-    from workers.scores import scores
+    from workers.bots.arena import Arena, BadEntrant
+    from workers.bots.scores import scores
 
     # Last, so that a file in this folder cannot stand in for a part of Hustings.
     sys.path.append(str(Path.cwd()))

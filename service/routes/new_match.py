@@ -9,7 +9,7 @@ from games.protocol import BadSetup
 from games.shapes import Json, StrictInteger, StrictSchema
 from service.accounts import Accounts
 from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, about, from_, known_game
-from workers.bots import DEFAULT_LEVEL, LEVELS
+from workers.bots.levels import DEFAULT_LEVEL, LEVELS
 
 YEAR_SECONDS = 365 * DAY_SECONDS
 MOST_TAGS = 10

@@ -28,7 +28,7 @@ from service.spec.words import (
     text,
     time,
 )
-from workers.bots import LEVELS
+from workers.bots.levels import LEVELS
 
 SEAT = integer("A seat's number, from 0.")
 MATCH_ID = text("The match's id.")

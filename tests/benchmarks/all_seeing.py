@@ -12,8 +12,8 @@ from statistics import fmean
 
 from games import registry
 from tests.games.tabletop import Tabletop, by_heuristic
-from workers.scores import interval
-from workers.search import Search
+from workers.bots.scores import interval
+from workers.bots.search import Search
 
 
 def share(key, budget, number):

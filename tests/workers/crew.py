@@ -15,7 +15,7 @@ import structlog
 from events.operations import heartbeat
 from events.store import Store
 from events.store.referee import Referee
-from workers import bots
+from workers.bots import levels
 from workers.dispatcher import Dispatcher
 from workers.worker import work
 
@@ -71,5 +71,5 @@ def dies(game, view, ask, chance):
 
 if __name__ == "__main__":
     structlog.configure(processors=[structlog.processors.JSONRenderer()])
-    bots.RULES_OF_THUMB.update(raises=raises, hangs=hangs, dies=dies)
+    levels.RULES_OF_THUMB.update(raises=raises, hangs=hangs, dies=dies)
     work(sys.argv[1], Referee(Store(sys.argv[2])), sys.argv[2], search_budget=20)

@@ -23,7 +23,7 @@ from tests.matches import (
     reacting,
     started,
 )
-from workers import bots
+from workers.bots import levels
 from workers.jobs import Jobs
 
 BOTS = ("bot:random", "bot:heuristic")
@@ -47,14 +47,14 @@ def staged(monkeypatch):
 
     def stage(act):
         def bot(*question):
-            return act(*question) or bots.at_random(*question)
+            return act(*question) or levels.at_random(*question)
 
-        monkeypatch.setitem(bots.RULES_OF_THUMB, "staged", bot)
+        monkeypatch.setitem(levels.RULES_OF_THUMB, "staged", bot)
 
     return stage
 
 
-@pytest.mark.parametrize("level", bots.LEVELS)
+@pytest.mark.parametrize("level", levels.LEVELS)
 def test_a_practice_match_is_played_the_same_whatever_else_its_log_holds(referee, level):
     def story(detour, seed=SEED):
         match = started(referee, f"bot:{level}", "open", seed=seed)
@@ -72,7 +72,7 @@ def test_a_practice_match_is_played_the_same_whatever_else_its_log_holds(referee
 
 
 def test_a_bots_seed_is_none_of_the_matchs_secrets():
-    seeds = {bots.bot_seed(SEED, seat, n).hex() for seat in range(6) for n in range(50)}
+    seeds = {levels.bot_seed(SEED, seat, n).hex() for seat in range(6) for n in range(50)}
     secrets = {SEED, chance.commitment(SEED), chance.match_key(SEED, [None, None]).hex()}
     assert len(seeds) == 300
     assert not seeds & (secrets | {chance.salt(SEED, seq) for seq in range(50)})

@@ -13,9 +13,9 @@ from tests.every_game.sample import package_of
 from tests.games.cubicles.given import CALLER, STORM, given
 from tests.games.tabletop import Seeded
 from tests.matches import drafted, first_decision
-from workers import search, thinking
-from workers.bots import LEVELS, answer
-from workers.search import Search
+from workers.bots import runner, search
+from workers.bots.levels import LEVELS, answer
+from workers.bots.search import Search
 
 GAMES = pytest.mark.parametrize("game", registry.newest(), ids=registry.keys())
 
@@ -87,6 +87,6 @@ def test_a_forced_move_takes_the_whole_budget_too(simulated):
 def test_the_clock_cuts_a_search_short_before_its_deadline(game, simulated):
     match = drafted("bot:search", "bot:search", game=game).match
     decision = first_decision(match)
-    move = thinking.think(match, decision.ask, budget=10**6, now=decision.deadline)
+    move = runner.think(match, decision.ask, budget=10**6, now=decision.deadline)
     game.decide(Table(match.state, Seeded()), decision.ask.seat, move)
     assert simulated[0] < 100

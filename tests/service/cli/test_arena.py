@@ -7,8 +7,8 @@ from tests.exports import verified
 from tests.manual import DOCS
 from tests.running import hustings
 from tests.service.contract import fit
-from workers.arena import Arena, Bout
-from workers.scores import interval, scores
+from workers.bots.arena import Arena, Bout
+from workers.bots.scores import interval, scores
 
 
 def test_a_seed_gives_the_same_scores_on_any_number_of_cores():

@@ -12,15 +12,15 @@ from events.store.redis_store import Script, match_key
 from events.store.timers import Chore
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
-from workers.bots import answer
-from workers.search import Search
+from workers.bots.levels import answer
+from workers.bots.search import Search
 
 THINK_SECONDS = 2.0
 # By now a living worker has played or given up. It is less than a lease, so one lease settles it.
 _PATIENCE_MS = 2500
 _CLAIM_KEPT_MS = 300_000
 
-_CLAIM = Script("workers", "claim.lua")
+_CLAIM = Script("workers.bots", "task_lock.lua")
 
 Claim = Literal["mine", "taken", "abandoned"]
 

@@ -20,8 +20,8 @@ from games import registry
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain
 from projections import narration, views
-from workers.bots import LEVELS, answer
-from workers.search import Search
+from workers.bots.levels import LEVELS, answer
+from workers.bots.search import Search
 
 # Saved matches are signed, so that they can be read like any other. Everyone knows this key.
 _KEY = Key(hashlib.sha256(b"arena").digest())

@@ -10,7 +10,7 @@ from games.chance import Chance
 from games.game import AnyGame
 from games.protocol import Ask, Move, Seat
 from projections.views import game_view
-from workers.search import Search
+from workers.bots.search import Search
 
 Bot = Callable[[AnyGame, Any, Ask, Chance], Move]
 

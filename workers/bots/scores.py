@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from games.shapes import Json
-from workers.arena import Bout
+from workers.bots.arena import Bout
 
 _Z_95 = 1.96
 

@@ -12,9 +12,9 @@ from events.store.event_store import Guard
 from events.store.referee import Referee
 from events.store.timers import Chore
 from games.protocol import Move
+from workers.bots.runner import Claims, Overrun, think
 from workers.failures import described
 from workers.queues import LEASE_MS
-from workers.thinking import Claims, Overrun, think
 
 log = structlog.get_logger()
 

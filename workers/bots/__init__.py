@@ -1,0 +1,1 @@
+"""The server's bots: their levels, their turns in live matches, and the arena."""
