@@ -3,10 +3,11 @@
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
-from service import api, problems, replies, tracing
-from service.bodies import LARGEST_BODY
-from service.context import admit, begin
-from service.routes.blueprint import refuse_stray_query
+from service import api
+from service.http import headers, problems, tracing
+from service.http.blueprint import refuse_stray_query
+from service.http.bodies import LARGEST_BODY
+from service.http.context import admit, begin
 from service.wiring import Hustings
 
 
@@ -20,7 +21,7 @@ def create_app(hustings: Hustings) -> Flask:
     api.install(app)
     problems.install(app)
     app.before_request(_receive)
-    app.after_request(replies.finish)
+    app.after_request(headers.finish)
     if proxies := hustings.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0)  # type: ignore[method-assign]
     hustings.start_serving()

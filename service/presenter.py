@@ -11,7 +11,7 @@ from projections import views
 from projections.narration import name_players, name_view, seat_names
 from projections.reader import Look
 from projections.viewer import SPECTATOR, insiders, own_viewer
-from service.accounts import Accounts
+from service.accounts.players import Accounts
 
 
 class Presenter:

@@ -19,12 +19,12 @@ from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
 from projections.store import Shelf
-from service.accounts import Accounts
-from service.limits import Limits
+from service.accounts.players import Accounts
+from service.accounts.tokens import Tokens
+from service.http.limits import Limits
+from service.live.wakeups import Wakeups
 from service.presenter import Presenter
 from service.settings import Settings
-from service.tokens import Tokens
-from service.wakeups import Wakeups
 
 
 class Hustings:

@@ -169,7 +169,7 @@ def _part(process):
         words = process.cmdline()
         if "service.local.parts" in words:
             return words[words.index("service.local.parts") + 1]
-        if "service.local.keeper" in words:
+        if "service.local.redis_owner" in words:
             return "keeper"
         if words and re.search("(redis|valkey)-server", words[0]) and "--version" not in words:
             return "redis"

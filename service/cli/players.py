@@ -12,7 +12,7 @@ import click
 from service.cli.common import configured, connected, data_option
 
 if TYPE_CHECKING:
-    from service.accounts import Accounts
+    from service.accounts.players import Accounts
 
 
 @click.group()

@@ -17,7 +17,7 @@ import structlog
 
 from service.local import StartError, python_module, redis_program
 from service.local.folder import is_free, prepare
-from service.local.keeper import LOG, SERVER, USERS
+from service.local.redis_owner import LOG, SERVER, USERS
 
 LONGEST_SOCKET_PATH = 100  # the limit is 104 bytes on macOS and 108 on Linux
 PATIENCE = 35  # seconds
@@ -67,7 +67,7 @@ class OwnRedis:
     def _start_if_absent(self) -> bool:
         if (self._keeper and self._keeper.poll() is None) or not is_free(self.folder / SERVER):
             return False
-        command = python_module("service.local.keeper", self.folder, *self._command())
+        command = python_module("service.local.redis_owner", self.folder, *self._command())
         with (self.folder / LOG).open("a") as output:
             # In a session of its own, Ctrl-C does not reach it before the parts have stopped.
             self._keeper = subprocess.Popen(

@@ -3,8 +3,8 @@
 from flask import Response
 
 from games.shapes import Json
-from service.context import parts, reply, visitor
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import parts, reply, visitor
 from service.routes.requests import AsQuery, NumberedQuery
 from service.routes.talk import notes_page
 

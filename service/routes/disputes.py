@@ -13,8 +13,17 @@ from events.problem import Problem
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections import disputes, views
 from projections.viewer import may_see
-from service.context import caller, claim, is_arbiter, listing, parts, reply, signed_in, visitor
-from service.routes.blueprint import LOCATION, Blueprint, refuses
+from service.http.blueprint import LOCATION, Blueprint, refuses
+from service.http.context import (
+    caller,
+    claim,
+    is_arbiter,
+    listing,
+    parts,
+    reply,
+    signed_in,
+    visitor,
+)
 from service.routes.requests import NumberedQuery, PageQuery, about, cursor, from_, words
 
 MOST_RECEIPTS = 20

@@ -6,7 +6,7 @@ from importlib.resources import files
 import flask
 from flask import Response
 
-from service.routes.blueprint import Blueprint
+from service.http.blueprint import Blueprint
 
 routes = Blueprint("docs", __name__, description="This reference.")
 # The page's own files are no part of the API, so they stay out of the spec.

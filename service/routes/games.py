@@ -10,8 +10,8 @@ from events.problem import Problem
 from games import registry
 from games.game import AnyGame
 from games.shapes import Json, StrictSchema, load_options, plain
-from service.context import listing, reply, tagged
-from service.routes.blueprint import Blueprint
+from service.http.blueprint import Blueprint
+from service.http.context import listing, reply, tagged
 from service.routes.requests import PageQuery, about, cursor, from_
 
 routes = Blueprint("games", __name__, url_prefix="/v1/games", description="Rules and cards.")

@@ -7,8 +7,8 @@ from flask import Response
 from events.operations import liveness
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
-from service.context import bearer, parts, reply
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import bearer, parts, reply
 
 routes = Blueprint("health", __name__, description="For operators and load balancers.")
 

@@ -7,8 +7,8 @@ from events.problem import Problem
 from events.proof import export, receipts
 from games.shapes import Json
 from projections import scores
-from service.context import listing, parts, reply, visitor
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import listing, parts, reply, visitor
 from service.routes.requests import AsQuery, NumberedQuery, about, from_
 
 routes = Blueprint("history", __name__, url_prefix="/v1", description="Logs and their proofs.")

@@ -9,8 +9,19 @@ from events.match.rematch import rematch_id, rematch_terms
 from events.store.event_store import match_channel
 from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
-from service.context import caller, claim, listing, parts, reply, signed_in, tagged, visit, visitor
-from service.routes.blueprint import LOCATION, Blueprint, refuses
+from service.accounts.tokens import acting
+from service.http.blueprint import LOCATION, Blueprint, refuses
+from service.http.context import (
+    caller,
+    claim,
+    listing,
+    parts,
+    reply,
+    signed_in,
+    tagged,
+    visit,
+    visitor,
+)
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
     PLAYER_ID,
@@ -23,7 +34,6 @@ from service.routes.requests import (
     from_,
     known_game,
 )
-from service.tokens import acting
 
 LONGEST_WAIT = 60
 _LOOK_AGAIN_SECONDS = 5.0

@@ -4,8 +4,8 @@ from flask import Response
 
 from games.shapes import Json
 from projections import inbox
-from service.context import caller, listing, parts, reply, signed_in
-from service.routes.blueprint import Blueprint
+from service.http.blueprint import Blueprint
+from service.http.context import caller, listing, parts, reply, signed_in
 from service.routes.players import profile
 from service.routes.requests import PageQuery, cursor
 

@@ -4,8 +4,8 @@ from flask import Response
 from marshmallow import fields, validate
 
 from games.shapes import Json, StrictSchema
-from service.context import caller, claim, parts, reply, signed_in
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import caller, claim, parts, reply, signed_in
 from service.routes.requests import about
 
 routes = Blueprint("moves", __name__, url_prefix="/v1/matches/<match_id>", description="Play.")

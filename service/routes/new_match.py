@@ -7,7 +7,7 @@ from events.problem import invalid, misshapen
 from games import registry
 from games.protocol import BadSetup
 from games.shapes import Json, StrictInteger, StrictSchema
-from service.accounts import Accounts
+from service.accounts.players import Accounts
 from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, about, from_, known_game
 from workers.bots.levels import DEFAULT_LEVEL, LEVELS
 

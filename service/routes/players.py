@@ -6,9 +6,9 @@ from marshmallow import fields
 from events.problem import Problem
 from games.shapes import Json, StrictSchema
 from projections import records
-from service.context import address, listing, parts, reply
-from service.names import LONGEST_NAME
-from service.routes.blueprint import LOCATION, Blueprint, refuses
+from service.accounts.names import LONGEST_NAME
+from service.http.blueprint import LOCATION, Blueprint, refuses
+from service.http.context import address, listing, parts, reply
 from service.routes.requests import PageQuery, about
 
 routes = Blueprint("players", __name__, url_prefix="/v1/players", description="Accounts.")

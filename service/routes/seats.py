@@ -13,8 +13,8 @@ from games.protocol import Seat
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections.viewer import may_see
 from projections.views import summary
-from service.context import caller, claim, parts, reply, signed_in
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import caller, claim, parts, reply, signed_in
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
 
 routes = Blueprint(

@@ -6,9 +6,9 @@ from flask import Response, request
 
 from events.problem import invalid
 from games.shapes import Json
-from service import streams
-from service.context import address, caller, parts, signed_in, visit, visitor
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import address, caller, parts, signed_in, visit, visitor
+from service.live import streams
 from service.routes.requests import AsQuery
 
 MEDIA_TYPE = "text/event-stream"

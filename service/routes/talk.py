@@ -6,8 +6,8 @@ from events.problem import Problem
 from events.store.side_streams import Topic
 from events.times import stamp
 from games.shapes import Json, StrictSchema
-from service.context import caller, claim, listing, parts, reply, signed_in, visitor
-from service.routes.blueprint import Blueprint, refuses
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import caller, claim, listing, parts, reply, signed_in, visitor
 from service.routes.requests import NumberedQuery, words
 
 routes = Blueprint(

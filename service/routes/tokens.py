@@ -7,11 +7,11 @@ from marshmallow import fields, validate
 
 from events.problem import Problem
 from games.shapes import Json, StrictSchema
-from service import names
-from service.context import caller, listing, parts, reply, signed_in, without_retries
-from service.routes.blueprint import Blueprint, refuses
+from service.accounts import names
+from service.accounts.tokens import Scope, place_of
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import caller, listing, parts, reply, signed_in, without_retries
 from service.routes.requests import PageQuery, about, cursor
-from service.tokens import Scope, place_of
 
 routes = Blueprint("tokens", __name__, url_prefix="/v1/me/tokens", description="More tokens.")
 

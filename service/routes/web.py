@@ -5,7 +5,7 @@ from pathlib import Path
 import flask
 from flask import Response
 
-from service.routes.blueprint import Blueprint
+from service.http.blueprint import Blueprint
 
 routes = Blueprint("web", __name__, description="The web client.")
 # Its own files are no part of the API, so they stay out of the spec.

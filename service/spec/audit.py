@@ -4,8 +4,7 @@ from typing import get_args
 
 from events.match.disputes import Remedy, Verdict
 from events.verify.receipts import Finding
-from service.spec.matches import MATCH_ID, SEAT
-from service.spec.words import (
+from service.spec.json_schema import (
     Schemas,
     among,
     array,
@@ -19,6 +18,7 @@ from service.spec.words import (
     text,
     time,
 )
+from service.spec.matches import MATCH_ID, SEAT
 
 VERDICT, REMEDY = among(get_args(Verdict)), among(get_args(Remedy))
 WORDS = hex32("The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.")

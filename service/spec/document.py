@@ -12,8 +12,8 @@ from games import registry
 from games.shapes import Json, plain
 from service import api
 from service.spec import audit, errors, examples, games, log, matches, replies, requests
+from service.spec.json_schema import Schemas, merged
 from service.spec.operations import Operations, describe_path
-from service.spec.words import Schemas, merged
 
 DESCRIPTION = """\
 Hustings referees card games, and lets anyone check the referee.

@@ -3,18 +3,9 @@
 from collections.abc import Sequence
 
 from events.problem import Code
-from service.bodies import DEEPEST_NESTING, LARGEST_BODY
-from service.problems import STATUS
-from service.spec.words import (
-    Schemas,
-    among,
-    array,
-    integer,
-    ref,
-    shape,
-    sometimes,
-    text,
-)
+from service.http.bodies import DEEPEST_NESTING, LARGEST_BODY
+from service.http.problems import STATUS
+from service.spec.json_schema import Schemas, among, array, integer, ref, shape, sometimes, text
 
 MEANING: dict[Code, str] = {
     "malformed": f"The body is not JSON, or is nested more than {DEEPEST_NESTING} deep.",

@@ -24,8 +24,8 @@ from projections import disputes as dispute_views
 from projections import inbox, scores, views
 from projections.case_file import case_file
 from projections.reader import Look
-from service import problems
-from service.bodies import too_large
+from service.http import problems
+from service.http.bodies import too_large
 from service.presenter import Presenter
 from service.spec.errors import MEANING
 

@@ -14,7 +14,7 @@ from marshmallow_dataclass.union_field import Union
 from games import registry
 from games.game import AnyGame
 from games.shapes import Json, schema_for, tag_of
-from service.spec.words import Schemas, among, any_of, merged, pascal, ref, said, tagged
+from service.spec.json_schema import Schemas, among, any_of, merged, pascal, ref, said, tagged
 
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer"}
 

@@ -6,8 +6,7 @@ from events.event import By
 from events.match.chance import RECIPE
 from events.match.terms import SeatKind
 from service.spec.audit import REMEDY, VERDICT, WORDS
-from service.spec.matches import CARDS_HASH, LEVEL, MATCH_ID, SEAT, TERMS
-from service.spec.words import (
+from service.spec.json_schema import (
     Schemas,
     among,
     array,
@@ -26,6 +25,7 @@ from service.spec.words import (
     text,
     time,
 )
+from service.spec.matches import CARDS_HASH, LEVEL, MATCH_ID, SEAT, TERMS
 
 _WHEN_OVER = "Only in the whole log of a match that is over."
 _PLAYER = text("The player's id.")

@@ -9,7 +9,7 @@ from games.edition import Rule
 from games.game import AnyGame
 from games.shapes import Json, effects_of, moves_of
 from service.spec.games import name_of
-from service.spec.words import (
+from service.spec.json_schema import (
     Schemas,
     among,
     any_of,

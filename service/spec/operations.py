@@ -6,12 +6,12 @@ from typing import Any
 from events.problem import Code
 from games import registry
 from games.shapes import Json
-from service import retries
-from service.problems import MEDIA_TYPE, STATUS
-from service.replies import RATE_HEADERS
+from service.http import idempotency
+from service.http.headers import RATE_HEADERS
+from service.http.problems import MEDIA_TYPE, STATUS
 from service.spec import examples
 from service.spec.errors import explained
-from service.spec.words import SCHEMAS, Schemas, pascal, ref, text, time
+from service.spec.json_schema import SCHEMAS, Schemas, pascal, ref, text, time
 
 CODES, RAW_CONTENT = "x-codes", "x-content"
 
@@ -25,7 +25,7 @@ _HEADERS = {
     "ETag": {"description": "Send it back as `If-None-Match`.", "schema": text()},
 }
 _OCCASIONAL_HEADERS = {
-    retries.REPLAYED: {"description": "`true` if this is an earlier try's.", "schema": text()},
+    idempotency.REPLAYED: {"description": "`true` if this is an earlier try's.", "schema": text()},
     **{
         name: {"description": f"{meaning} Absent if limits are off.", "schema": {"type": "integer"}}
         for name, meaning in zip(
@@ -37,9 +37,9 @@ _OCCASIONAL_HEADERS = {
 }
 _IDEMPOTENCY_KEY = {
     "in": "header",
-    "name": retries.HEADER,
+    "name": idempotency.HEADER,
     "description": "Any text of your own. For 24 hours, the same request with it is done once.",
-    "schema": text(pattern=f"^{retries.KEY_PATTERN}$"),
+    "schema": text(pattern=f"^{idempotency.KEY_PATTERN}$"),
 }
 _IF_NONE_MATCH = {
     "in": "header",
@@ -97,7 +97,9 @@ class Operations:
             replies["304"] = {"description": "It is as it was when it had that `ETag`."}
             for reply in replies.values():
                 reply["headers"] = _headers("ETag")
-        counted = (*RATE_HEADERS, *[retries.REPLAYED] * keyed) if path.startswith("/v1/") else ()
+        counted = (
+            (*RATE_HEADERS, *[idempotency.REPLAYED] * keyed) if path.startswith("/v1/") else ()
+        )
         for reply in replies.values():
             reply.setdefault("headers", {}).update(_headers("Server-Time", *counted))
             for media in reply.get("content", {}).values():

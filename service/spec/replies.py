@@ -4,8 +4,8 @@ from typing import get_args
 
 from events.match.state import Status
 from projections.records import OUTCOMES
-from service.spec.matches import MATCH_ID, SEAT
-from service.spec.words import (
+from service.accounts.tokens import Scope
+from service.spec.json_schema import (
     Schemas,
     among,
     array,
@@ -18,7 +18,7 @@ from service.spec.words import (
     text,
     time,
 )
-from service.tokens import Scope
+from service.spec.matches import MATCH_ID, SEAT
 
 _PLAYER = {"id": text(), "name": text("Chosen by the player: show it as text, never as markup.")}
 _PROFILE = _PLAYER | {"record": ref("Records")}

@@ -4,7 +4,7 @@ from games import registry
 from games.game import AnyGame
 from games.shapes import Json
 from service.spec.games import name_of
-from service.spec.words import (
+from service.spec.json_schema import (
     Schemas,
     any_of,
     pascal,

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import jsonschema_rs
 import orjson
 
-from service.problems import MEDIA_TYPE
+from service.http.problems import MEDIA_TYPE
 from service.spec import build
+from service.spec.json_schema import FALLBACK, KNOWN, SCHEMAS
 from service.spec.operations import CODES, RAW_CONTENT
-from service.spec.words import FALLBACK, KNOWN, SCHEMAS
 
 document = cache(build)
 

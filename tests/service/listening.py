@@ -4,7 +4,7 @@ import json
 from contextlib import contextmanager
 from urllib.request import ProxyHandler, Request, build_opener
 
-from service.spec.words import SCHEMAS
+from service.spec.json_schema import SCHEMAS
 from tests.running import PATIENCE
 from tests.service.contract import fit
 

@@ -18,7 +18,7 @@ from games.shapes import plain
 from projections import views
 from projections.viewer import REFEREE, SPECTATOR
 from service import api, spec
-from service.spec.words import SCHEMAS
+from service.spec.json_schema import SCHEMAS
 from tests.matches import answer, drafted
 from tests.service.contract import document, fit, hold, resolved
 

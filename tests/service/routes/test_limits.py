@@ -4,7 +4,7 @@ from contextlib import suppress
 import pytest
 
 from service.app import create_app
-from service.limits import network_of
+from service.http.limits import network_of
 from service.settings import Settings
 from service.wiring import Hustings
 from tests.running import PATIENCE

@@ -3,8 +3,8 @@ import socket
 import pytest
 
 from games import registry
-from service import streams
-from service.limits import StreamLease
+from service.http.limits import StreamLease
+from service.live import streams
 from tests.running import Running, wait_until
 from tests.service.client import SEED, at, over_the_wire, play
 from tests.service.listening import events_until, listening

@@ -17,9 +17,9 @@ from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, views
 from projections.viewer import Viewer
-from service.limits import StreamLease
-from service.tokens import Caller, acting, revoked_channel
-from service.wakeups import ANYTHING
+from service.accounts.tokens import Caller, acting, revoked_channel
+from service.http.limits import StreamLease
+from service.live.wakeups import ANYTHING
 from service.wiring import Hustings
 
 # Each stream picks its own pace in this range, so that thousands do not wake together.

@@ -12,7 +12,7 @@ from events.problem import Problem, invalid
 from events.store.connections import STORE_ERRORS
 from events.store.idempotency import Claim
 from games.shapes import Json
-from service.bodies import json_object
+from service.http.bodies import json_object
 from service.wiring import Hustings
 
 HEADER, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"

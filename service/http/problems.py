@@ -9,7 +9,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from events.problem import Code, Problem
 from events.store.connections import STORE_ERRORS
-from service.bodies import too_large
+from service.http.bodies import too_large
 
 MEDIA_TYPE = "application/problem+json"
 

@@ -10,8 +10,8 @@ from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
 from events.problem import Code, invalid, misshapen
-from service.bodies import json_object
-from service.context import caller
+from service.http.bodies import json_object
+from service.http.context import caller
 
 Route = Callable[..., Response]
 

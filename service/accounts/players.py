@@ -12,8 +12,8 @@ from events import times
 from events.problem import Problem
 from events.store import Store
 from games.shapes import Json
-from service import names
-from service.tokens import Tokens
+from service.accounts import names
+from service.accounts.tokens import Tokens
 
 PLAYER_ID = re.compile(r"[0-9a-f]{20}")
 

@@ -11,9 +11,9 @@ from flask import Request, Response, current_app, request
 
 from events.problem import Problem
 from events.store.idempotency import Claim
-from service import retries
-from service.limits import Allowance, network_of
-from service.tokens import Caller
+from service.accounts.tokens import Caller
+from service.http import idempotency
+from service.http.limits import Allowance, network_of
 from service.wiring import Hustings
 
 P = ParamSpec("P")
@@ -108,8 +108,8 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
         if sent.method not in ("GET", "HEAD") and known.scope != "play":
             raise Problem("forbidden", "This token has the scope `read`. Use one with `play`.")
         if retried and sent.method == "POST" and "HTTP_IDEMPOTENCY_KEY" in sent.environ:
-            visit().claim = claimed = retries.claim(parts(), known.player)
-            return retries.once(parts(), known.player, claimed, lambda: route(*args, **kwargs))
+            visit().claim = claimed = idempotency.claim(parts(), known.player)
+            return idempotency.once(parts(), known.player, claimed, lambda: route(*args, **kwargs))
         return route(*args, **kwargs)
 
     vars(guarded)["needs_token"] = True  # for the spec

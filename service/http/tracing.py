@@ -7,7 +7,7 @@ import time
 import structlog
 from flask import Response
 
-from service.context import Visit
+from service.http.context import Visit
 
 REQUEST_ID = "X-Request-Id"
 # From a proxy. A token has an underscore, so one that is sent here by mistake is not logged.

@@ -6,8 +6,8 @@ import hashlib
 from flask import Request, Response
 
 from events import times
-from service import retries, tracing
-from service.context import visit
+from service.http import idempotency, tracing
+from service.http.context import visit
 
 RATE_HEADERS = ("X-RateLimit-Limit", "X-RateLimit-Remaining", "X-RateLimit-Reset")
 SMALLEST_GZIPPED = 4096
@@ -15,7 +15,7 @@ SMALLEST_GZIPPED = 4096
 _READABLE = ", ".join(
     [
         *("Server-Time", "Retry-After", "Location", "Content-Disposition", "ETag"),
-        *(retries.REPLAYED, tracing.REQUEST_ID, *RATE_HEADERS),
+        *(idempotency.REPLAYED, tracing.REQUEST_ID, *RATE_HEADERS),
     ]
 )
 
