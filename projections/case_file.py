@@ -9,7 +9,7 @@ from events.problem import Problem
 from events.store.referee import Referee
 from events.store.side_streams import Notes
 from events.times import millis
-from events.verify.chance_trace import TracedDraft
+from events.verify.chance_trace import TracedEvents
 from events.verify.redecide import Unsound, decide_again, unstarted
 from games.protocol import Words, counted
 from games.shapes import Json, load_effect
@@ -105,12 +105,12 @@ def _choices(view: Json, answered: Decision | None) -> list[Json]:
 
 
 def _decided_again(before: Match, event: Event) -> tuple[list[Json], bool]:
-    draft = TracedDraft(before.copy(), millis(event["at"]))
+    pending = TracedEvents(before.copy(), millis(event["at"]))
     try:
-        decide_again(draft, event)
+        decide_again(pending, event)
     except Unsound:
-        return draft.trace, False
-    return draft.trace, True
+        return pending.trace, False
+    return pending.trace, True
 
 
 def _effects(match: Match, served: Json, names: Sequence[str]) -> list[Json]:

@@ -17,11 +17,11 @@ def waiting(match: Match) -> dict[str, list[Json]]:
             items.setdefault(player, []).append({"kind": kind, **place, "deadline": deadline})
 
     if match.status == "waiting":
-        for seat, chair in enumerate(match.chairs):
-            if chair.status == "empty" and not chair.vacated:
-                add(chair.plan.player, "invitation", seat)
+        for seat, seat_state in enumerate(match.seats):
+            if seat_state.status == "empty" and not seat_state.vacated:
+                add(seat_state.plan.player, "invitation", seat)
     if match.status == "playing":
-        present = {s: c.player for s, c in enumerate(match.chairs) if c.status == "playing"}
+        present = {s: c.player for s, c in enumerate(match.seats) if c.status == "playing"}
         for seat, decision in match.decisions.items():
             add(present.get(seat), "decision", seat, stamp(decision.deadline))
         for ask in match.game.offers(match.state):

@@ -29,7 +29,11 @@ def entries(match: Match, summary: Json) -> list[str]:
     # by finishing time, which is what `finished_after` needs.
     moment = match.finished_at if match.status == "finished" else match.created_at
     lists = [f"all|{match.created_at:013d}", f"{match.status}|{moment:013d}"]
-    present = [chair.player for chair in match.chairs if chair.player and chair.status == "playing"]
+    present = [
+        seat_state.player
+        for seat_state in match.seats
+        if seat_state.player and seat_state.status == "playing"
+    ]
     live = [] if match.over else [f"live:{p}" for p in dict.fromkeys([*present, *_host(match)])]
     return [f"{scope}|{listing}" for scope in scopes for listing in lists] + live
 

@@ -22,8 +22,8 @@ def seat_name(seat: Seat, is_bot: bool, player_name: str | None) -> str:
 
 def seat_names(match: Match, players: Mapping[str, str]) -> list[str]:
     return [
-        seat_name(seat, chair.is_bot, players.get(chair.player or ""))
-        for seat, chair in enumerate(match.chairs)
+        seat_name(seat, seat_state.is_bot, players.get(seat_state.player or ""))
+        for seat, seat_state in enumerate(match.seats)
     ]
 
 

@@ -28,7 +28,7 @@ def projection(match: Match) -> Projection:
     summary, items = views.summary(match), inbox.waiting(match)
     stored = {}
     if not match.over:
-        stored = {c.player: views.view(match, s) for s, c in enumerate(match.chairs) if c.player}
+        stored = {c.player: views.view(match, s) for s, c in enumerate(match.seats) if c.player}
         stored[SPECTATOR] = views.view(match, SPECTATOR)
     entries = lobby.entries(match, summary) + inbox.entries(items)
     entries += records.entries(match) + disputes.entries(match)

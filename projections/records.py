@@ -16,9 +16,11 @@ def entries(match: Match) -> list[str]:
     if match.result is None:
         return []
     return [
-        _entry(chair.player, match.terms.game, match.practice, _outcome(match, match.result, seat))
-        for seat, chair in enumerate(match.chairs)
-        if chair.player
+        _entry(
+            seat_state.player, match.terms.game, match.practice, _outcome(match, match.result, seat)
+        )
+        for seat, seat_state in enumerate(match.seats)
+        if seat_state.player
     ]
 
 
@@ -44,4 +46,4 @@ def _outcome(match: Match, result: Json, seat: Seat) -> str:
         return "void"
     if seat in result["winners"]:
         return "won"
-    return "lost" if result["winners"] or match.chairs[seat].status != "playing" else "drawn"
+    return "lost" if result["winners"] or match.seats[seat].status != "playing" else "drawn"

@@ -8,7 +8,7 @@ from typing import Any
 
 from events.event import Event
 from events.match import Match
-from events.match.state import Chair
+from events.match.state import SeatState
 from events.times import stamp
 from games.protocol import Move, Seat, Words
 from games.shapes import Json, load_effect
@@ -48,7 +48,7 @@ def summary(match: Match) -> Json:
         "created_at": stamp(match.created_at),
         "started_at": None if match.started_at is None else stamp(match.started_at),
         "finished_at": None if match.finished_at is None else stamp(match.finished_at),
-        "seats": [_chair(seat, chair) for seat, chair in enumerate(match.chairs)],
+        "seats": [_seat(seat, seat_state) for seat, seat_state in enumerate(match.seats)],
         "waiting_for": [
             {"seat": seat, "deadline": stamp(decision.deadline)}
             for seat, decision in match.decisions.items()
@@ -62,7 +62,7 @@ def view(match: Match, viewer: Viewer) -> Json:
     seen.update(you=None, state=game_view(match, viewer), decision=None, anytime=[])
     if isinstance(viewer, int):
         seen["you"] = viewer
-        if match.status == "playing" and match.chairs[viewer].status == "playing":
+        if match.status == "playing" and match.seats[viewer].status == "playing":
             seen["decision"] = decision(match, viewer)
             seen["anytime"] = _labelled(match, viewer, match.game.anytime(match.state, viewer))
     return seen
@@ -124,21 +124,26 @@ def _visible(match: Match, event: Event, viewer: Viewer) -> Json:
     return data
 
 
-def _chair(seat: Seat, chair: Chair) -> Json:
-    if chair.is_bot:
-        return {"seat": seat, "kind": "bot", "level": chair.plan.level, "status": chair.status}
-    if chair.player is not None:
+def _seat(seat: Seat, seat_state: SeatState) -> Json:
+    if seat_state.is_bot:
+        return {
+            "seat": seat,
+            "kind": "bot",
+            "level": seat_state.plan.level,
+            "status": seat_state.status,
+        }
+    if seat_state.player is not None:
         return {
             "seat": seat,
             "kind": "player",
-            "player": chair.player,
-            "status": chair.status,
-            "bank_ms": chair.bank_ms,
-            "entropy_given": chair.entropy is not None,
+            "player": seat_state.player,
+            "status": seat_state.status,
+            "bank_ms": seat_state.bank_ms,
+            "entropy_given": seat_state.entropy is not None,
         }
-    empty: Json = {"seat": seat, "kind": chair.plan.kind, "status": "empty"}
-    if chair.plan.player is not None:
-        empty.update(player=chair.plan.player, declined=chair.vacated > 0)
+    empty: Json = {"seat": seat, "kind": seat_state.plan.kind, "status": "empty"}
+    if seat_state.plan.player is not None:
+        empty.update(player=seat_state.plan.player, declined=seat_state.vacated > 0)
     return empty
 
 
@@ -148,4 +153,4 @@ def _labelled(match: Match, seat: Seat, moves: Sequence[Move]) -> list[Json]:
 
 
 def _placeholders(match: Match) -> Words:
-    return Words([f"{{{seat}}}" for seat in range(len(match.chairs))], match.game.cards)
+    return Words([f"{{{seat}}}" for seat in range(len(match.seats))], match.game.cards)

@@ -48,7 +48,7 @@ class Presenter:
         return items
 
     def seat_names(self, match: Match) -> Sequence[str]:
-        return seat_names(match, self._accounts.names(c.player for c in match.chairs if c.player))
+        return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))
 
     def _add_codes(self, view: Json) -> None:
         empty = {each["seat"]: each for each in view["seats"] if each["kind"] == "link"}

@@ -5,7 +5,7 @@ import random
 from io import BytesIO
 
 from events.match import Match, disputes, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.proof import export
 from events.proof.keyring import Key
 from events.times import millis
@@ -31,41 +31,41 @@ def dealt(game, variant, name=""):
     terms = agreed(
         *seats, game=game, options=options, seed=digest(name), first_seat=None, move_seconds=60
     )
-    draft = Draft(Match("00" + digest(name)[:24], terms), START)
-    seating.convene(draft)
-    seating.leave(draft, seats[1])
+    pending = PendingEvents(Match("00" + digest(name)[:24], terms), START)
+    seating.convene(pending)
+    seating.leave(pending, seats[1])
     for seat, player in enumerate(seats):
-        seating.join(draft, player, seat, digest(player) if seat else ENTROPY)
-    seating.start_if_full(draft)
-    return draft
+        seating.join(pending, player, seat, digest(player) if seat else ENTROPY)
+    seating.start_if_full(pending)
+    return pending
 
 
 def played(game, variant, name=""):
     """To its end, with offers, timeouts, an outage and a dispute on the way."""
-    draft, rng, whim = dealt(game, variant, name), random.Random(name), Seeded(name)
-    match = draft.match
+    pending, rng, whim = dealt(game, variant, name), random.Random(name), Seeded(name)
+    match = pending.match
     while not match.over:
-        decision, draft.at = first_decision(match), draft.at + rng.randrange(100, 3000)
+        decision, pending.at = first_decision(match), pending.at + rng.randrange(100, 3000)
         seat = rng.randrange(variant.seats)
         if match.seq == 30:
-            began, draft.at = draft.at, draft.at + 5000
-            play.credit(draft, began, draft.at)
+            began, pending.at = pending.at, pending.at + 5000
+            play.credit(pending, began, pending.at)
         elif match.seq % 41 == 0:
-            draft.at = max(draft.at, decision.deadline)
-            play.default_move(draft, "timeout", decision)
+            pending.at = max(pending.at, decision.deadline)
+            play.default_move(pending, "timeout", decision)
         elif rng.random() < 0.1 and (moves := game.anytime(match.state, seat)):
-            play.move(draft, "player", seat, rng.choice(moves))
+            play.move(pending, "player", seat, rng.choice(moves))
         else:
             move = by_heuristic(game, match.state, decision.ask, whim)
-            play.move(draft, "player", decision.ask.seat, move)
-    filed = disputes.file(draft, "ada", match.seq, digest("words"))
-    disputes.rule(draft, "arbiter", filed["seq"], "upheld", "set_result", [0], digest("grounds"))
-    return draft
+            play.move(pending, "player", decision.ask.seat, move)
+    filed = disputes.file(pending, "ada", match.seq, digest("words"))
+    disputes.rule(pending, "arbiter", filed["seq"], "upheld", "set_result", [0], digest("grounds"))
+    return pending
 
 
-def exported(draft, names=None):
-    names = names or {player: player.title() for player in PLAYERS[: len(draft.match.chairs)]}
-    return b"".join(export.lines(draft.match, draft.events, names, KEY, [KEY.jwk]))
+def exported(pending, names=None):
+    names = names or {player: player.title() for player in PLAYERS[: len(pending.match.seats)]}
+    return b"".join(export.lines(pending.match, pending.events, names, KEY, [KEY.jwk]))
 
 
 def verified(file, receipts=(), keys=(KEY.jwk,)):

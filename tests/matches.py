@@ -5,7 +5,7 @@ import time
 
 from events import times
 from events.match import Match, play, seating, terms
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.terms import Clock, SeatPlan
 from events.store.event_store import Guard
 from games import registry
@@ -32,20 +32,22 @@ def agreed(*seats, game=None, seed=SEED, first_seat=0, **rest):
     return terms.agree(game, plans, ADA, seed=seed, first_seat=first_seat, clock=clock, **rest)
 
 
-def seat_the_invited(draft):
-    for seat, chair in enumerate(draft.match.chairs):
-        if chair.plan.kind == "invite":
-            seating.join(draft, chair.plan.player, seat, None)
-    if draft.match.status == "waiting":
-        seating.start_if_full(draft)
+def seat_the_invited(pending):
+    for seat, seat_state in enumerate(pending.match.seats):
+        if seat_state.plan.kind == "invite":
+            seating.join(pending, seat_state.plan.player, seat, None)
+    if pending.match.status == "waiting":
+        seating.start_if_full(pending)
 
 
-def drafted(*seats, at=1_000_000, match_id=None, **rest):
+def in_memory(*seats, at=1_000_000, match_id=None, **rest):
     """The draft of a match that all the invited have joined, at any time and with no Redis."""
-    draft = Draft(Match(match_id or "00" + secrets.token_hex(12), agreed(*seats, **rest)), at)
-    seating.convene(draft)
-    seat_the_invited(draft)
-    return draft
+    pending = PendingEvents(
+        Match(match_id or "00" + secrets.token_hex(12), agreed(*seats, **rest)), at
+    )
+    seating.convene(pending)
+    seat_the_invited(pending)
+    return pending
 
 
 def started(referee, *seats, **rest):
@@ -56,11 +58,11 @@ def started(referee, *seats, **rest):
 
 def aged(referee, ms, *seats, until=lambda match: True, **rest):
     """A match in Redis that started `ms` ago, and was played at that instant `until` some point."""
-    draft = drafted(*seats, at=times.now() - ms, match_id=referee.store.new_match_id(), **rest)
-    while not until(draft.match):
-        answer(draft, draft.match.seq)
-    assert referee.log.append(draft, times.now(), Guard()).word == "appended"
-    return draft.match
+    pending = in_memory(*seats, at=times.now() - ms, match_id=referee.store.new_match_id(), **rest)
+    while not until(pending.match):
+        answer(pending, pending.match.seq)
+    assert referee.log.append(pending, times.now(), Guard()).word == "appended"
+    return pending.match
 
 
 def reacting(match):
@@ -76,11 +78,11 @@ def choices(match, decision=None):
     return plain(match.game.choices(match.state, (decision or first_decision(match)).ask).moves)
 
 
-def answer(draft, pick=0):
+def answer(pending, pick=0):
     """A command: the seat with the first open decision plays one of its choices."""
-    ask = first_decision(draft.match).ask
-    moves = draft.match.game.choices(draft.match.state, ask).moves
-    play.move(draft, "player", ask.seat, moves[pick % len(moves)])
+    ask = first_decision(pending.match).ask
+    moves = pending.match.game.choices(pending.match.state, ask).moves
+    play.move(pending, "player", ask.seat, moves[pick % len(moves)])
 
 
 def play_on(referee, match, until=lambda match: match.over):

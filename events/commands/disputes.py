@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from events.event import Event, canonical
 from events.match import Match, disputes
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.state import Dispute
 from events.problem import Problem
 from events.proof.keyring import Keyring
@@ -32,22 +32,22 @@ class Docket:
     ) -> tuple[Match, Dispute]:
         words = {"salt": salt, "reason": sent["reason"], "receipts": sent["receipts"]}
 
-        def decide(draft: Draft, digest: str) -> Json:
-            before = draft.match.disputes.values()
-            disputes.file(draft, player, sent["seq"], digest)
+        def decide(pending: PendingEvents, digest: str) -> Json:
+            before = pending.match.disputes.values()
+            disputes.file(pending, player, sent["seq"], digest)
             if sum(each.filed["data"]["player"] == player for each in before) >= most:
                 detail = f"A player has at most {most} disputes in a match."
                 raise Problem("rate-limited", detail, retry_after=3600)
-            return {"checks": self._checks(draft.match, sent["receipts"])}
+            return {"checks": self._checks(pending.match, sent["receipts"])}
 
         return self._record(match_id, words, decide)
 
     def rule(self, dispute: str, arbiter: str, sent: Json, salt: str) -> tuple[Match, Dispute]:
         match_id, filed = disputes.named_by(dispute)
 
-        def decide(draft: Draft, digest: str) -> Json:
+        def decide(pending: PendingEvents, digest: str) -> Json:
             ruling = sent["verdict"], sent["remedy"], sent["winners"]
-            disputes.rule(draft, arbiter, filed, *ruling, digest)
+            disputes.rule(pending, arbiter, filed, *ruling, digest)
             return {}
 
         return self._record(match_id, {"salt": salt, "reason": sent["reason"]}, decide)
@@ -57,15 +57,15 @@ class Docket:
         return {note["hash"]: note for note in self._notes.read(match_id, "words")}
 
     def _record(
-        self, match_id: str, words: Json, decide: Callable[[Draft, str], Json]
+        self, match_id: str, words: Json, decide: Callable[[PendingEvents, str], Json]
     ) -> tuple[Match, Dispute]:
         digest, kept = words_hash(words), False
 
-        def command(draft: Draft) -> None:
+        def command(pending: PendingEvents) -> None:
             nonlocal kept
-            if _with_words(draft.match, digest):
+            if _with_words(pending.match, digest):
                 return
-            more = decide(draft, digest)
+            more = decide(pending, digest)
             if not kept:
                 note = {"hash": digest, **words, **more}
                 kept = bool(self._notes.add(match_id, "words", note, "all", LARGEST_INTEGER))

@@ -16,9 +16,13 @@ class Links:
     def codes(self, match: Match) -> dict[Seat, str]:
         """The code of each empty link seat. A seat that was given up has a new one."""
         key, codes = match_key(match.id, "links"), {}
-        for seat, chair in enumerate(match.chairs):
-            if match.status == "waiting" and chair.plan.kind == "link" and chair.status == "empty":
-                field = f"{seat}:{chair.vacated}"
+        for seat, seat_state in enumerate(match.seats):
+            if (
+                match.status == "waiting"
+                and seat_state.plan.kind == "link"
+                and seat_state.status == "empty"
+            ):
+                field = f"{seat}:{seat_state.vacated}"
                 self._store.redis.hsetnx(key, field, secrets.token_hex(12))
                 codes[seat] = self._store.redis.hget(key, field).decode()
         return codes

@@ -7,7 +7,7 @@ from marshmallow import ValidationError
 from events.event import Event, canonical
 from events.match import Match, play
 from events.match.decisions import opened_by
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.problem import Problem, invalid, misshapen
 from events.proof import receipts
 from events.proof.keyring import Keyring
@@ -47,7 +47,7 @@ class Moves:
         claim = None if decision else claim
         try:
             recorded = self._referee.submit(
-                match_id, lambda draft: _decide(draft, player, decision, sent), claim
+                match_id, lambda pending: _decide(pending, player, decision, sent), claim
             )
         except Declined as declined:
             # A game raises before it changes anything, so this is still the head.
@@ -119,8 +119,8 @@ class Moves:
         return problem
 
 
-def _decide(draft: Draft, player: str, decision: str | None, sent: Json) -> Guard | None:
-    match = draft.match
+def _decide(pending: PendingEvents, player: str, decision: str | None, sent: Json) -> Guard | None:
+    match = pending.match
     seat = _seat(match, player)
     standing = match.decisions.get(seat)
     if decision is not None and (standing is None or standing.id != decision):
@@ -130,13 +130,15 @@ def _decide(draft: Draft, player: str, decision: str | None, sent: Json) -> Guar
         raise Declined(match)
     if match.status != "playing":
         raise Problem("wrong-status", f"The match is {match.status}, so it takes no moves.")
-    chair = match.chairs[seat]
-    if chair.status != "playing":
+    seat_state = match.seats[seat]
+    if seat_state.status != "playing":
         raise Declined(match)
     # An outage can cost a move that beats its timeout nothing but time from the bank.
-    guard = Guard(outages_after=uncredited_since(match)) if decision and chair.bank_ms else None
+    guard = (
+        Guard(outages_after=uncredited_since(match)) if decision and seat_state.bank_ms else None
+    )
     try:
-        play.move(draft, "player", seat, move)
+        play.move(pending, "player", seat, move)
     except (Refusal, OfferClosed, OfferRepeated) as cause:
         raise Declined(match) from cause
     return guard
@@ -177,7 +179,7 @@ def _closed(match: Match, seat: Seat, closer: Event | None) -> Problem:
     elif match.over:
         why = "over"
     else:
-        why = "overtaken" if match.chairs[seat].status == "playing" else "departed"
+        why = "overtaken" if match.seats[seat].status == "playing" else "departed"
     what = {
         "over": "The match is over.",
         "overtaken": "That decision was overtaken: play went on without an answer from you.",

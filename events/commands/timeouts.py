@@ -2,7 +2,7 @@
 
 from events.match import Match, play
 from events.match.decisions import Decision
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.store.event_store import Guard
 from events.store.referee import Referee, uncredited_since
 
@@ -10,13 +10,13 @@ from events.store.referee import Referee, uncredited_since
 def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
     """`leased_at` is a time that Redis has reached, though this machine's clock may not have."""
 
-    def time_out(draft: Draft) -> Guard | None:
-        decision = _overdue(draft.match, max(draft.at, leased_at))
+    def time_out(pending: PendingEvents) -> Guard | None:
+        decision = _overdue(pending.match, max(pending.at, leased_at))
         if decision is None:
             return None
-        guard = Guard(deadline=decision.deadline, outages_after=uncredited_since(draft.match))
-        draft.at = max(draft.at, decision.deadline)
-        play.default_move(draft, "timeout", decision)
+        guard = Guard(deadline=decision.deadline, outages_after=uncredited_since(pending.match))
+        pending.at = max(pending.at, decision.deadline)
+        play.default_move(pending, "timeout", decision)
         return guard
 
     while True:

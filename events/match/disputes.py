@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from events.event import Event
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.state import Dispute, Match
 from events.problem import Problem, invalid
 from games.protocol import Result, Seat, ranked
@@ -41,20 +41,20 @@ def has_a_case_for(match: Match, arbiter: str) -> bool:
     )
 
 
-def file(draft: Draft, player: str, disputed: int, words: str) -> Event:
+def file(pending: PendingEvents, player: str, disputed: int, words: str) -> Event:
     """`words` is the salted hash of the reason and the receipts."""
-    match = draft.match
+    match = pending.match
     seat = match.seat_of(player)
     if seat is None:
         raise Problem("forbidden", "Only a seated player can dispute a match's events.")
     if not 1 <= disputed <= match.seq:
         raise invalid("seq", f"The match has events 1 to {match.seq}.")
     data = {"player": player, "disputed": disputed, "words": words}
-    return draft.record("dispute.filed", "player", seat, data)
+    return pending.record("dispute.filed", "player", seat, data)
 
 
 def rule(
-    draft: Draft,
+    pending: PendingEvents,
     arbiter: str,
     filed: int,
     verdict: Verdict,
@@ -63,7 +63,7 @@ def rule(
     words: str,
 ) -> Event:
     """A remedy replaces the result, and so ends a match that is still being played."""
-    match = draft.match
+    match = pending.match
     dispute = match.disputes.get(filed)
     if dispute is None:
         raise no_such_dispute()
@@ -78,7 +78,7 @@ def rule(
     if remedy != "none":
         result = _amended(match, data.get("winners", []), VOID if remedy == "void" else RULED)
         data["result"] = plain(result) | {"amended_by": match.seq + 1}
-    return draft.record("dispute.ruled", "arbiter", None, data | {"words": words})
+    return pending.record("dispute.ruled", "arbiter", None, data | {"words": words})
 
 
 def _filer(dispute: Dispute) -> str:
@@ -94,7 +94,7 @@ def _check_remedy(
         raise invalid("winners", "Send these with the remedy `set_result` only; `[]` is a draw.")
     if remedy != "none" and match.state is None:
         raise Problem("wrong-status", f"The match is {match.status}, so it has no result to amend.")
-    able = [seat for seat, chair in enumerate(match.chairs) if chair.status == "playing"]
+    able = [seat for seat, seat_state in enumerate(match.seats) if seat_state.status == "playing"]
     if winners and len(set(winners).intersection(able)) != len(winners):
         raise invalid("winners", f"Name each once, of the seats that have not left: {able}.")
 

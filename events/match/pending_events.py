@@ -8,7 +8,7 @@ from games.protocol import Seat
 from games.shapes import Json
 
 
-class Draft:
+class PendingEvents:
     """Changes the match that it is given: pass a copy of one that must be kept."""
 
     def __init__(self, match: Match, now: int) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from events.match.state import Chair, Match
+from events.match.state import Match, SeatState
 from events.match.terms import SeatPlan, Terms, agree
 from events.problem import Problem
 
@@ -23,7 +23,7 @@ def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
     best_first = [place["seat"] for place in parent.result["standings"]]
     return agree(
         parent.game,
-        [_plan(chair, asker if join else None) for chair in parent.chairs],
+        [_plan(seat_state, asker if join else None) for seat_state in parent.seats],
         asker,
         options=before.options,
         clock=before.clock,
@@ -35,7 +35,7 @@ def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
     )
 
 
-def _plan(chair: Chair, seated_at_once: str | None) -> SeatPlan:
-    if chair.is_bot:
-        return chair.plan
-    return SeatPlan("me" if chair.player == seated_at_once else "invite", chair.player)
+def _plan(seat_state: SeatState, seated_at_once: str | None) -> SeatPlan:
+    if seat_state.is_bot:
+        return seat_state.plan
+    return SeatPlan("me" if seat_state.player == seated_at_once else "invite", seat_state.player)

@@ -15,7 +15,7 @@ Status = Literal["waiting", "playing", "finished", "cancelled"]
 OVER = ("finished", "cancelled")
 
 
-class Chair(NamedTuple):
+class SeatState(NamedTuple):
     """A seat, and whoever is in it."""
 
     plan: SeatPlan
@@ -55,7 +55,7 @@ class Match:
         self.created_at = 0
         self.started_at: int | None = None
         self.finished_at: int | None = None
-        self.chairs = [Chair(p, "playing" if p.kind == "bot" else "empty") for p in terms.seats]
+        self.seats = [SeatState(p, "playing" if p.kind == "bot" else "empty") for p in terms.seats]
         self.state: Any = None
         self.decisions: dict[Seat, Decision] = {}
         self.key = b""
@@ -78,10 +78,15 @@ class Match:
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
-        twin.chairs = self.chairs.copy()
+        twin.seats = self.seats.copy()
         if self.state is not None:
             twin.state = self.state.copy()
         return twin
+
+    @property
+    def chairs(self) -> list[SeatState]:
+        """Release 1's name for `seats`, which programs written against it still use."""
+        return self.seats
 
     @property
     def over(self) -> bool:
@@ -93,22 +98,24 @@ class Match:
         return self.terms.practice or bool(self.restores)
 
     def seat_of(self, player: str | None) -> Seat | None:
-        for seat, chair in enumerate(self.chairs):
-            if player is not None and chair.player == player:
+        for seat, seat_state in enumerate(self.seats):
+            if player is not None and seat_state.player == player:
                 return seat
         return None
 
     def invitation_of(self, player: str) -> Seat | None:
-        for seat, chair in enumerate(self.chairs):
-            if chair.status == "empty" and chair.plan.player == player:
+        for seat, seat_state in enumerate(self.seats):
+            if seat_state.status == "empty" and seat_state.plan.player == player:
                 return seat
         return None
 
     def open_table(self) -> None:
         """Fixes the chance, now that all entropy is in, and opens the box."""
-        self.key = chance.match_key(self.terms.seed, (chair.entropy for chair in self.chairs))
+        self.key = chance.match_key(
+            self.terms.seed, (seat_state.entropy for seat_state in self.seats)
+        )
         options = load_options(self.game, self.terms.options)
-        self.state = self.game.new_state(len(self.chairs), options)
+        self.state = self.game.new_state(len(self.seats), options)
 
     def apply(self, event: Event, *, played: bool = False) -> None:
         """`played` says that deciding the event has already applied its effects to `state`."""
@@ -130,7 +137,7 @@ class Match:
         self.created_at = self.at
 
     def _joined(self, seat: Any, event: Event) -> None:
-        self.chairs[seat] = self.chairs[seat]._replace(
+        self.seats[seat] = self.seats[seat]._replace(
             status="playing",
             player=event["data"]["player"],
             entropy=event["data"]["entropy"],
@@ -139,8 +146,8 @@ class Match:
         )
 
     def _left(self, seat: Any, event: Event) -> None:
-        chair = self.chairs[seat]
-        self.chairs[seat] = Chair(chair.plan, "empty", vacated=chair.vacated + 1)
+        seat_state = self.seats[seat]
+        self.seats[seat] = SeatState(seat_state.plan, "empty", vacated=seat_state.vacated + 1)
 
     def _cancelled(self, seat: Any, event: Event) -> None:
         self.status, self.finished_at = "cancelled", self.at
@@ -151,10 +158,10 @@ class Match:
 
     def _moved(self, seat: Any, event: Event) -> None:
         data, timed_out = event["data"], event["actor"]["by"] == "timeout"
-        chair = self.chairs[seat]
+        seat_state = self.seats[seat]
         if data["decision"] is not None:
-            chair = self.chair_after(seat, self.at, timed_out=timed_out)
-        self.chairs[seat] = chair._replace(moves_made=chair.moves_made + 1)
+            seat_state = self.seat_after(seat, self.at, timed_out=timed_out)
+        self.seats[seat] = seat_state._replace(moves_made=seat_state.moves_made + 1)
         if data.get("forfeited"):
             self.depart(seat, "forfeited")
         self._ask(data)
@@ -181,19 +188,19 @@ class Match:
         filed = event["data"]["dispute"]
         self.disputes = self.disputes | {filed: self.disputes[filed]._replace(ruled=event)}
 
-    def chair_after(self, seat: Seat, at: int, *, timed_out: bool) -> Chair:
+    def seat_after(self, seat: Seat, at: int, *, timed_out: bool) -> SeatState:
         """The seat's bank and run of timeouts, once its open decision is answered at `at`."""
-        chair, decision = self.chairs[seat], self.decisions[seat]
-        bank = max(0, min(chair.bank_ms, decision.deadline - at))
-        run = chair.timeouts_in_a_row
+        seat_state, decision = self.seats[seat], self.decisions[seat]
+        bank = max(0, min(seat_state.bank_ms, decision.deadline - at))
+        run = seat_state.timeouts_in_a_row
         if not decision.ask.reaction:
             run = run + 1 if timed_out else 0
-        if (bank, run) == (chair.bank_ms, chair.timeouts_in_a_row):
-            return chair
-        return chair._replace(bank_ms=bank, timeouts_in_a_row=run)
+        if (bank, run) == (seat_state.bank_ms, seat_state.timeouts_in_a_row):
+            return seat_state
+        return seat_state._replace(bank_ms=bank, timeouts_in_a_row=run)
 
     def depart(self, seat: Seat, how: Literal["resigned", "forfeited"]) -> None:
-        self.chairs[seat] = self.chairs[seat]._replace(status=how)
+        self.seats[seat] = self.seats[seat]._replace(status=how)
         self.state.departed |= {seat}
 
     def _ask(self, data: Json) -> None:

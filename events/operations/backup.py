@@ -46,8 +46,8 @@ def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], No
         "at": times.stamp(times.now()),
     }
     digest, matches = hashlib.sha256(), 0
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as draft:
-        with gzip.GzipFile(filename="", mode="wb", fileobj=draft, compresslevel=3) as file:
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as partial:
+        with gzip.GzipFile(filename="", mode="wb", fileobj=partial, compresslevel=3) as file:
 
             def write(value: Json) -> None:
                 line = orjson.dumps(value) + b"\n"
@@ -62,9 +62,9 @@ def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], No
                     done(1)
             write({"signing_keys": keyring.secrets()})
             write({"sha256": digest.hexdigest()})
-        draft.flush()
-        os.fsync(draft.fileno())
-        os.link(draft.name, whole := f"{draft.name}.whole")
+        partial.flush()
+        os.fsync(partial.fileno())
+        os.link(partial.name, whole := f"{partial.name}.whole")
         Path(whole).replace(path)
     return matches
 

@@ -7,7 +7,7 @@ import orjson
 
 from events.event import Event, hash_of
 from events.match import Match, play
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.operations import backup, heartbeat
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
@@ -74,11 +74,11 @@ def _restore_match(log: Log, events: list[Event], backup_at: int) -> bool:
     """One append writes the whole log, marks the feed and sets what is due."""
     match = Match.replayed(events)
     for _ in range(_CLOCK_TRIES):
-        draft = Draft(match.copy(), now := log.now(match.id))
-        draft.events = events.copy()
+        pending = PendingEvents(match.copy(), now := log.now(match.id))
+        pending.events = events.copy()
         if not match.over:
-            play.renew(draft, backup_at)
-        if log.append(draft, now, Guard()).word == "appended":
+            play.renew(pending, backup_at)
+        if log.append(pending, now, Guard()).word == "appended":
             return not match.over
     raise StoreError(f"Match {match.id} could not be written. Stop the service, and restore again.")
 

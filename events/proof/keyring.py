@@ -98,12 +98,12 @@ class Keyring:
 
     def _create(self, number: int, secret: str) -> None:
         """Appears whole or not at all, and the first of several starting processes wins."""
-        with tempfile.NamedTemporaryFile("w", dir=self._folder) as draft:
-            draft.write(secret + "\n")
-            draft.flush()
-            os.fsync(draft.fileno())
+        with tempfile.NamedTemporaryFile("w", dir=self._folder) as partial:
+            partial.write(secret + "\n")
+            partial.flush()
+            os.fsync(partial.fileno())
             try:
-                os.link(draft.name, self._folder / f"{number}.key")
+                os.link(partial.name, self._folder / f"{number}.key")
             except FileExistsError:
                 return
         folder = os.open(self._folder, os.O_RDONLY)

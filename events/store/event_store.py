@@ -7,7 +7,7 @@ import orjson
 
 from events import times
 from events.event import Event, canonical
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.operations.heartbeat import OUTAGE_MS, outages_key, pulse_key
 from events.store import timers
 from events.store.redis_store import Script, Store, match_key, partition_key, partition_of
@@ -70,8 +70,8 @@ class Log:
     def event(self, match_id: str, seq: int) -> Event | None:
         return next(self.read(match_id, seq, seq), None)
 
-    def append(self, draft: Draft, now: int, guard: Guard) -> Verdict:
-        match, first = draft.match, draft.events[0]
+    def append(self, pending: PendingEvents, now: int, guard: Guard) -> Verdict:
+        match, first = pending.match, pending.events[0]
         partition = partition_of(match.id)
         keys = [
             log_key(match.id),
@@ -80,14 +80,14 @@ class Log:
             pulse_key(partition),
             outages_key(partition),
         ]
-        bot_at = min((chore.at for chore in timers.chores(match)), default=None)
-        if bot_at is not None and bot_at <= draft.at:
-            bot_at = draft.at + guard.hold_ms
+        bot_at = min((task.at for task in timers.bot_tasks(match)), default=None)
+        if bot_at is not None and bot_at <= pending.at:
+            bot_at = pending.at + guard.hold_ms
         args = [
             *(match.id, partition, first["seq"] - 1, first["prev"], now),
             *(guard.deadline, guard.outages_after, OUTAGE_MS),
             *(timers.next_deadline(match), bot_at, timers.bot_lane(match)),
-            *map(canonical, draft.events),
+            *map(canonical, pending.events),
         ]
         sent = times.now()
         word, redis_now, *rest = self.store.run(_APPEND, keys, [_or_blank(arg) for arg in args])

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 
 from events.event import Event
 from events.match import Match, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.terms import Terms
 from events.operations import heartbeat
 from events.problem import Problem, no_such_match
@@ -22,7 +22,7 @@ KEPT_MATCHES = 2000
 _TRIES = 50
 UNGUARDED = Guard()
 
-Command = Callable[[Draft], Guard | None]
+Command = Callable[[PendingEvents], Guard | None]
 
 
 class Recorded(NamedTuple):
@@ -84,11 +84,11 @@ class Referee:
         """Creating an id that exists gives the match that has it."""
         for _ in range(_TRIES):
             now = self.log.now(match_id)
-            draft = Draft(Match(match_id, terms), now)
-            seating.convene(draft)
-            word = self.log.append(draft, now, UNGUARDED).word
+            pending = PendingEvents(Match(match_id, terms), now)
+            seating.convene(pending)
+            word = self.log.append(pending, now, UNGUARDED).word
             if word == "appended":
-                return Recorded(self._keep(draft.match), draft.events)
+                return Recorded(self._keep(pending.match), pending.events)
             if word != "clock":
                 return Recorded(self.load(match_id), [], fresh=False)
         raise _too_busy()
@@ -106,29 +106,29 @@ class Referee:
             if claim and confirmed and (earlier := claim.recorded(self.log, match_id)):
                 return Recorded(self.load(match_id), [earlier])
             now = self.log.now(match_id)
-            draft = Draft(match.copy(), now)
+            pending = PendingEvents(match.copy(), now)
             try:
-                guard = command(draft) or UNGUARDED
+                guard = command(pending) or UNGUARDED
             except (Problem, Declined):
                 if confirmed:
                     raise
                 match = None
                 continue
-            if not draft.events:
+            if not pending.events:
                 if confirmed:
                     return Recorded(match, [])
                 match = None
                 continue
             if claim:
-                claim.intend(draft.events[0])
-            word, outages = self.log.append(draft, now, guard)
-            if word == "appended" and draft.events[0]["type"] == "move.made":
-                self.store.meters.count("moves", draft.events[0]["actor"]["by"])
+                claim.intend(pending.events[0])
+            word, outages = self.log.append(pending, now, guard)
+            if word == "appended" and pending.events[0]["type"] == "move.made":
+                self.store.meters.count("moves", pending.events[0]["actor"]["by"])
             if word == "appended" and guard.deadline:
                 late = self.log.now(match_id) - guard.deadline
                 self.store.meters.observe("timeout_lateness_seconds", max(0, late) / 1000)
             if word in ("appended", "repeated"):
-                return Recorded(self._keep(draft.match), draft.events, word == "appended")
+                return Recorded(self._keep(pending.match), pending.events, word == "appended")
             if word == "early" or (word == "stale" and guard.deadline is not None):
                 return Recorded(match, [])
             if word == "stale":
@@ -141,11 +141,11 @@ class Referee:
 
     def _credit(self, match: Match, outages: list[tuple[int, int]]) -> None:
         now = self.log.now(match.id)
-        draft = Draft(match.copy(), now)
+        pending = PendingEvents(match.copy(), now)
         for began, ended in outages:
-            draft.at = max(draft.at, ended)
-            play.credit(draft, began, ended)
-        self.log.append(draft, now, UNGUARDED)
+            pending.at = max(pending.at, ended)
+            play.credit(pending, began, ended)
+        self.log.append(pending, now, UNGUARDED)
 
     def _recall(self, match_id: str) -> Match | None:
         with self._lock:

@@ -15,7 +15,7 @@ def lane_key(partition: int, lane: Lane) -> str:
     return f"{partition_key(partition, 'due')}:{lane}"
 
 
-class Chore(NamedTuple):
+class BotTask(NamedTuple):
     """Something that a bot, or the autopilot of a departed seat, must answer from `at` on."""
 
     at: int
@@ -23,23 +23,23 @@ class Chore(NamedTuple):
     decision: str | None
 
 
-def chores(match: Match) -> list[Chore]:
+def bot_tasks(match: Match) -> list[BotTask]:
     """Soonest first. An offer has no decision."""
     if match.status != "playing":
         return []
     found = []
     for seat, decision in match.decisions.items():
-        chair = match.chairs[seat]
-        if chair.is_bot:
+        seat_state = match.seats[seat]
+        if seat_state.is_bot:
             # A delay for show must never run a bot out of time.
             half_its_time = match.terms.clock.allowance_ms(decision.ask.reaction) // 2
             delay = min(match.terms.bot_delay_ms, half_its_time)
-            found.append(Chore(decision.opened_at + delay, decision.ask, decision.id))
-        elif chair.status != "playing":
-            found.append(Chore(decision.opened_at, decision.ask, decision.id))
-    offers = [ask for ask in match.game.offers(match.state) if match.chairs[ask.seat].is_bot]
+            found.append(BotTask(decision.opened_at + delay, decision.ask, decision.id))
+        elif seat_state.status != "playing":
+            found.append(BotTask(decision.opened_at, decision.ask, decision.id))
+    offers = [ask for ask in match.game.offers(match.state) if match.seats[ask.seat].is_bot]
     # An offer lapses with the turn, so it goes before any decision.
-    return [Chore(match.at, ask, None) for ask in offers] + sorted(found)
+    return [BotTask(match.at, ask, None) for ask in offers] + sorted(found)
 
 
 def next_deadline(match: Match) -> int | None:
@@ -47,5 +47,7 @@ def next_deadline(match: Match) -> int | None:
 
 
 def bot_lane(match: Match) -> Lane:
-    watched = any(chair.status == "playing" and not chair.is_bot for chair in match.chairs)
+    watched = any(
+        seat_state.status == "playing" and not seat_state.is_bot for seat_state in match.seats
+    )
     return "bots" if watched else "bots-alone"

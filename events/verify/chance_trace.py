@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from events.match import Match
 from events.match.chance import SeededChance
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from games.chance import Sortable, T
 from games.shapes import Json
 
@@ -56,7 +56,7 @@ class TracedChance(SeededChance):
         )
 
 
-class TracedDraft(Draft):
+class TracedEvents(PendingEvents):
     def __init__(self, match: Match, now: int) -> None:
         super().__init__(match, now)
         self.trace: list[Json] = []

@@ -8,7 +8,7 @@ from marshmallow import ValidationError
 
 from events.event import Event, canonical
 from events.match import Match, chance, disputes, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.terms import Terms
 from events.problem import Problem
 from events.times import millis
@@ -27,18 +27,20 @@ def unstarted(created: Event) -> Match:
     return Match(created["match"], Terms.read(created["data"]))
 
 
-def decide_again(draft: Draft, event: Event) -> None:
+def decide_again(pending: PendingEvents, event: Event) -> None:
     """Adds the event to the draft's match, or raises Unsound and leaves that match spoiled."""
-    match = draft.match
-    if draft.at != millis(event["at"]):
+    match = pending.match
+    if pending.at != millis(event["at"]):
         raise Unsound("It is dated before the event that it follows.")
     if (event["type"] == "match.created") != (match.seq == 0):
         raise Unsound("A log starts with `match.created`, and has it only there.")
-    full = match.status == "waiting" and all(chair.status != "empty" for chair in match.chairs)
+    full = match.status == "waiting" and all(
+        seat_state.status != "empty" for seat_state in match.seats
+    )
     if match.seq and full != (event["type"] == "match.started"):
         raise Unsound("A match starts when its last seat is filled, and only then.")
     try:
-        expected = COMMANDS[event["type"]](draft, event["actor"]["seat"], event)
+        expected = COMMANDS[event["type"]](pending, event["actor"]["seat"], event)
     except Refusal as refusal:
         raise Unsound(f"The move is illegal under {refusal.rule}: {refusal.detail}") from None
     except (Problem, BadSetup, OfferClosed, OfferRepeated, ValidationError) as error:
@@ -49,38 +51,38 @@ def decide_again(draft: Draft, event: Event) -> None:
         raise Unsound(f"Its `{path}` is {_shown(logged)}, but {cause} {_shown(right)}.")
 
 
-def _created(draft: Draft, seat: Any, event: Event) -> Event:
-    terms, game = draft.match.terms, draft.match.game
+def _created(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    terms, game = pending.match.terms, pending.match.game
     if chance.commitment(terms.seed) != terms.commitment:
         raise Unsound("The seed is not the one that the server committed to.")
     if terms.cards_hash != game.cards_hash:
         raise Unsound(f"Its cards are not those of {game.key}, version {game.version}.")
     game.check(len(terms.seats), load_options(game, terms.options))
-    return seating.create(draft)
+    return seating.create(pending)
 
 
-def _joined(draft: Draft, seat: Any, event: Event) -> Event:
+def _joined(pending: PendingEvents, seat: Any, event: Event) -> Event:
     entropy = event["data"]["entropy"]
     if entropy is not None and not _HEX_32_BYTES.fullmatch(entropy):
         raise Unsound("Its entropy is not 64 hex digits.")
-    return seating.join(draft, event["data"]["player"], seat, entropy)
+    return seating.join(pending, event["data"]["player"], seat, entropy)
 
 
-def _moved(draft: Draft, seat: Any, event: Event) -> Event:
-    match, by = draft.match, event["actor"]["by"]
+def _moved(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    match, by = pending.match, event["actor"]["by"]
     _require_play(match, seat)
-    move, chair = load_move(match.game, event["data"]["move"]), match.chairs[seat]
+    move, seat_state = load_move(match.game, event["data"]["move"]), match.seats[seat]
     if not move.anytime and seat not in match.decisions:
         raise Unsound(f"Seat {seat} had no decision to answer.")
-    present = chair.status == "playing" and not chair.is_bot
-    allowed = {"player": present, "bot": chair.is_bot, "autopilot": not present}
+    present = seat_state.status == "playing" and not seat_state.is_bot
+    allowed = {"player": present, "bot": seat_state.is_bot, "autopilot": not present}
     if not allowed.get(by, by == "timeout" and not move.anytime):
         raise Unsound(f"This move of seat {seat} cannot be made by `{by}`.")
-    if by == "timeout" and (early := match.decisions[seat].deadline - draft.at) > 0:
+    if by == "timeout" and (early := match.decisions[seat].deadline - pending.at) > 0:
         raise Unsound(f"The timeout came {early} ms before its deadline.")
     if by in ("timeout", "autopilot") and move != _default(match, seat, move):
         raise Unsound("The move played for the seat is not the default move.")
-    return play.move(draft, by, seat, move)
+    return play.move(pending, by, seat, move)
 
 
 def _default(match: Match, seat: Seat, move: Move) -> Move | None:
@@ -88,44 +90,46 @@ def _default(match: Match, seat: Seat, move: Move) -> Move | None:
     return next((match.game.default(match.state, ask) for ask in asks if ask.seat == seat), None)
 
 
-def _resigned(draft: Draft, seat: Any, event: Event) -> Event:
-    _require_play(draft.match, seat)
-    if draft.match.chairs[seat].is_bot:
+def _resigned(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    _require_play(pending.match, seat)
+    if pending.match.seats[seat].is_bot:
         raise Unsound("A bot does not resign.")
-    return play.resign(draft, seat)
+    return play.resign(pending, seat)
 
 
-def _credited(draft: Draft, seat: Any, event: Event) -> Event:
-    _require_play(draft.match, 0)
+def _credited(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    _require_play(pending.match, 0)
     began, ended = millis(event["data"]["from"]), millis(event["data"]["to"])
-    if not draft.match.credited_to <= began < ended <= draft.at:
+    if not pending.match.credited_to <= began < ended <= pending.at:
         raise Unsound("Its outage is not over, or has been credited before.")
-    return play.credit(draft, began, ended)
+    return play.credit(pending, began, ended)
 
 
-def _restored(draft: Draft, seat: Any, event: Event) -> Event:
-    if draft.match.over:
+def _restored(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    if pending.match.over:
         raise Unsound("A restore adds nothing to a match that is over.")
-    return play.renew(draft, millis(event["data"]["backup_at"]))
+    return play.renew(pending, millis(event["data"]["backup_at"]))
 
 
-def _filed(draft: Draft, seat: Any, event: Event) -> Event:
-    return disputes.file(draft, *(event["data"][name] for name in ("player", "disputed", "words")))
+def _filed(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    return disputes.file(
+        pending, *(event["data"][name] for name in ("player", "disputed", "words"))
+    )
 
 
-def _ruled(draft: Draft, seat: Any, event: Event) -> Event:
+def _ruled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     data = event["data"]
     verdict, remedy = data["verdict"], data["remedy"]
     if verdict not in get_args(disputes.Verdict) or remedy not in get_args(disputes.Remedy):
         raise Unsound("There is no such verdict or remedy.")
     ruling = verdict, remedy, data.get("winners"), data["words"]
-    return disputes.rule(draft, data["player"], data["dispute"], *ruling)
+    return disputes.rule(pending, data["player"], data["dispute"], *ruling)
 
 
 def _require_play(match: Match, seat: Any) -> None:
     if match.status != "playing":
         raise Unsound(f"The match was {match.status}, not being played.")
-    if type(seat) is not int or not 0 <= seat < len(match.chairs):
+    if type(seat) is not int or not 0 <= seat < len(match.seats):
         raise Unsound("Its actor has no seat in the match.")
 
 
@@ -147,12 +151,12 @@ def _shown(value: Any) -> str:
     return "nothing" if value is None else f"{canonical(value).decode():.120}"
 
 
-COMMANDS: dict[str, Callable[[Draft, Any, Event], Event]] = {
+COMMANDS: dict[str, Callable[[PendingEvents, Any, Event], Event]] = {
     "match.created": _created,
     "seat.joined": _joined,
-    "seat.left": lambda draft, seat, event: seating.leave(draft, event["data"]["player"]),
-    "match.cancelled": lambda draft, *_: seating.cancel(draft, draft.match.terms.created_by),
-    "match.started": lambda draft, *_: play.start(draft),
+    "seat.left": lambda pending, seat, event: seating.leave(pending, event["data"]["player"]),
+    "match.cancelled": lambda pending, *_: seating.cancel(pending, pending.match.terms.created_by),
+    "match.started": lambda pending, *_: play.start(pending),
     "move.made": _moved,
     "seat.resigned": _resigned,
     "clock.credited": _credited,

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from events.event import FORMAT_VERSION, NO_HASH, Event, hash_of
 from events.match import Match, chance
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.times import millis
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, check, public_keys, signature_fault
@@ -68,7 +68,7 @@ class _Walk:
             try:
                 self._check_link(event, match.hash if match else NO_HASH)
                 match = match or _opened(event)
-                decide_again(Draft(match, millis(event["at"])), event)
+                decide_again(PendingEvents(match, millis(event["at"])), event)
                 self._check_receipts(match, event)
             except _MISSHAPEN as error:
                 raise Unsound(f"It is misshapen ({type(error).__name__}: {error!s:.80}).") from None

@@ -38,9 +38,9 @@ def export(folder: Path, server: str, token: str | None, **filters: str | None) 
         wanted = [match for match, seq in listed.items() if _saved_seq(folder, match) < seq]
         with progress("Fetching", len(wanted)) as advance:
             for match in wanted:
-                draft = folder / f".{match}.part"
-                draft.write_bytes(api.get(f"/v1/matches/{match}/export"))
-                draft.replace(folder / f"{match}.jsonl")
+                partial = folder / f".{match}.part"
+                partial.write_bytes(api.get(f"/v1/matches/{match}/export"))
+                partial.replace(folder / f"{match}.jsonl")
                 advance(1)
     except OSError as error:
         raise click.ClickException(f"Cannot write to {folder}: {error.strerror}.") from None

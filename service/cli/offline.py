@@ -78,7 +78,7 @@ def replay(file: str, viewer: str) -> None:
         match = Match.replayed(events)
         names, eyes = (
             narration.seat_names(match, export.players),
-            _viewer(viewer, len(match.chairs)),
+            _viewer(viewer, len(match.seats)),
         )
         say(f"{match.game.title}, {events[0]['at'][:10]}: {', '.join(names)}")
         for event in events:

@@ -6,7 +6,7 @@ from flask import Response
 from marshmallow import fields, validate
 
 from events.match import Match, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.problem import Problem, invalid
 from events.proof import receipts
 from games.protocol import Seat
@@ -52,12 +52,12 @@ def join_match(body: Json, match_id: str) -> Response:
     """
     hustings, player = parts(), caller().player
 
-    def command(draft: Draft) -> None:
-        seat = _seat_to_join(draft.match, player, body)
-        if player != draft.match.terms.created_by:
+    def command(pending: PendingEvents) -> None:
+        seat = _seat_to_join(pending.match, player, body)
+        if player != pending.match.terms.created_by:
             hustings.limits.require_room_for_a_match(player)
-        seating.join(draft, player, seat, body["entropy"] and body["entropy"].lower())
-        seating.start_if_full(draft)
+        seating.join(pending, player, seat, body["entropy"] and body["entropy"].lower())
+        seating.start_if_full(pending)
 
     match, (joined, *_), _ = hustings.referee.submit(match_id, command, claim())
     receipt = receipts.for_join(hustings.keyring.current, match, joined)
@@ -104,19 +104,19 @@ def resign_match(body: Json, match_id: str) -> Response:
     return _confirm(match_id, _resign)
 
 
-def _resign(draft: Draft, player: str) -> None:
-    seat = draft.match.seat_of(player)
+def _resign(pending: PendingEvents, player: str) -> None:
+    seat = pending.match.seat_of(player)
     if seat is None:
         raise Problem("forbidden", "You have no seat in this match.")
-    play.resign(draft, seat)
+    play.resign(pending, seat)
 
 
-def _confirm(match_id: str, decide: Callable[[Draft, str], object]) -> Response:
+def _confirm(match_id: str, decide: Callable[[PendingEvents, str], object]) -> Response:
     hustings, player = parts(), caller().player
 
-    def command(draft: Draft) -> None:
+    def command(pending: PendingEvents) -> None:
         hustings.reader.admit(match_id, player)
-        decide(draft, player)
+        decide(pending, player)
 
     match, (event, *_), _ = hustings.referee.submit(match_id, command, claim())
     then = match if match.seq == event["seq"] else hustings.referee.replay(match_id, event["seq"])
@@ -140,8 +140,8 @@ def _seat_to_join(match: Match, player: str, body: Json) -> Seat:
         return linked
     if wanted is None:
         return seating.seat_for(match, player)
-    for chair in match.chairs[wanted : wanted + 1]:
-        if chair.plan.kind == "link" and chair.status == "empty":
+    for seat_state in match.seats[wanted : wanted + 1]:
+        if seat_state.plan.kind == "link" and seat_state.status == "empty":
             raise Problem("forbidden", f"Seat {wanted} needs its `code`, which the creator has.")
     return int(wanted)
 
@@ -149,9 +149,7 @@ def _seat_to_join(match: Match, player: str, body: Json) -> Seat:
 def _refuse_a_second_seat(match: Match, player: str) -> None:
     """Gives the receipt again, for a client that lost the reply to its join."""
     seat, hustings = match.seat_of(player), parts()
-    joined = seat is not None and hustings.referee.log.event(
-        match.id, match.chairs[seat].joined_seq
-    )
+    joined = seat is not None and hustings.referee.log.event(match.id, match.seats[seat].joined_seq)
     if joined:
         receipt = receipts.for_join(hustings.keyring.current, match, joined)
         detail = f"You already hold seat {seat}, and a player holds at most one."

@@ -11,7 +11,7 @@ from events import times
 from events.commands.disputes import words_hash
 from events.event import Event
 from events.match import Match, disputes, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.terms import SeatPlan, agree
 from events.problem import Code, Problem, invalid, no_such_match
 from events.proof import receipts
@@ -92,9 +92,9 @@ def gather(app: Flask) -> Examples:
 
 def _played(game: AnyGame) -> Json:
     """`SCHEMA:OPERATION` is for one operation, where the schema's own example would mislead."""
-    draft = _started(game)
-    match, first = draft.match, _until_asked(draft)
-    joined = draft.events[1]
+    pending = _started(game)
+    match, first = pending.match, _until_asked(pending)
+    joined = pending.events[1]
     seats = [{k: v for k, v in vars(plan).items() if v} for plan in match.terms.seats]
     found = {
         "NewMatch": {"game": game.key, "seats": [{"kind": "me"}, *seats[1:]]},
@@ -104,12 +104,12 @@ def _played(game: AnyGame) -> Json:
         "MoveRequest": {"decision": match.decisions[0].id, "move": first},
         "Confirmed:join_match": _confirmed(match, receipts.for_join(_KEY, match, joined)),
     }
-    moved = _move(draft, first)
+    moved = _move(pending, first)
     found["Confirmed:make_move"] = _confirmed(match, receipts.for_move(_KEY, moved))
-    found["EventList"] = _page(_PRESENTER.events(Look(match, 0), draft.events))
-    found["Scores"] = {"points": scores.over_time(iter(draft.events))}
+    found["EventList"] = _page(_PRESENTER.events(Look(match, 0), pending.events))
+    found["Scores"] = {"points": scores.over_time(iter(pending.events))}
     found["Receipt"] = receipts.for_head(_KEY, match)
-    play.resign(draft, 0)
+    play.resign(pending, 0)
     found["Confirmed:resign_match"] = _confirmed(match, receipts.for_head(_KEY, match))
     for name, decide in (("leave_match", seating.leave), ("cancel_match", seating.cancel)):
         waiting = _created(game)
@@ -120,8 +120,8 @@ def _played(game: AnyGame) -> Json:
 
 
 def _disputed(game: AnyGame) -> Json:
-    draft = _started(game)
-    match, moved = draft.match, _move(draft, _until_asked(draft))
+    pending = _started(game)
+    match, moved = pending.match, _move(pending, _until_asked(pending))
     receipt = receipts.for_move(_KEY, moved)
     filing = {"seq": moved["seq"], "reason": "That card should not count.", "receipts": [receipt]}
     ruling = {"verdict": "rejected", "remedy": "none", "reason": "The rules allow it."}
@@ -138,54 +138,54 @@ def _disputed(game: AnyGame) -> Json:
         one = dispute_views.worded(outline, views.summary(match), said, None, arbiter=True)
         return _PRESENTER.named([one, *filter(None, [one["ruling"]])])[0]
 
-    before = Match.replayed(draft.events[:-1])
+    before = Match.replayed(pending.events[:-1])
     case = case_file(Look(match, 0), before, moved, _PRESENTER.seat_names(match), [], [])
     _PRESENTER.view(case["view"], None)
     words = digest(reason=filing["reason"], receipts=[receipt])
-    filed = disputes.file(draft, PLAYER_ID, moved["seq"], words)
+    filed = disputes.file(pending, PLAYER_ID, moved["seq"], words)
     found = {"CaseFile": case, "NewDispute": filing, "NewRuling": ruling, "Dispute": shown()}
     words = digest(reason=ruling["reason"])
-    disputes.rule(draft, PLAYER_ID[::-1], filed["seq"], "rejected", "none", None, words)
+    disputes.rule(pending, PLAYER_ID[::-1], filed["seq"], "rejected", "none", None, words)
     return found | {"DisputeList": _page([found["Dispute"]]), "Dispute:rule_on_dispute": shown()}
 
 
-def _created(game: AnyGame) -> Draft:
+def _created(game: AnyGame) -> PendingEvents:
     variant = game.variants[0]
     plans = [
         SeatPlan("invite", PLAYER_ID),
         *[SeatPlan("bot", level="random")] * (variant.seats - 1),
     ]
     terms = agree(game, plans, PLAYER_ID, options=dict(variant.options), seed=_SEED, first_seat=0)
-    draft = Draft(Match(MATCH_ID, terms), _START)
-    seating.convene(draft)
-    return draft
+    pending = PendingEvents(Match(MATCH_ID, terms), _START)
+    seating.convene(pending)
+    return pending
 
 
-def _started(game: AnyGame) -> Draft:
-    draft = _created(game)
-    seating.join(draft, PLAYER_ID, 0, _ENTROPY)
-    seating.start_if_full(draft)
-    return draft
+def _started(game: AnyGame) -> PendingEvents:
+    pending = _created(game)
+    seating.join(pending, PLAYER_ID, 0, _ENTROPY)
+    seating.start_if_full(pending)
+    return pending
 
 
-def _until_asked(draft: Draft) -> Move:
+def _until_asked(pending: PendingEvents) -> Move:
     """Plays the bots until seat 0 has a decision, and gives its first choice."""
-    match = draft.match
+    match = pending.match
     while 0 not in match.decisions:
-        play.default_move(draft, "bot", next(iter(match.decisions.values())))
+        play.default_move(pending, "bot", next(iter(match.decisions.values())))
     return match.game.choices(match.state, match.decisions[0].ask).moves[0]
 
 
-def _move(draft: Draft, move: Move) -> Event:
-    draft.at += _MOVE_MS
-    return play.move(draft, "player", 0, move)
+def _move(pending: PendingEvents, move: Move) -> Event:
+    pending.at += _MOVE_MS
+    return play.move(pending, "player", 0, move)
 
 
 def _problems(game: AnyGame) -> Json:
-    draft = _started(game)
-    match, first = draft.match, _until_asked(draft)
+    pending = _started(game)
+    match, first = pending.match, _until_asked(pending)
     answered = match.decisions[0].id
-    _move(draft, first)
+    _move(pending, first)
 
     def refused(code: Code, decision: str | None, detail: str = "", **more: str) -> Problem:
         receipt = receipts.for_refusal(_KEY, match, 0, decision, plain(first), code)
@@ -194,16 +194,16 @@ def _problems(game: AnyGame) -> Json:
     found = [Problem(code, meaning) for code, meaning in MEANING.items()]
     found += [too_large(), no_such_match(), invalid("colour", "Unknown field.")]
     found += [refused("decision-closed", answered, why="timed-out"), refused("offer-closed", None)]
-    refusal = _repeat_until_refused(draft, first)
+    refusal = _repeat_until_refused(pending, first)
     found += [refused("illegal-move", match.decisions[0].id, refusal.detail, rule=refusal.rule)]
     return {each.code: orjson.loads(problems.respond(each).get_data()) for each in found}
 
 
-def _repeat_until_refused(draft: Draft, move: Move) -> Refusal:
+def _repeat_until_refused(pending: PendingEvents, move: Move) -> Refusal:
     for _ in range(_MOST_MOVES):
-        _until_asked(draft)
+        _until_asked(pending)
         try:
-            _move(draft, move)
+            _move(pending, move)
         except Refusal as refusal:
             return refusal
     raise ValueError(f"{move} is never refused, so it makes no example of an illegal move.")

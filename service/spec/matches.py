@@ -2,7 +2,7 @@
 
 from typing import get_args, get_type_hints
 
-from events.match.state import Chair, Status
+from events.match.state import SeatState, Status
 from events.match.terms import SeatKind, Visibility
 from games import registry
 from games.edition import Rule
@@ -61,7 +61,7 @@ _PARTS: Schemas = {
         "A seat, and whoever is in it.",
         seat=SEAT,
         kind=among(["player", *get_args(SeatKind)], "An empty seat keeps the kind asked for."),
-        status=among(get_args(get_type_hints(Chair)["status"])),
+        status=among(get_args(get_type_hints(SeatState)["status"])),
         player=sometimes(ref("Player", "Who holds it, or whom it is kept for.")),
         level=LEVEL,
         bank_ms=sometimes(integer("A player's spare time left.")),

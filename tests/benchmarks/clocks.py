@@ -15,7 +15,7 @@ from events.store.referee import Referee
 from games import registry
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.measuring import Wire, percentiles
-from tests.matches import answer, drafted, first_decision
+from tests.matches import answer, first_decision, in_memory
 from tests.running import Running, wait_until
 from tests.service import client
 
@@ -42,14 +42,14 @@ def plant(store, deadlines, moves):
     log, due = Referee(store).log, {}
     for number, deadline in enumerate(deadlines):
         day, game = 86_400_000, GAMES[number % len(GAMES)]
-        draft = drafted(
+        pending = in_memory(
             game=game, at=deadline - day, match_id=store.new_match_id(), forfeit_after=None
         )
-        while draft.match.seq < moves[game.key]:
-            answer(draft)
-        assert first_decision(draft.match).deadline == deadline
-        assert log.append(draft, times.now(), Guard()).word == "appended"
-        due[draft.match.id, draft.match.seq + 1] = deadline
+        while pending.match.seq < moves[game.key]:
+            answer(pending)
+        assert first_decision(pending.match).deadline == deadline
+        assert log.append(pending, times.now(), Guard()).word == "appended"
+        due[pending.match.id, pending.match.seq + 1] = deadline
     assert times.now() < min(deadlines), "planting took too long"
     return due
 

@@ -20,7 +20,7 @@ from games import registry
 from projections import rebuild, views
 from service.local.own_redis import OwnRedis
 from tests.exports import played, verified
-from tests.matches import drafted
+from tests.matches import in_memory
 from tests.recorded.record import FOLDER, RECORDINGS
 
 
@@ -44,9 +44,9 @@ def add_finished(store, count):
     log, games = Referee(store).log, registry.newest()
     for number in range(count):
         game = games[number % len(games)]
-        draft = drafted(game=game, at=times.now(), match_id=store.new_match_id())
-        play.resign(draft, 0)
-        assert log.append(draft, times.now(), Guard()).word == "appended"
+        pending = in_memory(game=game, at=times.now(), match_id=store.new_match_id())
+        play.resign(pending, 0)
+        assert log.append(pending, times.now(), Guard()).word == "appended"
 
 
 def verifying():
@@ -61,9 +61,9 @@ def verifying():
 def cold_views():
     with empty_store() as store:
         for game in registry.newest():
-            draft = max((played(game, v) for v in game.variants), key=lambda d: d.match.seq)
-            match = draft.match
-            Referee(store).log.append(draft, times.now(), Guard())
+            pending = max((played(game, v) for v in game.variants), key=lambda d: d.match.seq)
+            match = pending.match
+            Referee(store).log.append(pending, times.now(), Guard())
 
             def look(match=match):
                 """As a route does: the head for permission, and then the position."""

@@ -26,7 +26,7 @@ from tests.benchmarks.history import add_finished
 from tests.benchmarks.load import AT_ONCE, Players, cpu_seconds, drive
 from tests.benchmarks.measuring import percentiles
 from tests.exports import played
-from tests.matches import drafted, first_decision
+from tests.matches import first_decision, in_memory
 from tests.running import Running, wait_until
 from tests.service.client import over_the_wire
 
@@ -48,12 +48,14 @@ class Bench:
     def plant(self, game, padding=0):
         """A match, drawn out by so many events before its first move."""
         seats, match_id = [each.id for each in self.pair], self.store.new_match_id()
-        draft = drafted(*seats, game=game, at=times.now() - padding, match_id=match_id, seed=None)
+        pending = in_memory(
+            *seats, game=game, at=times.now() - padding, match_id=match_id, seed=None
+        )
         for _ in range(padding):
-            draft.at += 1
-            play.credit(draft, draft.at - 1, draft.at)
-        assert self.log.append(draft, times.now(), Guard()).word == "appended"
-        return match_id, first_decision(draft.match).ask.seat
+            pending.at += 1
+            play.credit(pending, pending.at - 1, pending.at)
+        assert self.log.append(pending, times.now(), Guard()).word == "appended"
+        return match_id, first_decision(pending.match).ask.seat
 
     def players(self, game, padding=0):
         return Players(self.pair, lambda: self.plant(game, padding))
@@ -185,9 +187,9 @@ def memory(stack):
     for game in GAMES:
         before, events = bench.store.redis.info("memory")["used_memory"], 0
         for number in range(count):
-            draft = played(game, game.variants[0], str(number))
-            bench.log.append(draft, times.now(), Guard())
-            events += draft.match.seq
+            pending = played(game, game.variants[0], str(number))
+            bench.log.append(pending, times.now(), Guard())
+            events += pending.match.seq
         bench.settle()
         time.sleep(5)  # for Redis to shrink its clients' buffers
         used = (bench.store.redis.info("memory")["used_memory"] - before) / count

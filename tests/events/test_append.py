@@ -3,23 +3,23 @@ from redis.crc import key_slot
 
 from events import times
 from events.match import play
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
 from events.store import timers
 from events.store.event_store import Guard, feed_key, log_key
 from events.store.redis_store import partition_of
 from events.store.side_streams import Notes
-from tests.matches import ADA, BEN, answer, drafted, first_decision, logged, play_on, started
+from tests.matches import ADA, BEN, answer, first_decision, in_memory, logged, play_on, started
 
 
 def after(match, pick=0):
-    draft = Draft(match.copy(), times.now())
-    answer(draft, pick)
-    return draft
+    pending = PendingEvents(match.copy(), times.now())
+    answer(pending, pick)
+    return pending
 
 
-def append(referee, draft, skew=0, **guard):
-    return referee.log.append(draft, times.now() + skew, Guard(**guard)).word
+def append(referee, pending, skew=0, **guard):
+    return referee.log.append(pending, times.now() + skew, Guard(**guard)).word
 
 
 def everything(referee):
@@ -34,11 +34,11 @@ def scores(referee, match):
 
 
 def test_an_append_is_recognised_when_it_comes_again_even_after_others(referee):
-    draft = after(started(referee))
-    assert append(referee, draft) == "appended"
-    assert append(referee, after(draft.match)) == "appended"
+    pending = after(started(referee))
+    assert append(referee, pending) == "appended"
+    assert append(referee, after(pending.match)) == "appended"
     before = everything(referee)
-    assert append(referee, draft) == "repeated"
+    assert append(referee, pending) == "repeated"
     assert everything(referee) == before
 
 
@@ -48,12 +48,12 @@ def test_a_draft_on_anything_but_the_head_changes_nothing(referee):
     append(referee, head)
     past_a_gap = after(after(head.match).match)
     on_another_hash = after(rival.match)
-    created_again = drafted(match_id=match.id)
-    with_no_log = after(drafted().match)
+    created_again = in_memory(match_id=match.id)
+    with_no_log = after(in_memory().match)
     before = everything(referee)
 
-    for draft in (rival, past_a_gap, on_another_hash, created_again, with_no_log):
-        assert append(referee, draft) == "behind"
+    for pending in (rival, past_a_gap, on_another_hash, created_again, with_no_log):
+        assert append(referee, pending) == "behind"
     assert everything(referee) == before
 
 
@@ -90,14 +90,14 @@ def test_an_append_sets_what_is_due_and_the_last_clears_it(referee):
 
 def test_a_match_changes_lane_when_its_last_person_resigns(referee):
     match = started(referee, "bot:random", "bot:random", ADA)
-    referee.submit(match.id, lambda draft: play.resign(draft, 2) and None)
+    referee.submit(match.id, lambda pending: play.resign(pending, 2) and None)
     assert scores(referee, match).keys() == {"timeouts", "bots-alone"}
 
 
 def test_each_append_moves_its_match_to_the_end_of_the_feed(referee):
-    first, second = drafted(), drafted()
-    for draft in (first, second, after(first.match)):
-        append(referee, draft)
+    first, second = in_memory(), in_memory()
+    for pending in (first, second, after(first.match)):
+        append(referee, pending)
     feed = referee.store.redis.zrange(feed_key(0), 0, -1, withscores=True)
     assert feed == [(second.match.id.encode(), 2), (first.match.id.encode(), 3)]
 
@@ -121,9 +121,9 @@ def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
 
 
 def test_a_log_is_read_whole_across_pages(referee):
-    draft = drafted(at=times.now())
-    while draft.match.seq < 1001:
-        play.credit(draft, 0, 0)
-    append(referee, draft)
-    assert logged(referee, draft.match) == draft.events
-    assert list(referee.log.read(draft.match.id, 2, 501)) == draft.events[1:501]
+    pending = in_memory(at=times.now())
+    while pending.match.seq < 1001:
+        play.credit(pending, 0, 0)
+    append(referee, pending)
+    assert logged(referee, pending.match) == pending.events
+    assert list(referee.log.read(pending.match.id, 2, 501)) == pending.events[1:501]

@@ -10,7 +10,7 @@ from events.match import Match
 from events.times import millis, stamp
 from games import registry
 from games.shapes import LARGEST_INTEGER
-from tests.matches import answer, drafted
+from tests.matches import answer, in_memory
 
 KEYS = st.text(st.characters(max_codepoint=127), max_size=6)
 LEAVES = st.none() | st.booleans() | st.integers(-LARGEST_INTEGER, LARGEST_INTEGER) | st.text()
@@ -33,10 +33,10 @@ def test_a_time_survives_its_stamp(ms):
 @pytest.fixture(params=registry.keys())
 def finished(request):
     game = registry.find(request.param)
-    draft = drafted(*(f"player{n}" for n in range(game.seat_counts[0])), game=game)
-    while not draft.match.over:
-        answer(draft, draft.match.seq)
-    return draft
+    pending = in_memory(*(f"player{n}" for n in range(game.seat_counts[0])), game=game)
+    while not pending.match.over:
+        answer(pending, pending.match.seq)
+    return pending
 
 
 def test_each_event_is_salted_hashed_and_tied_to_the_one_before(finished):
@@ -50,7 +50,7 @@ def test_each_event_is_salted_hashed_and_tied_to_the_one_before(finished):
 
 
 def test_a_hash_covers_every_field():
-    event = drafted().events[-1]
+    event = in_memory().events[-1]
     for name in event.keys() - {"hash"}:
         assert hash_of(event | {name: "edited"}) != event["hash"]
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 from events.match import chance, seating
 from events.match.chance import SeededChance
-from tests.matches import ADA, BEN, SEED, drafted
+from tests.matches import ADA, BEN, SEED, in_memory
 
 # From sha256sum and `openssl dgst -sha256 -mac HMAC`, for SEED and the entropy of seat 0.
 ENTROPY = "ab" * 32
@@ -40,11 +40,11 @@ def test_every_order_of_a_shuffle_is_as_likely():
 
 
 def deal(*entropies):
-    draft = drafted("open", "open")
+    pending = in_memory("open", "open")
     for seat, player in enumerate([ADA, BEN]):
-        seating.join(draft, player, seat, entropies[seat])
-    seating.start_if_full(draft)
-    return repr(draft.events[-1]["data"]["effects"])
+        seating.join(pending, player, seat, entropies[seat])
+    seating.start_if_full(pending)
+    return repr(pending.events[-1]["data"]["effects"])
 
 
 def test_entropy_changes_the_deal_and_so_does_the_seat_that_gave_it():

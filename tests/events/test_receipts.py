@@ -9,7 +9,7 @@ from nacl.signing import VerifyKey
 
 from events.proof import receipts
 from events.proof.keyring import Key, Keyring
-from tests.matches import answer, drafted
+from tests.matches import answer, in_memory
 
 
 def decoded(text):
@@ -38,7 +38,7 @@ def test_processes_that_start_together_agree_on_one_private_key(tmp_path):
 
 
 def test_the_newest_key_signs_and_a_retired_one_still_verifies(tmp_path):
-    old = receipts.for_head(Keyring(tmp_path).current, drafted().match)
+    old = receipts.for_head(Keyring(tmp_path).current, in_memory().match)
     for number in (9, 10):
         (tmp_path / f"{number}.key").write_text(f"{number:064x}\n")
     rotated = Keyring(tmp_path)
@@ -56,9 +56,9 @@ def test_the_newest_key_signs_and_a_retired_one_still_verifies(tmp_path):
     ],
 )
 def test_a_receipt_names_its_event_and_signs_every_field(keyring, kind, more):
-    draft, key = drafted(), keyring.current
-    answer(draft)
-    match, joined, moved = draft.match, draft.events[1], draft.events[-1]
+    pending, key = in_memory(), keyring.current
+    answer(pending)
+    match, joined, moved = pending.match, pending.events[1], pending.events[-1]
     receipt, event = {
         "head": (receipts.for_head(key, match), moved),
         "join": (receipts.for_join(key, match, joined), joined),

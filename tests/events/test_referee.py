@@ -30,11 +30,11 @@ def test_referees_that_race_write_one_chain_with_every_confirmed_move(referee):
 def test_a_referee_that_loses_the_head_decides_again(referee):
     match, seen = started(referee), []
 
-    def overtaken_once(draft):
-        seen.append(draft.match.seq)
+    def overtaken_once(pending):
+        seen.append(pending.match.seq)
         if len(seen) == 1:
             Referee(referee.store).submit(match.id, partial(answer, pick=1))
-        answer(draft)
+        answer(pending)
 
     recorded = referee.submit(match.id, overtaken_once)
 
@@ -61,9 +61,7 @@ def test_a_refusal_is_checked_against_the_head(referee, moves):
     head = Referee(referee.store).submit(match.id, answer).match
     decision = first_decision(head)
 
-    made = moves.make(
-        match.id, head.chairs[decision.ask.seat].player, decision.id, choices(head)[0]
-    )
+    made = moves.make(match.id, head.seats[decision.ask.seat].player, decision.id, choices(head)[0])
 
     assert (made.fresh, made.match.seq) == (True, head.seq + 1)
 
@@ -72,7 +70,7 @@ def test_a_command_that_fails_half_way_leaves_the_kept_state_alone(referee):
     match = started(referee)
 
     with pytest.raises(ZeroDivisionError):
-        referee.submit(match.id, lambda draft: answer(draft) or 1 / 0)
+        referee.submit(match.id, lambda pending: answer(pending) or 1 / 0)
 
     kept = referee.recent(match.id)
     assert (kept.seq, kept.state) == (match.seq, referee.replay(match.id).state)
@@ -94,7 +92,7 @@ def test_an_unknown_match_is_not_found(referee, match_id):
 def test_a_slow_move_is_paid_for_from_the_bank(referee, moves):
     match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
     after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
-    assert after.chairs[0].bank_ms == 360_000 - (after.at - match.at)
+    assert after.seats[0].bank_ms == 360_000 - (after.at - match.at)
 
 
 def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, moves):
@@ -103,5 +101,5 @@ def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, mov
 
     after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
 
-    assert after.chairs[0].bank_ms == 300_000
+    assert after.seats[0].bank_ms == 300_000
     assert len(logged(referee, match, "clock.credited")) == 1

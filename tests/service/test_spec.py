@@ -19,7 +19,7 @@ from projections import views
 from projections.viewer import REFEREE, SPECTATOR
 from service import api, spec
 from service.spec.json_schema import SCHEMAS
-from tests.matches import answer, drafted
+from tests.matches import answer, in_memory
 from tests.service.contract import document, fit, hold, resolved
 
 COMMITTED = Path(__file__).parents[2] / "openapi.yaml"
@@ -96,13 +96,13 @@ def test_a_token_is_needed_or_optional():
 def test_a_played_match_fits(game):
     variant = game.variants[0]
     names = [f"p{number}" for number in range(variant.seats)]
-    draft = drafted(*names, game=game, options=dict(variant.options))
-    match, prefix = draft.match, SCHEMAS + game.key.title().replace("-", "")
+    pending = in_memory(*names, game=game, options=dict(variant.options))
+    match, prefix = pending.match, SCHEMAS + game.key.title().replace("-", "")
     while not match.over and match.seq < 300:
-        answer(draft, match.seq)
+        answer(pending, match.seq)
         for viewer in (0, SPECTATOR, REFEREE):
             fit(f"{prefix}State", plain(views.game_view(match, viewer)))
-    for event in draft.events:
+    for event in pending.events:
         for viewer in (0, REFEREE):
             fit(f"{SCHEMAS}Event", plain(views.served(match, event, viewer, names)))
     for card in game.cards.values():

@@ -17,8 +17,8 @@ from tests.matches import (
     aged,
     answer,
     choices,
-    drafted,
     first_decision,
+    in_memory,
     logged,
     reacting,
     started,
@@ -59,9 +59,9 @@ def test_a_practice_match_is_played_the_same_whatever_else_its_log_holds(referee
     def story(detour, seed=SEED):
         match = started(referee, f"bot:{level}", "open", seed=seed)
         for _ in range(detour):
-            referee.submit(match.id, lambda draft: seating.join(draft, BEN, 1, None) and None)
-            referee.submit(match.id, lambda draft: seating.leave(draft, BEN) and None)
-        referee.submit(match.id, lambda draft: seating.join(draft, BEN, 1, None) and None)
+            referee.submit(match.id, lambda pending: seating.join(pending, BEN, 1, None) and None)
+            referee.submit(match.id, lambda pending: seating.leave(pending, BEN) and None)
+        referee.submit(match.id, lambda pending: seating.join(pending, BEN, 1, None) and None)
         referee.submit(match.id, seating.start_if_full)
         for _ in range(10):
             job(referee, match, FOR_EVER)
@@ -107,7 +107,7 @@ def test_a_bot_waits_for_its_delay_but_never_runs_out_of_time_for_it(referee):
 
 def test_the_autopilot_plays_default_moves_for_a_seat_that_resigned(referee):
     match = started(referee, ADA, BEN, CAT)
-    match = referee.submit(match.id, lambda draft: play.resign(draft, 0) and None).match
+    match = referee.submit(match.id, lambda pending: play.resign(pending, 0) and None).match
 
     [event] = job(referee, match)
 
@@ -128,8 +128,8 @@ def test_a_second_worker_leaves_a_decision_to_the_one_that_is_thinking(referee, 
 
 
 def test_a_move_is_dropped_if_its_decision_closed_while_the_bot_thought(referee, staged):
-    def time_out(draft):
-        play.default_move(draft, "timeout", first_decision(draft.match))
+    def time_out(pending):
+        play.default_move(pending, "timeout", first_decision(pending.match))
 
     staged(lambda *_: Referee(referee.store).submit(match.id, time_out) and None)
     match = started(referee, "bot:staged", BEN)
@@ -141,8 +141,8 @@ def test_a_move_counts_if_another_seat_answered_while_the_bot_thought(referee, s
     def two_asked(match):
         return reacting(match) and set(match.decisions) == {1, 2}
 
-    def cat_answers(draft):
-        play.default_move(draft, "player", draft.match.decisions[2])
+    def cat_answers(pending):
+        play.default_move(pending, "player", pending.match.decisions[2])
 
     staged(lambda *_: Referee(referee.store).submit(match.id, cat_answers) and None)
     match = aged(referee, 0, ADA, "bot:staged", CAT, until=two_asked)
@@ -152,10 +152,10 @@ def test_a_move_counts_if_another_seat_answered_while_the_bot_thought(referee, s
 
 def out_of_place(game, view, ask, chance):
     """A well-formed move that answers another kind of decision."""
-    draft = drafted()
-    while not reacting(draft.match):
-        answer(draft, draft.match.seq)
-    return choices(draft.match)[0]
+    pending = in_memory()
+    while not reacting(pending.match):
+        answer(pending, pending.match.seq)
+    return choices(pending.match)[0]
 
 
 @pytest.mark.parametrize(

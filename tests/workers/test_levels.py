@@ -12,7 +12,7 @@ from games.protocol import Table
 from tests.every_game.sample import package_of
 from tests.games.cubicles.given import CALLER, STORM, given
 from tests.games.tabletop import Seeded
-from tests.matches import drafted, first_decision
+from tests.matches import first_decision, in_memory
 from workers.bots import runner, search
 from workers.bots.levels import LEVELS, answer
 from workers.bots.search import Search
@@ -24,14 +24,14 @@ GAMES = pytest.mark.parametrize("game", registry.newest(), ids=registry.keys())
 @pytest.mark.parametrize("level", LEVELS)
 def test_hidden_cards_never_change_a_bots_move(game, level):
     disguise = import_module(f"tests.games.{package_of(game)}.twin").disguise
-    draft, rng, differed = drafted(*[f"bot:{level}"] * 2, game=game), random.Random(0), 0
-    while draft.match.seq < 25 and not draft.match.over:
-        ask, twin = timers.chores(draft.match)[0].ask, draft.match.copy()
+    pending, rng, differed = in_memory(*[f"bot:{level}"] * 2, game=game), random.Random(0), 0
+    while pending.match.seq < 25 and not pending.match.over:
+        ask, twin = timers.bot_tasks(pending.match)[0].ask, pending.match.copy()
         twin.state = disguise(twin.state, ask.seat, rng)
-        differed += twin.state != draft.match.state
-        move = answer(draft.match, ask, Search(150))
+        differed += twin.state != pending.match.state
+        move = answer(pending.match, ask, Search(150))
         assert answer(twin, ask, Search(150)) == move
-        play.move(draft, "bot", ask.seat, move)
+        play.move(pending, "bot", ask.seat, move)
     assert differed > 10
 
 
@@ -41,11 +41,16 @@ def test_hidden_cards_never_change_a_bots_move(game, level):
 )
 def test_search_finishes_every_variant(game, variant):
     seats = ["bot:search", *["bot:heuristic"] * (variant.seats - 1)]
-    draft = drafted(*seats, game=game, options=dict(variant.options))
-    while chores := timers.chores(draft.match):
-        play.move(draft, "bot", chores[0].ask.seat, answer(draft.match, chores[0].ask, Search(10)))
-        assert 0 <= game.prospects(draft.match.state, 0) <= 1
-    assert draft.match.result
+    pending = in_memory(*seats, game=game, options=dict(variant.options))
+    while bot_tasks := timers.bot_tasks(pending.match):
+        play.move(
+            pending,
+            "bot",
+            bot_tasks[0].ask.seat,
+            answer(pending.match, bot_tasks[0].ask, Search(10)),
+        )
+        assert 0 <= game.prospects(pending.match.state, 0) <= 1
+    assert pending.match.result
 
 
 def test_search_overrules_a_rule_of_thumb_that_misses_a_win(monkeypatch):
@@ -85,7 +90,7 @@ def test_a_forced_move_takes_the_whole_budget_too(simulated):
 
 @GAMES
 def test_the_clock_cuts_a_search_short_before_its_deadline(game, simulated):
-    match = drafted("bot:search", "bot:search", game=game).match
+    match = in_memory("bot:search", "bot:search", game=game).match
     decision = first_decision(match)
     move = runner.think(match, decision.ask, budget=10**6, now=decision.deadline)
     game.decide(Table(match.state, Seeded()), decision.ask.seat, move)

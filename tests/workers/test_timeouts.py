@@ -51,7 +51,11 @@ def test_every_overdue_reaction_is_taken_on_the_reaction_clock(referee):
     events = job(referee, match)
 
     assert [e["data"]["decision"] for e in events] == [d.id for d in match.decisions.values()]
-    assert [chair.timeouts_in_a_row for chair in referee.load(match.id).chairs] == [0, 0, 0]
+    assert [seat_state.timeouts_in_a_row for seat_state in referee.load(match.id).seats] == [
+        0,
+        0,
+        0,
+    ]
 
 
 @pytest.mark.parametrize(("age", "timeouts", "bank"), [(61_000, 0, 30_000), (91_000, 1, 0)])
@@ -59,7 +63,7 @@ def test_the_bank_is_spent_before_a_timeout(referee, age, timeouts, bank):
     match = aged(referee, age, move_seconds=60, bank_seconds=30)
     beat(referee)
     assert len(job(referee, match)) == timeouts
-    assert referee.load(match.id).chairs[0].bank_ms == bank
+    assert referee.load(match.id).seats[0].bank_ms == bank
 
 
 def test_a_forfeit_ends_a_match_of_two(referee):
@@ -70,7 +74,7 @@ def test_a_forfeit_ends_a_match_of_two(referee):
 
     assert event["data"]["forfeited"] is True
     assert event["data"]["result"]["winners"] == [1]
-    assert referee.load(match.id).chairs[0].status == "forfeited"
+    assert referee.load(match.id).seats[0].status == "forfeited"
 
 
 @pytest.mark.parametrize("ms_ago", [None, 45_000, 20_000])

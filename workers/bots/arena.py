@@ -11,7 +11,7 @@ from typing import NamedTuple
 from marshmallow import ValidationError
 
 from events.match import Match, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.match.terms import SeatPlan, agree
 from events.proof import export
 from events.proof.keyring import Key
@@ -59,24 +59,24 @@ class Arena:
 
     def play(self, number: int) -> Bout:
         """Each deal is played once for each rotation of the seats."""
-        draft, entrants = self._dealt(number)
-        match, search = draft.match, Search(self.budget, steady=False)
+        pending, entrants = self._dealt(number)
+        match, search = pending.match, Search(self.budget, steady=False)
         names = {_player(index): level for index, level in enumerate(self.levels)}
         random.seed(match.id)  # for an author's bot
         while not match.over:
-            if chores := timers.chores(match):
-                ask = chores[0].ask
-                play.move(draft, "bot", ask.seat, answer(match, ask, search))
+            if bot_tasks := timers.bot_tasks(match):
+                ask = bot_tasks[0].ask
+                play.move(pending, "bot", ask.seat, answer(match, ask, search))
             else:
                 asked = next(iter(match.decisions))
-                _play_guest(draft, asked, self.levels[entrants[asked]], names)
+                _play_guest(pending, asked, self.levels[entrants[asked]], names)
         if self.save:
-            lines = export.lines(match, draft.events, names, _KEY, [_KEY.jwk])
+            lines = export.lines(match, pending.events, names, _KEY, [_KEY.jwk])
             (self.save / f"{self.game}-{number + 1:05}.jsonl").write_bytes(b"".join(lines))
         assert match.result
-        return Bout(entrants, match.result["winners"], sum(c.moves_made for c in match.chairs))
+        return Bout(entrants, match.result["winners"], sum(c.moves_made for c in match.seats))
 
-    def _dealt(self, number: int) -> tuple[Draft, list[int]]:
+    def _dealt(self, number: int) -> tuple[PendingEvents, list[int]]:
         count = len(self.levels)
         entrants = [(place + number) % count for place in range(count)]
         plans = [
@@ -88,13 +88,13 @@ class Arena:
         seed = _digest(f"{self.seed} deal {number // count}")
         game = registry.find(self.game)
         terms = agree(game, plans, _player(0), options=self.options, seed=seed, first_seat=0)
-        draft = Draft(Match(_digest(f"{self.seed} match {number}")[:26], terms), _START)
-        seating.create(draft)
+        pending = PendingEvents(Match(_digest(f"{self.seed} match {number}")[:26], terms), _START)
+        seating.create(pending)
         for place, plan in enumerate(plans):
             if plan.player:
-                seating.join(draft, plan.player, place, None)
-        seating.start_if_full(draft)
-        return draft, entrants
+                seating.join(pending, plan.player, place, None)
+        seating.start_if_full(pending)
+        return pending, entrants
 
 
 def guest(name: str) -> Guest:
@@ -108,15 +108,15 @@ def guest(name: str) -> Guest:
     return bot
 
 
-def _play_guest(draft: Draft, asked: Seat, name: str, names: dict[str, str]) -> None:
-    match = draft.match
+def _play_guest(pending: PendingEvents, asked: Seat, name: str, names: dict[str, str]) -> None:
+    match = pending.match
     view = plain(views.view(match, asked))
     narration.name_view(view, names)
     sent = guest(name)(view)
     if not isinstance(sent, dict):
         raise BadEntrant(f"{name} must return a move as a dict, not {type(sent).__name__}.")
     try:
-        play.move(draft, "player", asked, load_move(match.game, sent))
+        play.move(pending, "player", asked, load_move(match.game, sent))
     except (ValidationError, Refusal, OfferClosed, OfferRepeated) as error:
         raise BadEntrant(f"{name} sent {sent} at seq {match.seq}, refused: {error}") from None
 

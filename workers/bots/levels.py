@@ -45,7 +45,7 @@ DEFAULT_LEVEL = "heuristic"
 
 def answer(match: Match, ask: Ask, search: Search) -> Move:
     """The move of the bot in the seat that is asked."""
-    chair = match.chairs[ask.seat]
-    bot = RULES_OF_THUMB.get(str(chair.plan.level), search)
-    chance = BotChance(bot_seed(match.terms.seed, ask.seat, chair.moves_made))
+    seat_state = match.seats[ask.seat]
+    bot = RULES_OF_THUMB.get(str(seat_state.plan.level), search)
+    chance = BotChance(bot_seed(match.terms.seed, ask.seat, seat_state.moves_made))
     return bot(match.game, game_view(match, ask.seat), ask, chance)

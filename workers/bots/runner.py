@@ -9,7 +9,7 @@ from typing import Literal
 from events.match import Match
 from events.store import Store
 from events.store.redis_store import Script, match_key
-from events.store.timers import Chore
+from events.store.timers import BotTask
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
 from workers.bots.levels import answer
@@ -36,9 +36,9 @@ class Claims:
         self._store = store
         self._worker = secrets.token_hex(8)
 
-    def claim(self, match: Match, chore: Chore) -> Claim:
+    def claim(self, match: Match, task: BotTask) -> Claim:
         key = match_key(match.id, "proj:thinker")
-        name = chore.decision or f"offer{match.seq}-{chore.ask.seat}"
+        name = task.decision or f"offer{match.seq}-{task.ask.seat}"
         args = (name, self._worker, _PATIENCE_MS, _CLAIM_KEPT_MS)
         claim: Claim = self._store.run(_CLAIM, [key], args).decode()
         return claim

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import structlog
 
 from events.match import Match, play
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.store import timers
 from events.store.event_store import Guard
 from events.store.referee import Referee
-from events.store.timers import Chore
+from events.store.timers import BotTask
 from games.protocol import Move
 from workers.bots.runner import Claims, Overrun, think
 from workers.failures import described
@@ -51,62 +51,62 @@ class BotTurns:
     def take(self, match_id: str, leased_at: int, run_ms: int) -> None:
         """Plays at least one move, if one is due, and goes on for about `run_ms`."""
         run = _Run(self._referee.load(match_id), leased_at, time.monotonic() + run_ms / 1000)
-        while not run.over and (chore := self._next_chore(run)):
-            if run.match.chairs[chore.ask.seat].is_bot:
-                self._bot_move(run, chore)
+        while not run.over and (task := self._next_task(run)):
+            if run.match.seats[task.ask.seat].is_bot:
+                self._bot_move(run, task)
             else:
-                self._default_move(run, chore)
+                self._default_move(run, task)
 
-    def _next_chore(self, run: _Run) -> Chore | None:
+    def _next_task(self, run: _Run) -> BotTask | None:
         now = max(self._referee.log.now(run.match.id), run.leased_at, run.match.at)
-        ready = (chore for chore in timers.chores(run.match) if chore.at <= now)
-        return next((chore for chore in ready if chore.decision or not run.skips_offers), None)
+        ready = (task for task in timers.bot_tasks(run.match) if task.at <= now)
+        return next((task for task in ready if task.decision or not run.skips_offers), None)
 
-    def _bot_move(self, run: _Run, chore: Chore) -> None:
-        claim = self._claims.claim(run.match, chore)
+    def _bot_move(self, run: _Run, task: BotTask) -> None:
+        claim = self._claims.claim(run.match, task)
         if claim == "taken":
             run.over = True
             return
         if claim == "abandoned":
-            self._stand_in(run, chore, {"error": "WorkerLost"})
+            self._stand_in(run, task, {"error": "WorkerLost"})
             return
         try:
-            move = think(run.match, chore.ask, self._budget, self._referee.log.now(run.match.id))
+            move = think(run.match, task.ask, self._budget, self._referee.log.now(run.match.id))
         except (Exception, Overrun, SystemExit) as error:
-            self._stand_in(run, chore, described(error))
+            self._stand_in(run, task, described(error))
             return
         try:
-            self._submit(run, chore, move)
+            self._submit(run, task, move)
         except _Unplayable as refused:
             if refused.seq == run.match.seq:
-                self._stand_in(run, chore, described(refused.__cause__ or refused))
+                self._stand_in(run, task, described(refused.__cause__ or refused))
             else:
                 # The position moved while the bot thought, so it thinks again.
                 run.match = self._referee.load(run.match.id)
 
-    def _stand_in(self, run: _Run, chore: Chore, failure: dict[str, str]) -> None:
-        seat = chore.ask.seat
-        place = {"match": run.match.id, "seat": seat, "decision": chore.decision}
-        log.error("bot failed", **place, bot=run.match.chairs[seat].plan.level, **failure)
+    def _stand_in(self, run: _Run, task: BotTask, failure: dict[str, str]) -> None:
+        seat = task.ask.seat
+        place = {"match": run.match.id, "seat": seat, "decision": task.decision}
+        log.error("bot failed", **place, bot=run.match.seats[seat].plan.level, **failure)
         self._referee.store.meters.count("bot_failures", failure["error"])
-        self._default_move(run, chore)
+        self._default_move(run, task)
 
-    def _default_move(self, run: _Run, chore: Chore) -> None:
+    def _default_move(self, run: _Run, task: BotTask) -> None:
         try:
-            self._submit(run, chore, None)
+            self._submit(run, task, None)
         except _Unplayable as refused:
-            if chore.decision:
+            if task.decision:
                 raise (refused.__cause__ or refused) from None
             run.skips_offers = True
 
-    def _submit(self, run: _Run, chore: Chore, move: Move | None) -> None:
+    def _submit(self, run: _Run, task: BotTask, move: Move | None) -> None:
         """Plays a move, or else the default, if the chore is still open."""
         last = time.monotonic() >= run.ends
 
-        def answer(draft: Draft) -> Guard | None:
-            if not _is_open(draft.match, chore):
+        def answer(pending: PendingEvents) -> Guard | None:
+            if not _is_open(pending.match, task):
                 return None
-            _play(draft, chore, move)
+            _play(pending, task, move)
             # After the last move, whichever worker is free may go on with the match at once.
             return Guard(hold_ms=0 if last else LEASE_MS)
 
@@ -114,17 +114,17 @@ class BotTurns:
         run.match, run.over = recorded.match, last and bool(recorded.events)
 
 
-def _is_open(match: Match, chore: Chore) -> bool:
-    return any((c.ask, c.decision) == (chore.ask, chore.decision) for c in timers.chores(match))
+def _is_open(match: Match, task: BotTask) -> bool:
+    return any((c.ask, c.decision) == (task.ask, task.decision) for c in timers.bot_tasks(match))
 
 
-def _play(draft: Draft, chore: Chore, move: Move | None) -> None:
-    match, seq = draft.match, draft.match.seq
-    draft.at = max(draft.at, chore.at)
+def _play(pending: PendingEvents, task: BotTask, move: Move | None) -> None:
+    match, seq = pending.match, pending.match.seq
+    pending.at = max(pending.at, task.at)
     try:
-        chosen = move or match.game.default(match.state, chore.ask)
-        if chosen.anytime != (chore.decision is None):
+        chosen = move or match.game.default(match.state, task.ask)
+        if chosen.anytime != (task.decision is None):
             raise WrongKindOfMove
-        play.move(draft, "bot" if move else "autopilot", chore.ask.seat, chosen)
+        play.move(pending, "bot" if move else "autopilot", task.ask.seat, chosen)
     except Exception as error:
         raise _Unplayable(seq) from error

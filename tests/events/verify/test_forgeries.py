@@ -8,7 +8,7 @@ import pytest
 
 from events.event import NO_HASH, hash_of
 from events.match import Match, chance, play, seating
-from events.match.pending_events import Draft
+from events.match.pending_events import PendingEvents
 from events.proof import receipts
 from events.proof.keyring import Key
 from events.times import millis, stamp
@@ -31,7 +31,7 @@ def rechained(events):
         previous = event["hash"] = hash_of(event)
     last = events[-1]
     head = SimpleNamespace(
-        id=last["match"], seq=last["seq"], hash=last["hash"], at=millis(last["at"]), chairs="ab"
+        id=last["match"], seq=last["seq"], hash=last["hash"], at=millis(last["at"]), seats="ab"
     )
     return exported(SimpleNamespace(match=head, events=events))
 
@@ -53,10 +53,10 @@ def caught(seq, report, *words):
     assert all(word in report.why for word in words), report.why
 
 
-def finished(draft):
-    while not draft.match.over:
-        answer(draft)
-    return exported(draft)
+def finished(pending):
+    while not pending.match.over:
+        answer(pending)
+    return exported(pending)
 
 
 def test_the_forgers_tools_change_nothing_by_themselves():
@@ -138,31 +138,31 @@ def test_any_other_field(kind, path, value, words):
 
 def test_a_timeout_that_plays_a_move_of_the_servers_choice():
     game = honest().match.game
-    draft = dealt(game, game.variants[0])
-    decision = first_decision(draft.match)
-    draft.at, other = decision.deadline, game.choices(draft.match.state, decision.ask).moves[-1]
-    seq = play.move(draft, "timeout", decision.ask.seat, other)["seq"]
-    caught(seq, verified(finished(draft)), "not the default")
+    pending = dealt(game, game.variants[0])
+    decision = first_decision(pending.match)
+    pending.at, other = decision.deadline, game.choices(pending.match.state, decision.ask).moves[-1]
+    seq = play.move(pending, "timeout", decision.ask.seat, other)["seq"]
+    caught(seq, verified(finished(pending)), "not the default")
 
 
 def test_entropy_that_is_logged_but_not_used(monkeypatch):
     game, match_key = honest().match.game, chance.match_key
     with monkeypatch.context() as patch:
         patch.setattr(chance, "match_key", lambda seed, given: match_key(seed, [None, None]))
-        draft = dealt(game, game.variants[0])
-    caught(draft.match.seq, verified(finished(draft)), "the seed")
+        pending = dealt(game, game.variants[0])
+    caught(pending.match.seq, verified(finished(pending)), "the seed")
 
 
 def test_entropy_that_is_dropped_from_the_log():
     real = honest()
     joined = next(event for event in real.events if event["type"] == "seat.joined")
-    draft = Draft(Match(real.match.id, real.match.terms), START)
-    seating.convene(draft)
-    seating.leave(draft, "ben")
+    pending = PendingEvents(Match(real.match.id, real.match.terms), START)
+    seating.convene(pending)
+    seating.leave(pending, "ben")
     for seat, player in enumerate(PLAYERS[:2]):
-        seating.join(draft, player, seat, None)
-    seating.start_if_full(draft)
-    file, receipt = finished(draft), receipts.for_join(KEY, real.match, joined)
+        seating.join(pending, player, seat, None)
+    seating.start_if_full(pending)
+    file, receipt = finished(pending), receipts.for_join(KEY, real.match, joined)
     assert verified(file).sound
     assert verified(exported(real), [receipt]).sound
     caught(joined["seq"], verified(file, [receipt]), "entropy")
@@ -189,11 +189,11 @@ def test_a_confirmed_event_that_is_left_off_the_end():
 @pytest.mark.parametrize("legal", [True, False])
 def test_a_refusal_is_held_against_the_rules(legal):
     game = honest().match.game
-    draft = dealt(game, game.variants[0])
-    match, decision = draft.match, first_decision(draft.match)
+    pending = dealt(game, game.variants[0])
+    match, decision = pending.match, first_decision(pending.match)
     move = plain(game.default(match.state, decision.ask)) if legal else {"type": "pass"}
     receipt = receipts.for_refusal(KEY, match, decision.ask.seat, decision.id, move, "illegal-move")
-    assert verified(finished(draft), [receipt]).bad_seq == (receipt["seq"] if legal else None)
+    assert verified(finished(pending), [receipt]).bad_seq == (receipt["seq"] if legal else None)
 
 
 def test_a_strangers_key_and_a_doctored_receipt():
