@@ -7,10 +7,10 @@ from events.match import Match
 from events.match.decisions import Decision
 from events.problem import Problem
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from events.times import millis
 from events.verify.chance_trace import TracedEvents
-from events.verify.redecide import Unsound, decide_again, unstarted
+from events.verify.redecide import Unsound, redecide, unstarted
 from games.protocol import Words, counted
 from games.shapes import Json, load_effect
 from projections import views
@@ -31,9 +31,9 @@ _SENT_BY = {
 
 
 class CaseFiles:
-    def __init__(self, referee: Referee, notes: Notes) -> None:
+    def __init__(self, referee: Referee, side_streams: SideStreams) -> None:
         self._referee = referee
-        self._notes = notes
+        self._side_streams = side_streams
 
     def open(self, look: Look, seq: int, names: Sequence[str]) -> Json:
         match = look.match
@@ -41,7 +41,10 @@ class CaseFiles:
         if event is None:
             raise Problem("not-found", f"The match has events 1 to {match.seq}.")
         before = self._referee.replay(match.id, seq - 1) if seq > 1 else unstarted(event)
-        refusals, talk = self._notes.read(match.id, "refusals"), self._notes.read(match.id, "talk")
+        refusals, talk = (
+            self._side_streams.read(match.id, "refusals"),
+            self._side_streams.read(match.id, "talk"),
+        )
         return case_file(look, before, event, names, refusals, talk)
 
 
@@ -107,7 +110,7 @@ def _choices(view: Json, answered: Decision | None) -> list[Json]:
 def _decided_again(before: Match, event: Event) -> tuple[list[Json], bool]:
     pending = TracedEvents(before.copy(), millis(event["at"]))
     try:
-        decide_again(pending, event)
+        redecide(pending, event)
     except Unsound:
         return pending.trace, False
     return pending.trace, True

@@ -7,7 +7,7 @@ from events.match.disputes import dispute_id
 from events.match.state import OVER, Dispute
 from events.times import millis
 from games.shapes import Json
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from projections.viewer import SPECTATOR, own_viewer
 
 
@@ -63,13 +63,20 @@ def entries(match: Match) -> list[str]:
 
 
 def page(
-    shelf: Shelf, reader: str, queue: bool, status: str | None, cursor: str | None, limit: int
+    projections: ProjectionStore,
+    reader: str,
+    queue: bool,
+    status: str | None,
+    cursor: str | None,
+    limit: int,
 ) -> tuple[list[tuple[Json, Json]], str | None]:
     """Disputes with their matches' summaries, oldest first: an arbiter's queue, or one's own."""
     scope = f"disputes:{status or 'open'}" if queue else f"disputer:{reader}"
     place, found = cursor and cursor.replace(".", "|"), list[tuple[Json, Json]]()
-    while places := shelf.filed(scope, place, limit + 1, rising=True):
-        rows = {row["summary"]["id"]: row for row in shelf.rows([each[-26:] for each in places])}
+    while places := projections.filed(scope, place, limit + 1, rising=True):
+        rows = {
+            row["summary"]["id"]: row for row in projections.rows([each[-26:] for each in places])
+        }
         for each in places:
             row = rows.get(each[-26:], {})
             for dispute in row.get("disputes", ()):

@@ -4,7 +4,7 @@ from events.match import Match
 from events.times import stamp
 from games.protocol import Seat
 from games.shapes import Json
-from projections.store import Shelf
+from projections.store import ProjectionStore
 
 
 def waiting(match: Match) -> dict[str, list[Json]]:
@@ -33,9 +33,9 @@ def entries(items: dict[str, list[Json]]) -> list[str]:
     return [f"inbox:{player}" for player in items]
 
 
-def read(shelf: Shelf, player: str) -> list[Json]:
+def read(projections: ProjectionStore, player: str) -> list[Json]:
     """Soonest first; what has no deadline comes last."""
-    rows = shelf.rows(shelf.filed(f"inbox:{player}"))
+    rows = projections.rows(projections.filed(f"inbox:{player}"))
     return sorted((item for row in rows for item in row["inbox"].get(player, ())), key=place_of)
 
 

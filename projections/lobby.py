@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from events.match import Match
 from games.shapes import Json
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from projections.viewer import insiders
 
 # A page gives up after looking at this many matches, and its cursor says where to go on.
@@ -45,16 +45,22 @@ def _host(match: Match) -> list[str]:
 
 
 def page(
-    shelf: Shelf, filters: Filters, reader: str | None, cursor: str | None, limit: int
+    projections: ProjectionStore,
+    filters: Filters,
+    reader: str | None,
+    cursor: str | None,
+    limit: int,
 ) -> tuple[list[Json], str | None]:
     """Summaries, newest first, and the cursor that follows them. A cursor is `TIME-MATCH`."""
     prefix, found = _narrowest_list(filters), list[Json]()
     place, batch, looked_at = cursor and cursor.replace("-", "|"), limit + 1, 0
     while looked_at < _MOST_LOOKED_AT:
-        places = shelf.filed(prefix, place, batch)
+        places = projections.filed(prefix, place, batch)
         if filters.finished_after is not None:
             places = [each for each in places if int(each[:13]) > filters.finished_after]
-        rows = {row["summary"]["id"]: row for row in shelf.rows([each[14:] for each in places])}
+        rows = {
+            row["summary"]["id"]: row for row in projections.rows([each[14:] for each in places])
+        }
         for each in places:
             row = rows.get(each[14:])
             if row and _fits(row["summary"], filters, reader):

@@ -10,10 +10,10 @@ from events import times
 from events.match import Match
 from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
-from events.store.wakeups import Bell
+from events.store.wakeups import PartitionWakeups
 from games.shapes import Json
 from projections import disputes, inbox, lobby, records, views
-from projections.store import Projection, Shelf
+from projections.store import Projection, ProjectionStore
 from projections.viewer import SPECTATOR, insiders
 
 # Resting for a multiple of the time worked lets a busy match be projected once for many moves.
@@ -40,9 +40,9 @@ def projection(match: Match) -> Projection:
 
 
 class Projector:
-    def __init__(self, referee: Referee, shelf: Shelf) -> None:
+    def __init__(self, referee: Referee, projections: ProjectionStore) -> None:
         self._referee = referee
-        self._shelf = shelf
+        self._projections = projections
         self.quiet = False
         self.unreadable: set[str] = set()
 
@@ -50,22 +50,22 @@ class Projector:
         self, partitions: Iterable[int] | None = None, done: Callable[[int], None] = lambda _: None
     ) -> None:
         """`done` hears how many more matches have been projected."""
-        shelf = Shelf(self._shelf.store, self._shelf.generation)
-        batches = shelf.changes(partitions or shelf.store.partitions)
+        projections = ProjectionStore(self._projections.store, self._projections.generation)
+        batches = projections.changes(partitions or projections.store.partitions)
         # A generation that has been replaced is about to be deleted.
-        while batches and shelf.generation == self._shelf.generation:
+        while batches and projections.generation == self._projections.generation:
             for batch in batches:
-                shelf.put(self._projections(batch.matches))
+                projections.put(self._project(batch.matches))
                 done(len(batch.matches))
             # What came in meanwhile has rung the bell, and can wait for the next round.
             behind = {batch.partition for batch in batches if batch.full}
-            batches = [b for b in shelf.changes_after(batches) if b.partition in behind]
+            batches = [b for b in projections.changes_after(batches) if b.partition in behind]
 
     def run(self, stop: threading.Event) -> None:
-        bell = Bell(self._shelf.store, "feed")
+        wakeups = PartitionWakeups(self._projections.store, "feed")
         while not stop.is_set():
             try:
-                if partitions := bell.wait():
+                if partitions := wakeups.wait():
                     began = time.monotonic()
                     self.catch_up(partitions)
                     worked = time.monotonic() - began
@@ -73,14 +73,14 @@ class Projector:
             except STORE_ERRORS as error:
                 log.warning("projector cannot use Redis", error=str(error))
                 stop.wait(1)
-        bell.close()
+        wakeups.close()
 
-    def _projections(self, match_ids: Iterable[str]) -> Iterator[Projection]:
+    def _project(self, match_ids: Iterable[str]) -> Iterator[Projection]:
         for match_id in match_ids:
             try:
                 match = self._referee.load(match_id)
                 made, lag = projection(match), max(0, times.now() - match.at) / 1000
-                self._shelf.store.meters.observe("projection_lag_seconds", lag)
+                self._projections.store.metrics.observe("projection_lag_seconds", lag)
                 yield made._replace(channels=()) if self.quiet else made
             except STORE_ERRORS:
                 raise

@@ -7,11 +7,11 @@ from events.match import Match
 from events.match.disputes import has_a_case_for
 from events.problem import Problem, invalid, no_such_match
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from events.times import stamp
 from games.shapes import Json
 from projections import views
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from projections.viewer import REFEREE, SPECTATOR, Viewer, may_see, permitted, seated
 
 _MOST_LOOKS = 10_000
@@ -26,11 +26,15 @@ class Look(NamedTuple):
 
 class Reader:
     def __init__(
-        self, referee: Referee, shelf: Shelf, notes: Notes, is_arbiter: Callable[[str], bool]
+        self,
+        referee: Referee,
+        projections: ProjectionStore,
+        side_streams: SideStreams,
+        is_arbiter: Callable[[str], bool],
     ) -> None:
         self._referee = referee
-        self._shelf = shelf
-        self._notes = notes
+        self._projections = projections
+        self._side_streams = side_streams
         self._is_arbiter = is_arbiter
 
     def look(self, match_id: str, player: str | None, wanted: Viewer | None = None) -> Look:
@@ -49,7 +53,7 @@ class Reader:
     def _record(self, match: Match, arbiter: str, viewer: Viewer) -> None:
         at = stamp(self._referee.log.now(match.id))
         look = {"seq": match.seq, "at": at, "player": arbiter, "as": str(viewer)}
-        if not self._notes.add(match.id, "looks", look, arbiter, _MOST_LOOKS):
+        if not self._side_streams.add(match.id, "looks", look, arbiter, _MOST_LOOKS):
             raise Problem("forbidden", f"An arbiter has {_MOST_LOOKS} looks at a match in play.")
 
     def look_back(self, match_id: str, player: str | None, wanted: Viewer | None) -> Look:
@@ -76,9 +80,9 @@ class Reader:
 
     def _own_view(self, match_id: str, player: str | None) -> Json | None:
         """In one round trip, whether or not the shelf is up with the log."""
-        if not self._shelf.store.is_match_id(match_id):
+        if not self._projections.store.is_match_id(match_id):
             raise no_such_match()
-        view = self._shelf.view(match_id, player, self._referee.kept_seq(match_id))
+        view = self._projections.view(match_id, player, self._referee.kept_seq(match_id))
         if isinstance(view, list):
             view = views.own_view(self._referee.load(match_id, view), player)
         return view if may_see(view, player) else None

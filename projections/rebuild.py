@@ -8,7 +8,7 @@ from events.store import Store, StoreError
 from events.store.event_store import feed_key
 from events.store.referee import Referee
 from projections.projector import Projector
-from projections.store import GENERATION, GENERATION_SECONDS, Shelf
+from projections.store import GENERATION, GENERATION_SECONDS, ProjectionStore
 
 _LOCK_SECONDS = 30
 _KEYS_AT_ONCE = 500
@@ -29,20 +29,20 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
         done(matches)
 
     try:
-        old = Shelf(store).generation
+        old = ProjectionStore(store).generation
         _sweep(store, keep=old, progress=progress)
-        shelf = Shelf(store, old + 1)
+        projections = ProjectionStore(store, old + 1)
         # With nothing kept, every match comes from its log and memory stays flat.
-        projector = Projector(Referee(store, kept=1), shelf)
+        projector = Projector(Referee(store, kept=1), projections)
         projector.quiet = True
         projector.catch_up(done=progress)
         # The first pass is long. A second takes in what was played meanwhile, before the switch.
         projector.catch_up(done=progress)
         projector.quiet = False
-        store.redis.set(GENERATION, shelf.generation)
+        store.redis.set(GENERATION, projections.generation)
         time.sleep(2 * GENERATION_SECONDS)
         projector.catch_up(done=progress)
-        _sweep(store, keep=shelf.generation, progress=progress)
+        _sweep(store, keep=projections.generation, progress=progress)
     finally:
         if lock.owned():
             lock.release()

@@ -7,7 +7,7 @@ from events.match.disputes import VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json
-from projections.store import Shelf
+from projections.store import ProjectionStore
 
 OUTCOMES = ("won", "lost", "drawn", "void")
 
@@ -24,11 +24,13 @@ def entries(match: Match) -> list[str]:
     ]
 
 
-def of(shelf: Shelf, player: str) -> Json:
+def of(projections: ProjectionStore, player: str) -> Json:
     """By game. Practice matches are counted apart, as someone may have known the deal."""
     games = registry.keys()
     kinds = list(product(games, (False, True), OUTCOMES))
-    counts = dict(zip(kinds, shelf.counts([_entry(player, *kind) for kind in kinds]), strict=True))
+    counts = dict(
+        zip(kinds, projections.counts([_entry(player, *kind) for kind in kinds]), strict=True)
+    )
 
     def tally(game: str, practice: bool) -> Json:
         outcomes = {outcome: counts[game, practice, outcome] for outcome in OUTCOMES}

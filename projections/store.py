@@ -20,7 +20,7 @@ from events.store.redis_store import Call, Script, match_key, partition_key, par
 from games.shapes import Json
 from projections.viewer import SPECTATOR
 
-_SHELVE = Script("projections", "put.lua")
+_PUT = Script("projections", "put.lua")
 _STORED_VIEW = Script("projections", "stored_view.lua")
 _CHANGES = Script("projections", "changes.lua")
 _COUNT = Script("projections", "count.lua")
@@ -57,7 +57,7 @@ class Changes(NamedTuple):
         return len(self.matches) == _BATCH
 
 
-class Shelf:
+class ProjectionStore:
     """Follows the generation that readers use, unless it is given one."""
 
     def __init__(self, store: Store, generation: int | None = None) -> None:
@@ -92,7 +92,7 @@ class Shelf:
         return total
 
     def put(self, projections: Iterable[Projection]) -> None:
-        self.store.run_many(_SHELVE, [self._shelving(each) for each in projections])
+        self.store.run_many(_PUT, [self._put_call(each) for each in projections])
 
     def view(self, match_id: str, player: str | None, tail_from: int) -> Json | list[Event]:
         """The player's stored view. If that is behind or gone, the log's tail, or none from 0."""
@@ -145,7 +145,7 @@ class Shelf:
             if fed
         ]
 
-    def _shelving(self, projection: Projection) -> Call:
+    def _put_call(self, projection: Projection) -> Call:
         match_id, seq, head, row, entries, views, channels = projection
         keys = [self._key(partition_of(match_id), name) for name in ("rows", "filed", "index")]
         args: list[Any] = [match_id, seq, canonical(row), " ".join(entries), " ".join(channels)]

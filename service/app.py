@@ -29,7 +29,7 @@ def create_app(hustings: Hustings) -> Flask:
 
 
 def _receive() -> None:
-    visit = begin()
-    tracing.begin(visit)
-    admit(visit)
-    refuse_stray_query(visit.request)
+    context = begin()
+    tracing.begin(context)
+    admit(context)
+    refuse_stray_query(context.request)

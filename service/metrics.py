@@ -12,7 +12,7 @@ from prometheus_client.utils import floatToGoString
 
 from events import times
 from events.operations import liveness
-from events.operations.metrics import BUCKETS, METERS
+from events.operations.metrics import BUCKETS, METRICS_KEY
 from events.store import timers
 from service.wiring import Hustings
 from workers.queues import QueueName, WorkQueue
@@ -39,7 +39,7 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         counted: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
-        for field, value in sorted(self._hustings.store.redis.hgetall(METERS).items()):
+        for field, value in sorted(self._hustings.store.redis.hgetall(METRICS_KEY).items()):
             name, label, part = field.decode().split("|")
             counted[name][label][part] = int(value)
         for name, (label, about) in _COUNTERS.items():
@@ -67,7 +67,7 @@ class Metrics(Collector):
         yield _gauge("part_up", "Whether each background part answers.", "part", up)
         totals = {
             "open_streams": ("Open streams.", liveness.open_streams(store)),
-            "unprojected_matches": ("Matches that the lists lag.", hustings.shelf.behind()),
+            "unprojected_matches": ("Matches that the lists lag.", hustings.projections.behind()),
         }
         for name, (about, total) in totals.items():
             yield GaugeMetricFamily(f"hustings_{name}", about, total)

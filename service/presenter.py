@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from events.commands.invite_codes import Links
+from events.commands.invite_codes import InviteCodes
 from events.event import Event
 from events.match import Match
 from events.store.referee import Referee
@@ -15,9 +15,9 @@ from service.accounts.players import Accounts
 
 
 class Presenter:
-    def __init__(self, accounts: Accounts, links: Links, referee: Referee) -> None:
+    def __init__(self, accounts: Accounts, invite_codes: InviteCodes, referee: Referee) -> None:
         self._accounts = accounts
-        self._links = links
+        self._invite_codes = invite_codes
         self._referee = referee
 
     def own_view(self, match: Match, player: str) -> Json:
@@ -53,5 +53,5 @@ class Presenter:
     def _add_codes(self, view: Json) -> None:
         empty = {each["seat"]: each for each in view["seats"] if each["kind"] == "link"}
         if empty:
-            for number, code in self._links.codes(self._referee.load(view["id"])).items():
+            for number, code in self._invite_codes.codes(self._referee.load(view["id"])).items():
                 empty.get(number, {})["code"] = code

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from events.commands.disputes import Docket
-from events.commands.invite_codes import Links
+from events.commands.invite_codes import InviteCodes
 from events.commands.moves import Moves
 from events.operations import heartbeat
 from events.operations.liveness import Part, Reporter, StreamCount, present
@@ -14,11 +14,11 @@ from events.proof.keyring import Keyring
 from events.store import Store
 from events.store.connections import connect
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from service.accounts.players import Accounts
 from service.accounts.tokens import Tokens
 from service.http.limits import Limits
@@ -35,16 +35,18 @@ class Hustings:
         self.stop = threading.Event()
         self.store = Store(settings.redis_url, settings.partitions)
         self.referee = Referee(self.store)
-        self.notes = Notes(self.store)
-        self.links = Links(self.store)
-        self.shelf = Shelf(self.store)
-        self.limits = Limits(settings, self.shelf, lambda: self.queues)
+        self.side_streams = SideStreams(self.store)
+        self.invite_codes = InviteCodes(self.store)
+        self.projections = ProjectionStore(self.store)
+        self.limits = Limits(settings, self.projections, lambda: self.queues)
         self.tokens = Tokens(self.store)
         self.accounts = Accounts(self.store, self.tokens)
-        self.reader = Reader(self.referee, self.shelf, self.notes, self.accounts.is_arbiter)
-        self.case_files = CaseFiles(self.referee, self.notes)
-        self.projector = Projector(self.referee, self.shelf)
-        self.presenter = Presenter(self.accounts, self.links, self.referee)
+        self.reader = Reader(
+            self.referee, self.projections, self.side_streams, self.accounts.is_arbiter
+        )
+        self.case_files = CaseFiles(self.referee, self.side_streams)
+        self.projector = Projector(self.referee, self.projections)
+        self.presenter = Presenter(self.accounts, self.invite_codes, self.referee)
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
         self._reporter = Reporter(self.store, self.streams.mark)
@@ -61,11 +63,11 @@ class Hustings:
 
     @cached_property
     def moves(self) -> Moves:
-        return Moves(self.referee, self.notes, self.keyring)
+        return Moves(self.referee, self.side_streams, self.keyring)
 
     @cached_property
     def docket(self) -> Docket:
-        return Docket(self.referee, self.notes, self.keyring)
+        return Docket(self.referee, self.side_streams, self.keyring)
 
     def start_serving(self) -> None:
         """Starts what runs beside the routes in a web process, until `close`."""

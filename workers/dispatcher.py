@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import structlog
 
-from events.operations.heartbeat import pulse_key
+from events.operations.heartbeat import heartbeat_key
 from events.store import Store
 from events.store.connections import STORE_ERRORS, connect
 from events.store.redis_store import Script
 from events.store.timers import LANES, Lane, lane_key
-from events.store.wakeups import Bell
+from events.store.wakeups import PartitionWakeups
 from workers.queues import LEASE_MS, Leases, QueueName, WorkQueue
 
 
@@ -44,7 +44,7 @@ log = structlog.get_logger()
 class Dispatcher:
     def __init__(self, store: Store, queue_url: str) -> None:
         self._store = store
-        self._bell = Bell(store, "due")
+        self._wakeups = PartitionWakeups(store, "due")
         self._client = connect(queue_url)
         self._queues = {lane: WorkQueue(ROUTES[lane].queue, self._client) for lane in LANES}
         # By the monotonic clock: when each partition next has a match due, and the latest jobs.
@@ -60,14 +60,14 @@ class Dispatcher:
                 if not failing:
                     log.warning("dispatcher cannot use Redis", error=str(error))
                 rest, failing = 0.0, True
-                self._bell.close()
+                self._wakeups.close()
                 stop.wait(_LONGEST_REST_SECONDS)
-        self._bell.close()
+        self._wakeups.close()
         self._client.connection_pool.disconnect()
 
     def step(self, rest: float = 0.0) -> float:
         """Waits so long for the bell, then fills the queues. Returns the seconds to rest next."""
-        self._lease(self._bell.wait(rest))
+        self._lease(self._wakeups.wait(rest))
         return min(_LONGEST_REST_SECONDS, *(self._feed(lane) for lane in LANES))
 
     def _feed(self, lane: Lane) -> float:
@@ -99,7 +99,9 @@ class Dispatcher:
     ) -> Leases:
         """Learns what is next in each partition, after leasing from one lane, if one is named."""
         args = [LEASE_MS, *(most if each == lane else 0 for each in LANES)]
-        calls = [([*(lane_key(p, each) for each in LANES), pulse_key(p)], args) for p in partitions]
+        calls = [
+            ([*(lane_key(p, each) for each in LANES), heartbeat_key(p)], args) for p in partitions
+        ]
         replies = self._store.run_many(_LEASE, calls)
         now, leases = time.monotonic(), {}
         for partition, (redis_now, *lanes) in zip(partitions, replies, strict=True):

@@ -51,9 +51,9 @@ def listen():
                 if line.startswith(b"data:"):
                     news = json.loads(line[5:])
                     # A new stream starts with the whole inbox: anything may have happened.
-                    for match, bell in list(bells.items()):
+                    for match, wakeups in list(bells.items()):
                         if news.get("match", match) == match:
-                            bell.set()
+                            wakeups.set()
         except (OSError, HTTPException, ValueError):
             time.sleep(0.2)
 
@@ -69,7 +69,7 @@ def keep(reply):
 def play(game):
     seats = [{"kind": "invite", "player": me["id"]}, {"kind": "bot"}]
     view = call("/matches", {"game": game, "seats": seats, "clock": {"move_seconds": 30}})
-    match, bell = f"/matches/{view['id']}", bells.setdefault(view["id"], threading.Event())
+    match, wakeups = f"/matches/{view['id']}", bells.setdefault(view["id"], threading.Event())
     # Entropy that is added after the commitment keeps the server from choosing the deal.
     view = keep(call(f"{match}/join", {"entropy": secrets.token_hex(32)}))
     while view["status"] == "playing":
@@ -77,8 +77,8 @@ def play(game):
             answer = {"decision": view["decision"]["id"], "move": choose(view)}
             view = keep(call(f"{match}/moves", answer)) or call(match)
         else:
-            bell.wait()
-            bell.clear()
+            wakeups.wait()
+            wakeups.clear()
             view = call(match)
     won = view["you"] in view["result"]["winners"]
     print(f"{view['id']} {game}: {'won' if won else 'did not win'}", file=sys.stderr)

@@ -10,7 +10,7 @@ from events.match.state import Dispute
 from events.problem import Problem
 from events.proof.keyring import Keyring
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from events.verify.receipts import check, public_keys
 from games.shapes import LARGEST_INTEGER, Json
 
@@ -22,9 +22,9 @@ def words_hash(words: Json) -> str:
 class Docket:
     """The same `salt` and words again find the first try's event, and append nothing."""
 
-    def __init__(self, referee: Referee, notes: Notes, keyring: Keyring) -> None:
+    def __init__(self, referee: Referee, side_streams: SideStreams, keyring: Keyring) -> None:
         self._referee = referee
-        self._notes = notes
+        self._side_streams = side_streams
         self._keyring = keyring
 
     def file(
@@ -54,7 +54,7 @@ class Docket:
 
     def words(self, match_id: str) -> dict[str, Json]:
         """By their hash. Words whose event never reached the log are never asked for."""
-        return {note["hash"]: note for note in self._notes.read(match_id, "words")}
+        return {note["hash"]: note for note in self._side_streams.read(match_id, "words")}
 
     def _record(
         self, match_id: str, words: Json, decide: Callable[[PendingEvents, str], Json]
@@ -68,7 +68,7 @@ class Docket:
             more = decide(pending, digest)
             if not kept:
                 note = {"hash": digest, **words, **more}
-                kept = bool(self._notes.add(match_id, "words", note, "all", LARGEST_INTEGER))
+                kept = bool(self._side_streams.add(match_id, "words", note, "all", LARGEST_INTEGER))
 
         match = self._referee.submit(match_id, command).match
         return match, _with_words(match, digest)[0]

@@ -9,7 +9,7 @@ from events.store.redis_store import match_key
 from games.protocol import Seat
 
 
-class Links:
+class InviteCodes:
     def __init__(self, store: Store) -> None:
         self._store = store
 

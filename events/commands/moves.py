@@ -12,9 +12,9 @@ from events.problem import Problem, invalid, misshapen
 from events.proof import receipts
 from events.proof.keyring import Keyring
 from events.store.event_store import Guard
-from events.store.idempotency import Claim
+from events.store.idempotency import IdempotencyClaim
 from events.store.referee import Declined, Referee, uncredited_since
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from events.times import stamp
 from games.protocol import Move, OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain
@@ -30,9 +30,9 @@ class Made(NamedTuple):
 
 
 class Moves:
-    def __init__(self, referee: Referee, notes: Notes, keyring: Keyring) -> None:
+    def __init__(self, referee: Referee, side_streams: SideStreams, keyring: Keyring) -> None:
         self._referee = referee
-        self._notes = notes
+        self._side_streams = side_streams
         self._keyring = keyring
 
     def make(
@@ -41,7 +41,7 @@ class Moves:
         player: str,
         decision: str | None,
         sent: Json,
-        claim: Claim | None = None,
+        claim: IdempotencyClaim | None = None,
     ) -> Made:
         # A decision's id already makes its answer safe to repeat.
         claim = None if decision else claim
@@ -112,7 +112,7 @@ class Moves:
             "detail": problem.detail,
         }
         bucket = decision or f"{match.seq}:{seat}"
-        self._notes.add(match.id, "refusals", note, bucket, REFUSALS_KEPT)
+        self._side_streams.add(match.id, "refusals", note, bucket, REFUSALS_KEPT)
         key = self._keyring.current
         receipt = receipts.for_refusal(key, match, seat, decision, move, problem.code)
         problem.more.update(seq=match.seq, receipt=receipt)

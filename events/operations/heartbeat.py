@@ -15,11 +15,11 @@ BEAT_SECONDS = 1.0
 # Deadlines closer together than this share a beat.
 _SHORTEST_REST_SECONDS = 0.02
 
-_PULSE = Script("events.operations", "heartbeat.lua")
+_BEAT = Script("events.operations", "heartbeat.lua")
 log = structlog.get_logger()
 
 
-def pulse_key(partition: int) -> str:
+def heartbeat_key(partition: int) -> str:
     """Each partition has its own, as one node of a cluster can be down alone."""
     return partition_key(partition, "pulse")
 
@@ -31,10 +31,10 @@ def outages_key(partition: int) -> str:
 def beat(store: Store, partitions: Iterable[int]) -> float:
     """Beats once. Returns the seconds until the next beat, which is early for a deadline."""
     calls = [
-        ([pulse_key(p), outages_key(p), lane_key(p, "timeouts")], [p, OUTAGE_MS])
+        ([heartbeat_key(p), outages_key(p), lane_key(p, "timeouts")], [p, OUTAGE_MS])
         for p in partitions
     ]
-    waits = [ms / 1000 for ms in store.run_many(_PULSE, calls) if ms >= 0]
+    waits = [ms / 1000 for ms in store.run_many(_BEAT, calls) if ms >= 0]
     return max(_SHORTEST_REST_SECONDS, min([BEAT_SECONDS, *waits]))
 
 

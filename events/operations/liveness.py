@@ -47,7 +47,7 @@ class Reporter:
         # The health check reports an unreachable Redis by itself.
         with contextlib.suppress(*STORE_ERRORS):
             self._mark()
-            self._store.meters.send(self._store.redis)
+            self._store.metrics.send(self._store.redis)
 
 
 @contextlib.contextmanager

@@ -5,11 +5,11 @@ import threading
 from collections import Counter
 from typing import Any
 
-METERS = "proj:meters"
+METRICS_KEY = "proj:meters"
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0, float("inf"))
 
 
-class Meters:
+class MetricsBuffer:
     """A field is `NAME|LABEL|PART`, where a part is a bucket's index, `sum`, or empty."""
 
     def __init__(self) -> None:
@@ -32,5 +32,5 @@ class Meters:
         if unsent:
             pipeline = redis.pipeline(transaction=False)
             for field, more in unsent.items():
-                pipeline.hincrby(METERS, "|".join(map(str, field)), more)
+                pipeline.hincrby(METRICS_KEY, "|".join(map(str, field)), more)
             pipeline.execute()

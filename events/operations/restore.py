@@ -11,7 +11,7 @@ from events.match.pending_events import PendingEvents
 from events.operations import backup, heartbeat
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
-from events.store.event_store import Guard, Log
+from events.store.event_store import EventStore, Guard
 from events.store.redis_store import META, RESTORING
 from events.times import millis
 from games.shapes import Json
@@ -39,7 +39,7 @@ def examine(path: Path) -> int:
 def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -> int:
     """For a file that has been examined. Returns how many matches were unfinished."""
     redis, records, unfinished = store.redis, backup.read(path), 0
-    header, log = next(records), Log(store)
+    header, log = next(records), EventStore(store)
     if redis.hget(META, RESTORING) != header["at"].encode():
         _require_empty(store)
     # The service refuses to start while this is set, and the same restore may run again.
@@ -70,7 +70,7 @@ def _events(record: Json) -> list[Event]:
     return [orjson.loads(text) for text in record["stream"]]
 
 
-def _restore_match(log: Log, events: list[Event], backup_at: int) -> bool:
+def _restore_match(log: EventStore, events: list[Event], backup_at: int) -> bool:
     """One append writes the whole log, marks the feed and sets what is due."""
     match = Match.replayed(events)
     for _ in range(_CLOCK_TRIES):

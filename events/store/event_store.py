@@ -8,7 +8,7 @@ import orjson
 from events import times
 from events.event import Event, canonical
 from events.match.pending_events import PendingEvents
-from events.operations.heartbeat import OUTAGE_MS, outages_key, pulse_key
+from events.operations.heartbeat import OUTAGE_MS, heartbeat_key, outages_key
 from events.store import timers
 from events.store.redis_store import Script, Store, match_key, partition_key, partition_of
 
@@ -41,12 +41,12 @@ class Guard(NamedTuple):
     hold_ms: int = 0
 
 
-class Verdict(NamedTuple):
+class AppendResult(NamedTuple):
     word: Literal["appended", "repeated", "behind", "clock", "early", "stale", "outage"]
     outages: list[tuple[int, int]]
 
 
-class Log:
+class EventStore:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._skew: dict[int, int] = {}
@@ -70,14 +70,14 @@ class Log:
     def event(self, match_id: str, seq: int) -> Event | None:
         return next(self.read(match_id, seq, seq), None)
 
-    def append(self, pending: PendingEvents, now: int, guard: Guard) -> Verdict:
+    def append(self, pending: PendingEvents, now: int, guard: Guard) -> AppendResult:
         match, first = pending.match, pending.events[0]
         partition = partition_of(match.id)
         keys = [
             log_key(match.id),
             feed_key(partition),
             *(timers.lane_key(partition, lane) for lane in timers.LANES),
-            pulse_key(partition),
+            heartbeat_key(partition),
             outages_key(partition),
         ]
         bot_at = min((task.at for task in timers.bot_tasks(match)), default=None)
@@ -93,7 +93,7 @@ class Log:
         word, redis_now, *rest = self.store.run(_APPEND, keys, [_or_blank(arg) for arg in args])
         self._set_clock(partition, redis_now, sent)
         gaps = [gap.split(b":") for gap in rest[0]] if rest else []
-        return Verdict(word.decode(), [(int(began), int(ended)) for began, ended in gaps])
+        return AppendResult(word.decode(), [(int(began), int(ended)) for began, ended in gaps])
 
     def _set_clock(self, partition: int, redis_now: int, sent: int) -> None:
         """Redis read its clock at some moment of the round trip: move ours only to allow that."""

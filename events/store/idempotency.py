@@ -7,7 +7,7 @@ import orjson
 
 from events.event import Event
 from events.problem import Problem
-from events.store.event_store import Log
+from events.store.event_store import EventStore
 from events.store.redis_store import Script, Store
 from games.shapes import Json
 
@@ -18,7 +18,7 @@ KEPT_MS = 24 * 3600 * 1000
 _CLAIM = Script("events.store", "idempotency.lua")
 
 
-class Claim:
+class IdempotencyClaim:
     """`match_id` and `secret` are fresh on the first try, and the same on every later one."""
 
     def __init__(self, store: Store, player: str, key: str, request: bytes) -> None:
@@ -39,7 +39,7 @@ class Claim:
         """Comes before the append, whose outcome this process may not live to learn."""
         self._set(f"event:{event['seq']}:{event['hash']}", b"")
 
-    def recorded(self, log: Log, match_id: str) -> Event | None:
+    def recorded(self, log: EventStore, match_id: str) -> Event | None:
         """The event with which some try has reached the log."""
         for field in self._redis.hkeys(self._key):
             if field.startswith(b"event:"):

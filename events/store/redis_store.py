@@ -11,7 +11,7 @@ from typing import Any
 import redis
 from redis.exceptions import NoScriptError
 
-from events.operations.metrics import Meters
+from events.operations.metrics import MetricsBuffer
 from events.store.connections import STORE_ERRORS, address, connect_to_store, primaries
 
 FORMAT_VERSION = 1
@@ -49,7 +49,7 @@ def match_key(match_id: str, name: str) -> str:
 class Store:
     def __init__(self, url: str, partitions: int = 16) -> None:
         self.url = url
-        self.meters = Meters()
+        self.metrics = MetricsBuffer()
         self._wanted = partitions
 
     @cached_property

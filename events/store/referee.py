@@ -13,8 +13,8 @@ from events.match.pending_events import PendingEvents
 from events.match.terms import Terms
 from events.operations import heartbeat
 from events.problem import Problem, no_such_match
-from events.store.event_store import Guard, Log
-from events.store.idempotency import Claim
+from events.store.event_store import EventStore, Guard
+from events.store.idempotency import IdempotencyClaim
 from events.store.redis_store import Store, partition_of
 
 KEPT_MATCHES = 2000
@@ -46,7 +46,7 @@ class Referee:
 
     def __init__(self, store: Store, kept: int = KEPT_MATCHES) -> None:
         self.store = store
-        self.log = Log(store)
+        self.log = EventStore(store)
         self._kept: LRUCache[str, Match] = LRUCache(kept)
         self._lock = threading.Lock()
 
@@ -93,7 +93,9 @@ class Referee:
                 return Recorded(self.load(match_id), [], fresh=False)
         raise _too_busy()
 
-    def submit(self, match_id: str, command: Command, claim: Claim | None = None) -> Recorded:
+    def submit(
+        self, match_id: str, command: Command, claim: IdempotencyClaim | None = None
+    ) -> Recorded:
         """Decides on a copy, and decides again if the head has moved meanwhile.
 
         No events come back from a command that records none, or a timeout that is not yet due.
@@ -123,10 +125,10 @@ class Referee:
                 claim.intend(pending.events[0])
             word, outages = self.log.append(pending, now, guard)
             if word == "appended" and pending.events[0]["type"] == "move.made":
-                self.store.meters.count("moves", pending.events[0]["actor"]["by"])
+                self.store.metrics.count("moves", pending.events[0]["actor"]["by"])
             if word == "appended" and guard.deadline:
                 late = self.log.now(match_id) - guard.deadline
-                self.store.meters.observe("timeout_lateness_seconds", max(0, late) / 1000)
+                self.store.metrics.observe("timeout_lateness_seconds", max(0, late) / 1000)
             if word in ("appended", "repeated"):
                 return Recorded(self._keep(pending.match), pending.events, word == "appended")
             if word == "early" or (word == "stale" and guard.deadline is not None):

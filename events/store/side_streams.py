@@ -16,7 +16,7 @@ def notes_channel(match_id: str, topic: Topic) -> str:
     return f"{topic}:{match_id}"
 
 
-class Notes:
+class SideStreams:
     def __init__(self, store: Store) -> None:
         self._store = store
 

@@ -8,7 +8,7 @@ from events.store.redis_store import Store
 SWEEP_SECONDS = 1.0
 
 
-class Bell:
+class PartitionWakeups:
     """Pub/sub loses messages, so once a second it names every partition anyway."""
 
     def __init__(self, store: Store, channel: Literal["feed", "due"]) -> None:

@@ -27,7 +27,7 @@ def unstarted(created: Event) -> Match:
     return Match(created["match"], Terms.read(created["data"]))
 
 
-def decide_again(pending: PendingEvents, event: Event) -> None:
+def redecide(pending: PendingEvents, event: Event) -> None:
     """Adds the event to the draft's match, or raises Unsound and leaves that match spoiled."""
     match = pending.match
     if pending.at != millis(event["at"]):

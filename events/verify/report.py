@@ -11,7 +11,7 @@ from events.match.pending_events import PendingEvents
 from events.times import millis
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, check, public_keys, signature_fault
-from events.verify.redecide import COMMANDS, Unsound, decide_again, unstarted
+from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
 from games.protocol import counted
 from games.registry import UnknownGame
 from games.shapes import Json
@@ -68,7 +68,7 @@ class _Walk:
             try:
                 self._check_link(event, match.hash if match else NO_HASH)
                 match = match or _opened(event)
-                decide_again(PendingEvents(match, millis(event["at"])), event)
+                redecide(PendingEvents(match, millis(event["at"])), event)
                 self._check_receipts(match, event)
             except _MISSHAPEN as error:
                 raise Unsound(f"It is misshapen ({type(error).__name__}: {error!s:.80}).") from None

@@ -52,7 +52,7 @@ def arena(
 
     # Last, so that a file in this folder cannot stand in for a part of Hustings.
     sys.path.append(str(Path.cwd()))
-    run, bouts = Arena(options=dict(map(_option, options)), **rest), []
+    run, outcomes = Arena(options=dict(map(_option, options)), **rest), []
     try:
         run.check()
         if run.save:
@@ -62,14 +62,14 @@ def arena(
         ) as pool:
             played = pool.map(run.play, range(matches), chunksize=1 + matches // 500)
             with progress("Playing", matches) as advance:
-                for bout in played:
-                    bouts.append(bout)
+                for outcome in played:
+                    outcomes.append(outcome)
                     advance(1)
     except ValidationError as error:
         raise click.ClickException(printable(misshapen(error).detail)) from None
     except (BadSetup, UnknownGame, BadEntrant, OSError) as error:
         raise click.ClickException(printable(str(error))) from None
-    found = {"game": run.game, "seed": run.seed, **scores(run.levels, bouts)}
+    found = {"game": run.game, "seed": run.seed, **scores(run.levels, outcomes)}
     click.echo(json.dumps(found)) if as_json else _tell(found)
 
 

@@ -10,7 +10,7 @@ import orjson
 from flask import Request, Response, current_app, request
 
 from events.problem import Problem
-from events.store.idempotency import Claim
+from events.store.idempotency import IdempotencyClaim
 from service.accounts.tokens import Caller
 from service.http import idempotency
 from service.http.limits import Allowance, network_of
@@ -20,7 +20,7 @@ P = ParamSpec("P")
 
 
 @dataclass(slots=True)
-class Visit:
+class RequestContext:
     """One request. It stands in for Flask's proxies, which cost a tenth of a turn."""
 
     request: Request
@@ -30,34 +30,36 @@ class Visit:
     began: float = 0.0
     caller: Caller | None = None
     allowance: Allowance | None = None
-    claim: Claim | None = None
+    claim: IdempotencyClaim | None = None
 
 
-_visit: ContextVar[Visit] = ContextVar("visit")
-visit = _visit.get
+_current: ContextVar[RequestContext] = ContextVar("request_context")
+request_context = _current.get
 
 
-def begin() -> Visit:
+def begin() -> RequestContext:
     app, sent = current_app._get_current_object(), request._get_current_object()  # type: ignore[attr-defined]
-    _visit.set(Visit(sent, app.extensions["hustings"], app.view_functions.get(sent.endpoint)))
-    return visit()
+    _current.set(
+        RequestContext(sent, app.extensions["hustings"], app.view_functions.get(sent.endpoint))
+    )
+    return request_context()
 
 
 def parts() -> Hustings:
-    return visit().hustings
+    return request_context().hustings
 
 
-def admit(visit: Visit) -> None:
+def admit(context: RequestContext) -> None:
     """A bad token is refused even where none is needed, so that it never passes for a spectator."""
-    sent, hustings, token = visit.request, visit.hustings, bearer()
+    sent, hustings, token = context.request, context.hustings, bearer()
     if sent.method == "OPTIONS" or sent.path == "/metrics":
         return
-    visit.caller = known = hustings.tokens.caller(token) if token else None
+    context.caller = known = hustings.tokens.caller(token) if token else None
     if hustings.limits.on and sent.path.startswith("/v1/"):
         rate = hustings.settings.token_rate if known else hustings.settings.address_rate
-        visit.allowance = hustings.limits.spend(rate, known.token_id if known else address())
-        if visit.allowance:
-            visit.allowance.require("This token" if known else "This address, without a token,")
+        context.allowance = hustings.limits.spend(rate, known.token_id if known else address())
+        if context.allowance:
+            context.allowance.require("This token" if known else "This address, without a token,")
     if token and not known:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
     if not token and "HTTP_AUTHORIZATION" in sent.environ:
@@ -65,7 +67,7 @@ def admit(visit: Visit) -> None:
 
 
 def bearer() -> str:
-    header: str = visit().request.environ.get("HTTP_AUTHORIZATION", "")
+    header: str = request_context().request.environ.get("HTTP_AUTHORIZATION", "")
     scheme, _, token = header.strip().partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
@@ -74,13 +76,13 @@ def address() -> str:
     return network_of(request.remote_addr)
 
 
-def claim() -> Claim | None:
+def claim() -> IdempotencyClaim | None:
     """This request's hold on its idempotency key, if it has one."""
-    return visit().claim
+    return request_context().claim
 
 
 def caller() -> Caller:
-    found = visit().caller
+    found = request_context().caller
     if found is None:
         detail = "Send `Authorization: Bearer TOKEN`. POST /v1/players gives you a token."
         raise Problem("unauthenticated", detail)
@@ -89,12 +91,12 @@ def caller() -> Caller:
 
 def visitor() -> str | None:
     """The calling player, or None for anyone without a token."""
-    known = visit().caller
+    known = request_context().caller
     return known.player if known else None
 
 
 def is_arbiter() -> bool:
-    known = visit().caller
+    known = request_context().caller
     return bool(known and known.arbiter)
 
 
@@ -104,11 +106,11 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
 
     @wraps(route)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> Response:
-        known, sent = caller(), visit().request
+        known, sent = caller(), request_context().request
         if sent.method not in ("GET", "HEAD") and known.scope != "play":
             raise Problem("forbidden", "This token has the scope `read`. Use one with `play`.")
         if retried and sent.method == "POST" and "HTTP_IDEMPOTENCY_KEY" in sent.environ:
-            visit().claim = claimed = idempotency.claim(parts(), known.player)
+            request_context().claim = claimed = idempotency.claim(parts(), known.player)
             return idempotency.once(parts(), known.player, claimed, lambda: route(*args, **kwargs))
         return route(*args, **kwargs)
 

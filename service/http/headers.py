@@ -7,7 +7,7 @@ from flask import Request, Response
 
 from events import times
 from service.http import idempotency, tracing
-from service.http.context import visit
+from service.http.context import request_context
 
 RATE_HEADERS = ("X-RateLimit-Limit", "X-RateLimit-Remaining", "X-RateLimit-Reset")
 SMALLEST_GZIPPED = 4096
@@ -21,7 +21,7 @@ _READABLE = ", ".join(
 
 
 def finish(response: Response) -> Response:
-    this, add = visit(), response.headers.add
+    this, add = request_context(), response.headers.add
     request = this.request
     add("Server-Time", times.stamp(times.now()))
     add("X-Content-Type-Options", "nosniff")

@@ -10,7 +10,7 @@ from flask import Response, request
 from events.event import canonical
 from events.problem import Problem, invalid
 from events.store.connections import STORE_ERRORS
-from events.store.idempotency import Claim
+from events.store.idempotency import IdempotencyClaim
 from games.shapes import Json
 from service.http.bodies import json_object
 from service.wiring import Hustings
@@ -19,15 +19,17 @@ HEADER, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"
 KEY_PATTERN = "[ -~]{1,255}"
 
 
-def claim(hustings: Hustings, player: str) -> Claim:
+def claim(hustings: Hustings, player: str) -> IdempotencyClaim:
     key = request.headers[HEADER]
     if not re.fullmatch(KEY_PATTERN, key):
         raise invalid(HEADER, "Must be 1 to 255 printable ASCII characters, such as a UUID.")
     asked = canonical([request.path.rstrip("/"), json_object(request)])
-    return Claim(hustings.store, player, key, asked)
+    return IdempotencyClaim(hustings.store, player, key, asked)
 
 
-def once(hustings: Hustings, player: str, claim: Claim, route: Callable[[], Response]) -> Response:
+def once(
+    hustings: Hustings, player: str, claim: IdempotencyClaim, route: Callable[[], Response]
+) -> Response:
     if claim.reply:
         return _replayed(hustings, player, claim.reply)
     try:

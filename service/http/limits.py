@@ -15,7 +15,7 @@ import redis
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
 from games.shapes import LARGEST_INTEGER
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from service.settings import Rate, Settings
 
 # A stream that died with its process stops counting after this long.
@@ -43,10 +43,12 @@ class StreamLease(NamedTuple):
 
 
 class Limits:
-    def __init__(self, settings: Settings, shelf: Shelf, counts: Callable[[], Any]) -> None:
+    def __init__(
+        self, settings: Settings, projections: ProjectionStore, counts: Callable[[], Any]
+    ) -> None:
         """`counts` gives the Redis in which to count."""
         self.on = settings.rate_limits == "on"
-        self._settings, self._shelf, self._counts = settings, shelf, counts
+        self._settings, self._projections, self._counts = settings, projections, counts
 
     @cached_property
     def _redis(self) -> Any:
@@ -54,7 +56,7 @@ class Limits:
 
     def require_memory(self) -> None:
         """What is left is kept for the matches that are running."""
-        if self._shelf.store.fullness(self._settings.memory_mb << 20) > _FULLEST:
+        if self._projections.store.fullness(self._settings.memory_mb << 20) > _FULLEST:
             detail = "The store is nearly full, so no new match is taken. Running ones go on."
             raise Problem("unavailable", detail, retry_after=60)
 
@@ -76,7 +78,7 @@ class Limits:
 
     def require_room_for_a_match(self, player: str) -> None:
         most = self._settings.live_matches
-        if self.on and self._shelf.counts([f"live:{player}"])[0] >= most:
+        if self.on and self._projections.counts([f"live:{player}"])[0] >= most:
             detail = f"A player has at most {most} live matches. Finish or cancel one first."
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
 

@@ -7,7 +7,7 @@ import time
 import structlog
 from flask import Response
 
-from service.http.context import Visit
+from service.http.context import RequestContext
 
 REQUEST_ID = "X-Request-Id"
 # From a proxy. A token has an underscore, so one that is sent here by mistake is not logged.
@@ -16,20 +16,20 @@ _GIVEN_ID = re.compile("[A-Za-z0-9-]{8,64}")
 log = structlog.get_logger()
 
 
-def begin(visit: Visit) -> None:
-    given = visit.request.environ.get("HTTP_X_REQUEST_ID")
-    visit.id = given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()
-    visit.began = time.perf_counter()
-    structlog.contextvars.bind_contextvars(request_id=visit.id)
+def begin(context: RequestContext) -> None:
+    given = context.request.environ.get("HTTP_X_REQUEST_ID")
+    context.id = given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()
+    context.began = time.perf_counter()
+    structlog.contextvars.bind_contextvars(request_id=context.id)
 
 
-def end(visit: Visit, response: Response) -> None:
-    request, hustings = visit.request, visit.hustings
-    seconds, meters = time.perf_counter() - visit.began, hustings.store.meters
-    operation = visit.route.__name__ if visit.route else "unknown"
-    meters.count("replies", str(response.status_code))
+def end(context: RequestContext, response: Response) -> None:
+    request, hustings = context.request, context.hustings
+    seconds, metrics = time.perf_counter() - context.began, hustings.store.metrics
+    operation = context.route.__name__ if context.route else "unknown"
+    metrics.count("replies", str(response.status_code))
     if b"wait=" not in request.query_string:
-        meters.observe("request_seconds", seconds, operation)
+        metrics.observe("request_seconds", seconds, operation)
     if hustings.settings.access_log == "on":
         # Never the path or the query as they were sent: either could hold a token.
         match = (request.view_args or {}).get("match_id", "")
@@ -38,6 +38,6 @@ def end(visit: Visit, response: Response) -> None:
             operation=operation,
             status=response.status_code,
             ms=round(1000 * seconds, 1),
-            player=visit.caller and visit.caller.player,
+            player=context.caller and context.caller.player,
             match=match if hustings.store.is_match_id(match) else None,
         )

@@ -90,7 +90,7 @@ class MatchSource:
             yield self._update()
         for place, (topic, name) in enumerate(_NOTES.items()):
             if self._notes[place] < notes[place]:
-                added = self._hustings.notes.read(self._id, topic, self._notes[place])
+                added = self._hustings.side_streams.read(self._id, topic, self._notes[place])
                 self._notes[place] += len(added)
                 yield b"".join(
                     message(name, note) for note in self._hustings.presenter.named(added)
@@ -119,7 +119,7 @@ class InboxSource:
 
     def __init__(self, hustings: Hustings, player: str) -> None:
         self.channels = [inbox.channel(player)]
-        self._shelf, self._player = hustings.shelf, player
+        self._projections, self._player = hustings.projections, player
         self._sent: dict[str, int] = {}
         self._over: set[str] = set()
         self._synced = -math.inf
@@ -132,9 +132,11 @@ class InboxSource:
                 match: seq for match, seq in self._sent.items() if match not in self._over
             }
             self._over.clear()
-            filed = (self._shelf.filed(f"{scope}:{self._player}") for scope in ("inbox", "live"))
+            filed = (
+                self._projections.filed(f"{scope}:{self._player}") for scope in ("inbox", "live")
+            )
             matches = matches.union(self._sent, *filed)
-        rows = self._shelf.rows(list(matches)) if matches else []
+        rows = self._projections.rows(list(matches)) if matches else []
         changes = [change for row in rows if (change := self._change(row))]
         if first:
             items = sorted((item for each in changes for item in each["items"]), key=inbox.place_of)

@@ -24,7 +24,7 @@ from service.http.context import (
     signed_in,
     visitor,
 )
-from service.routes.requests import NumberedQuery, PageQuery, about, cursor, from_, words
+from service.routes.requests import NumberedQuery, PageQuery, about, cursor, free_text, from_
 
 MOST_RECEIPTS = 20
 
@@ -33,7 +33,7 @@ routes = Blueprint("disputes", __name__, url_prefix="/v1", description="Disputes
 
 class NewDispute(StrictSchema):
     seq = StrictInteger(required=True, validate=from_(1), metadata=about("The event disputed."))
-    reason = words("What you hold to be wrong.")
+    reason = free_text("What you hold to be wrong.")
     receipts = fields.List(
         fields.Dict(),
         load_default=list,
@@ -55,7 +55,7 @@ class NewRuling(StrictSchema):
         validate=validate.Length(max=16),
         metadata=about("With `set_result` only. Empty for a draw."),
     )
-    reason = words("The grounds.")
+    reason = free_text("The grounds.")
 
 
 class DisputeQuery(PageQuery):
@@ -114,7 +114,12 @@ def list_disputes(query: Json) -> Response:
     """
     queue = is_arbiter() and not query["mine"]
     found, following = disputes.page(
-        parts().shelf, caller().player, queue, query["status"], query["cursor"], query["limit"]
+        parts().projections,
+        caller().player,
+        queue,
+        query["status"],
+        query["cursor"],
+        query["limit"],
     )
     return listing(_shown(found), following)
 

@@ -17,9 +17,9 @@ from service.http.context import (
     listing,
     parts,
     reply,
+    request_context,
     signed_in,
     tagged,
-    visit,
     visitor,
 )
 from service.routes.new_match import NewMatch, terms_of
@@ -133,7 +133,9 @@ def list_matches(query: Json) -> Response:
     `creator`. Read on until `next` is null: a page of a rare filter may be short.
     """
     place, limit = query.pop("cursor"), query.pop("limit")
-    found, following = lobby.page(parts().shelf, lobby.Filters(**query), visitor(), place, limit)
+    found, following = lobby.page(
+        parts().projections, lobby.Filters(**query), visitor(), place, limit
+    )
     return listing(parts().presenter.summaries(found, visitor()), following)
 
 
@@ -152,7 +154,7 @@ def get_view(query: Json, match_id: str) -> Response:
     if query["wait"] and view["seq"] <= query["after"]:
         _wait_for_event(match_id, query["after"], query["wait"])
         view = hustings.reader.view(match_id, player, query["viewer"])
-    return reply(hustings.presenter.view(view, acting(visit().caller)))
+    return reply(hustings.presenter.view(view, acting(request_context().caller)))
 
 
 def _wait_for_event(match_id: str, after: int, seconds: float) -> None:

@@ -33,7 +33,7 @@ def get_inbox(query: Json) -> Response:
 
     Decisions, soonest first, then offers and invitations. It may lag the log by a moment.
     """
-    items = inbox.read(parts().shelf, caller().player)
+    items = inbox.read(parts().projections, caller().player)
     items = [item for item in items if inbox.place_of(item) > (query["cursor"] or "")]
     page = items[: query["limit"]]
     return listing(page, inbox.place_of(page[-1]) if len(items) > len(page) else None)

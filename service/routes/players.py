@@ -70,4 +70,4 @@ def profile(player: str) -> Json:
     name = parts().accounts.names([player]).get(player)
     if name is None:
         raise Problem("not-found", "There is no such player. /v1/players?name= finds one by name.")
-    return {"id": player, "name": name, "record": records.of(parts().shelf, player)}
+    return {"id": player, "name": name, "record": records.of(parts().projections, player)}

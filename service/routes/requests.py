@@ -110,7 +110,7 @@ class NumberedQuery(PageQuery):
         return query | {"after": max(query["after"], int(query["cursor"] or 0))}
 
 
-def words(description: str) -> fields.String:
+def free_text(description: str) -> fields.String:
     """Free text from a player."""
     return fields.String(
         required=True,

@@ -127,7 +127,7 @@ def _confirm(match_id: str, decide: Callable[[PendingEvents, str], object]) -> R
 
 def _seat_to_join(match: Match, player: str, body: Json) -> Seat:
     hustings, wanted = parts(), body["seat"]
-    linked = hustings.links.seat_for(match, body["code"]) if body["code"] else None
+    linked = hustings.invite_codes.seat_for(match, body["code"]) if body["code"] else None
     if linked is None:
         hustings.reader.admit(match.id, player)
     _refuse_a_second_seat(match, player)

@@ -7,7 +7,7 @@ from flask import Response, request
 from events.problem import invalid
 from games.shapes import Json
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import address, caller, parts, signed_in, visit, visitor
+from service.http.context import address, caller, parts, request_context, signed_in, visitor
 from service.live import streams
 from service.routes.requests import AsQuery
 
@@ -40,7 +40,9 @@ def stream_match(query: Json, match_id: str) -> Response:
         raise invalid("Last-Event-ID", "Must be the `id` of an earlier `update`.")
     parts().reader.look(match_id, visitor(), query["viewer"])
     after = int(last) if last else None
-    return _streamed(streams.MatchSource(parts(), match_id, visit().caller, query["viewer"], after))
+    return _streamed(
+        streams.MatchSource(parts(), match_id, request_context().caller, query["viewer"], after)
+    )
 
 
 @routes.route("/me/stream")
@@ -58,7 +60,7 @@ def stream_inbox() -> Response:
 
 def _streamed(source: streams.Source) -> Response:
     lease = parts().limits.lease_stream(visitor() or address())
-    flow = streams.flow(parts(), source, visit().caller, lease)
+    flow = streams.flow(parts(), source, request_context().caller, lease)
     # The header keeps nginx from holding events back.
     response = Response(flow, mimetype=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
     response.call_on_close(lease.release)

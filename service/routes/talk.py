@@ -8,7 +8,7 @@ from events.times import stamp
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, listing, parts, reply, signed_in, visitor
-from service.routes.requests import NumberedQuery, words
+from service.routes.requests import NumberedQuery, free_text
 
 routes = Blueprint(
     "talk", __name__, url_prefix="/v1/matches/<match_id>/messages", description="Table talk."
@@ -16,7 +16,7 @@ routes = Blueprint(
 
 
 class NewMessage(StrictSchema):
-    text = words("What to say to the table.")
+    text = free_text("What to say to the table.")
 
 
 @routes.route("", methods=["POST"])
@@ -42,14 +42,15 @@ def send_message(body: Json, match_id: str) -> Response:
         "text": body["text"],
     }
     most, claimed = hustings.limits.quota(hustings.settings.messages), claim()
-    number = hustings.notes.add(
+    number = hustings.side_streams.add(
         match_id, "talk", message, player, most, claimed.match_id if claimed else None
     )
     if number is None:
         detail = f"A player has at most {most} messages in a match."
         raise Problem("rate-limited", detail, retry_after=3600)
     return reply(
-        hustings.presenter.named(hustings.notes.read(match_id, "talk", number - 1, 1))[0], 201
+        hustings.presenter.named(hustings.side_streams.read(match_id, "talk", number - 1, 1))[0],
+        201,
     )
 
 
@@ -67,6 +68,6 @@ def list_messages(query: Json, match_id: str) -> Response:
 def notes_page(match_id: str, topic: Topic, query: Json) -> Response:
     hustings, after, limit = parts(), query["after"], query["limit"]
     hustings.reader.admit(match_id, visitor())
-    found = hustings.notes.read(match_id, topic, after, limit + 1)
+    found = hustings.side_streams.read(match_id, topic, after, limit + 1)
     following = str(after + limit) if len(found) > limit else None
     return listing(hustings.presenter.named(found[:limit]), following)

@@ -20,7 +20,7 @@ IDENTITIES = {"candidate.nominated": "candidate", "firm.founded": "corporation"}
 DISCARDS = ("discard", "end-turn")
 
 
-class Bout(NamedTuple):
+class MatchOutcome(NamedTuple):
     shares: list
     held: dict
     used: set
@@ -33,7 +33,7 @@ def by_thumb(game, state, ask, chance):
     return game.heuristic(state, ask, chance)
 
 
-def bout(job):
+def outcome(job):
     key, variant, seed = job
     table = Tabletop(registry.find(key), variant, seed, first_seat=0).finish(by_thumb)
     winners, effects = table.result.winners, table.effects
@@ -42,21 +42,23 @@ def bout(job):
     moves = [step.move for step in table.steps[1:] if step.move.type not in DISCARDS]
     used = set(words_in(plain(moves))) | held.keys()
     shown = set(words_in(plain([effect for effect in effects if effect.seen_by(0)])))
-    return Bout(shares, held, used, shown, table.game.turn(table.state))
+    return MatchOutcome(shares, held, used, shown, table.game.turn(table.state))
 
 
 def report(pool, game, matches):
     used, seen = Counter(), Counter()
     for variant in game.variants:
         count = matches if variant is game.variants[0] else matches // 8
-        bouts = list(pool.map(bout, [(game.key, variant, n) for n in range(count)], chunksize=20))
-        seats = ", ".join(
-            f"{fmean(each):.0%}" for each in zip(*(b.shares for b in bouts), strict=True)
+        outcomes = list(
+            pool.map(outcome, [(game.key, variant, n) for n in range(count)], chunksize=20)
         )
-        turns = fmean(each.turns for each in bouts)
+        seats = ", ".join(
+            f"{fmean(each):.0%}" for each in zip(*(b.shares for b in outcomes), strict=True)
+        )
+        turns = fmean(each.turns for each in outcomes)
         print(f"{game.key} {variant.name}, {count} matches of {turns:.0f} turns; by seat {seats}")
         shares = defaultdict(list)
-        for _, held, cards, shown, _ in bouts:
+        for _, held, cards, shown, _ in outcomes:
             used.update(cards)
             seen.update(cards | shown)
             for card, share in held.items():

@@ -18,9 +18,9 @@ from events import times
 from events.event import canonical
 from events.match import play
 from events.store import Store
-from events.store.event_store import Guard, Log
+from events.store.event_store import EventStore, Guard
 from games import registry
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.history import add_finished
 from tests.benchmarks.load import AT_ONCE, Players, cpu_seconds, drive
@@ -43,7 +43,7 @@ class Bench:
         settings = {"HUSTINGS_RATE_LIMITS": "off", **settings}
         self.service = stack.enter_context(Running(folder, settings))
         self.store, wire = Store(OwnRedis(self.service.data).url), over_the_wire(self.service.url)
-        self.pair, self.log = [wire.sign_up(), wire.sign_up()], Log(self.store)
+        self.pair, self.log = [wire.sign_up(), wire.sign_up()], EventStore(self.store)
 
     def plant(self, game, padding=0):
         """A match, drawn out by so many events before its first move."""
@@ -69,7 +69,7 @@ class Bench:
         return self.drive(players.script)
 
     def settle(self):
-        while Shelf(self.store).behind():
+        while ProjectionStore(self.store).behind():
             time.sleep(0.2)
 
     @contextmanager

@@ -4,7 +4,7 @@ from events.commands.moves import Moves
 from events.proof.keyring import Keyring
 from events.store import Store
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from games import registry
 from tests.events.haggle import Haggle
 
@@ -21,7 +21,7 @@ def keyring(tmp_path):
 
 @pytest.fixture
 def moves(referee, keyring):
-    return Moves(referee, Notes(referee.store), keyring)
+    return Moves(referee, SideStreams(referee.store), keyring)
 
 
 @pytest.fixture

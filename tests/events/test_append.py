@@ -8,7 +8,7 @@ from events.operations import heartbeat
 from events.store import timers
 from events.store.event_store import Guard, feed_key, log_key
 from events.store.redis_store import partition_of
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from tests.matches import ADA, BEN, answer, first_decision, in_memory, logged, play_on, started
 
 
@@ -112,7 +112,7 @@ def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
     monkeypatch.setattr(referee.store, "run", watched)
     monkeypatch.setattr(referee.store, "run_many", lambda s, many: [watched(s, *c) for c in many])
     match = started(referee)
-    Notes(referee.store).add(match.id, "refusals", {}, "bucket", 1)
+    SideStreams(referee.store).add(match.id, "refusals", {}, "bucket", 1)
     heartbeat.beat(referee.store, [partition_of(match.id)])
 
     assert len(calls) == 4

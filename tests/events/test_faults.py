@@ -19,7 +19,7 @@ from events.problem import Problem
 from events.store import Store, timers
 from events.store.redis_store import partition_of
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from tests.matches import ADA, aged, choices, first_decision, logged, started
 
 
@@ -100,7 +100,7 @@ def test_a_cut_append_is_whole_or_absent_and_sending_again_settles_it(
 
     with cutting(redis_url, when) as url:
         store = Store(url)
-        moves = Moves(Referee(store), Notes(store), keyring)
+        moves = Moves(Referee(store), SideStreams(store), keyring)
         with pytest.raises(redis.ConnectionError):
             moves.make(*sent)
         head = referee.load(match.id)

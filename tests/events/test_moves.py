@@ -6,7 +6,7 @@ from events.commands.moves import REFUSALS_KEPT, Moves
 from events.match import play
 from events.problem import Problem
 from events.store.referee import Referee
-from events.store.side_streams import Notes
+from events.store.side_streams import SideStreams
 from tests.matches import (
     ADA,
     BEN,
@@ -51,7 +51,7 @@ def test_the_same_move_again_gets_the_first_receipt_even_after_the_end(referee, 
 
 def test_twenty_clicks_through_two_referees_are_one_event(referee, keyring):
     match = started(referee)
-    doors = [Moves(Referee(referee.store), Notes(referee.store), keyring) for _ in range(2)]
+    doors = [Moves(Referee(referee.store), SideStreams(referee.store), keyring) for _ in range(2)]
     sent = (match.id, ADA, first_decision(match).id, choices(match)[0])
 
     with ThreadPoolExecutor(20) as pool:
@@ -110,7 +110,7 @@ def test_an_illegal_move_names_its_rule_and_only_the_first_few_are_kept(referee,
 
     assert problem.code == problem.more["receipt"]["code"] == "illegal-move"
     assert problem.more["rule"] in match.game.rules
-    assert len(Notes(referee.store).read(match.id, "refusals")) == REFUSALS_KEPT
+    assert len(SideStreams(referee.store).read(match.id, "refusals")) == REFUSALS_KEPT
 
 
 def test_a_move_is_sent_with_a_decision_exactly_when_it_answers_one(referee, refusal, haggle):

@@ -1,6 +1,6 @@
 import pytest
 
-from events.commands.invite_codes import Links
+from events.commands.invite_codes import InviteCodes
 from events.match import Match, seating
 from events.match.pending_events import PendingEvents
 from events.problem import Problem
@@ -74,7 +74,7 @@ def test_a_cancelled_match_cannot_be_joined():
 
 
 def test_a_links_code_works_once(referee):
-    links, pending = Links(referee.store), convened("me", "link", "open")
+    links, pending = InviteCodes(referee.store), convened("me", "link", "open")
     code = links.codes(pending.match)[1]
     assert (links.seat_for(pending.match, code), links.seat_for(pending.match, "é")) == (1, None)
     seating.join(pending, BEN, 1, None)

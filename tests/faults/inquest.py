@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from events.times import millis
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from tests.exports import verified
 from tests.faults.crowd import CLOCK_SECONDS
 from tests.projections.contents import contents
@@ -34,7 +34,7 @@ def findings(service, store, crowd, outages):
         lost = [ms for _, _, ms in timeouts(events, outages)]
         tally += Counter(timeouts=len(lost), timeouts_across_outages=sum(map(bool, lost)))
         tally += Counter(credits=sum(event["type"] == "clock.credited" for event in events))
-    wait_until(lambda: not Shelf(store).behind())
+    wait_until(lambda: not ProjectionStore(store).behind())
     if sorted(each["id"] for each in player.matches(creator=player.id)) != sorted(crowd.matches):
         found.append("the matches listed are not those that were created")
     before = contents(store)

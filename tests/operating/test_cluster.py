@@ -10,7 +10,7 @@ import redis
 from events.store import Store
 from events.store.event_store import log_key
 from games import registry
-from projections.store import Shelf
+from projections.store import ProjectionStore
 from tests.exports import verified
 from tests.manual import needs
 from tests.projections.contents import contents
@@ -59,7 +59,7 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
             assert ada.view(lapsed)["seats"][0]["status"] == "forfeited"
             assert ada.get("/v1/me").ok()["record"]["election-night"]["played"] == 1
             assert all(node.dbsize() for node in nodes)
-            wait_until(lambda: not Shelf(store).behind())
+            wait_until(lambda: not ProjectionStore(store).behind())
             before = contents(store)
             assert service.run("rebuild").returncode == 0
             assert contents(store) == before

@@ -1,7 +1,8 @@
 import pytest
 
 from events.store import StoreError
-from projections import rebuild, store
+from projections import rebuild
+from projections import store as projection_store
 from tests.projections.contents import contents
 from tests.service.client import play
 
@@ -9,7 +10,7 @@ from tests.service.client import play
 @pytest.fixture(autouse=True)
 def quick_switch(monkeypatch):
     monkeypatch.setattr(rebuild, "GENERATION_SECONDS", 0)
-    monkeypatch.setattr(store, "GENERATION_SECONDS", 0)
+    monkeypatch.setattr(projection_store, "GENERATION_SECONDS", 0)
 
 
 def test_the_result_equals_what_was_there(hustings, ada, ben, game):

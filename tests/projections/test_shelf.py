@@ -87,7 +87,7 @@ def test_lists_come_from_the_shelf(hustings, ada, ben):
 def test_applying_twice_or_late_is_harmless(hustings, busy):
     before = contents(hustings.store)
     for seq in (busy["seq"], busy["seq"] - 1, 1):
-        hustings.shelf.put([projection(hustings.referee.replay(busy["id"], seq))])
+        hustings.projections.put([projection(hustings.referee.replay(busy["id"], seq))])
         assert contents(hustings.store) == before
 
 

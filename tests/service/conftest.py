@@ -27,7 +27,7 @@ def hustings(app):
     """The app's parts, on an empty Redis. Lists wait for `hustings.projector.catch_up()`."""
     parts = app.extensions["hustings"]
     parts.store.redis.flushall()
-    parts.shelf._good_until = 0
+    parts.projections._good_until = 0
     return parts
 
 

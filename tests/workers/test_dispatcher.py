@@ -86,7 +86,7 @@ def test_timeouts_go_in_batches_as_a_short_queue_drains(referee, dispatcher):
 
 def test_a_stale_heartbeat_holds_timeouts_back_with_no_spinning(referee, dispatcher):
     match = aged(referee, 61_000, move_seconds=60)
-    referee.store.redis.set(heartbeat.pulse_key(partition_of(match.id)), times.now() - 10_000)
+    referee.store.redis.set(heartbeat.heartbeat_key(partition_of(match.id)), times.now() - 10_000)
 
     assert dispatcher.step() >= 0.25
     assert named(referee, "timeouts") == []

@@ -16,7 +16,7 @@ def beat(referee):
 
 
 def last_beat(referee, match, ms_ago):
-    referee.store.redis.set(heartbeat.pulse_key(partition_of(match.id)), times.now() - ms_ago)
+    referee.store.redis.set(heartbeat.heartbeat_key(partition_of(match.id)), times.now() - ms_ago)
 
 
 def job(referee, *matches, at=None):

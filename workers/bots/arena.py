@@ -34,7 +34,7 @@ class BadEntrant(Exception):
     """An author's bot cannot be loaded, or has made a move that the referee refuses."""
 
 
-class Bout(NamedTuple):
+class MatchOutcome(NamedTuple):
     """How one match came out. `entrants` gives each seat's place in the list of levels."""
 
     entrants: list[int]
@@ -57,7 +57,7 @@ class Arena:
             guest(level)
         self._dealt(0)
 
-    def play(self, number: int) -> Bout:
+    def play(self, number: int) -> MatchOutcome:
         """Each deal is played once for each rotation of the seats."""
         pending, entrants = self._dealt(number)
         match, search = pending.match, Search(self.budget, steady=False)
@@ -74,7 +74,9 @@ class Arena:
             lines = export.lines(match, pending.events, names, _KEY, [_KEY.jwk])
             (self.save / f"{self.game}-{number + 1:05}.jsonl").write_bytes(b"".join(lines))
         assert match.result
-        return Bout(entrants, match.result["winners"], sum(c.moves_made for c in match.seats))
+        return MatchOutcome(
+            entrants, match.result["winners"], sum(c.moves_made for c in match.seats)
+        )
 
     def _dealt(self, number: int) -> tuple[PendingEvents, list[int]]:
         count = len(self.levels)

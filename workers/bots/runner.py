@@ -18,30 +18,30 @@ from workers.bots.search import Search
 THINK_SECONDS = 2.0
 # By now a living worker has played or given up. It is less than a lease, so one lease settles it.
 _PATIENCE_MS = 2500
-_CLAIM_KEPT_MS = 300_000
+_LOCK_KEPT_MS = 300_000
 
-_CLAIM = Script("workers.bots", "task_lock.lua")
+_LOCK = Script("workers.bots", "task_lock.lua")
 
-Claim = Literal["mine", "taken", "abandoned"]
+LockState = Literal["mine", "taken", "abandoned"]
 
 
 class Overrun(BaseException):
     """A bot is out of time. It is no Exception, so that the bot does not catch it by accident."""
 
 
-class Claims:
+class TaskLocks:
     """Tells a worker that died on a chore from one that is still thinking about it."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._worker = secrets.token_hex(8)
 
-    def claim(self, match: Match, task: BotTask) -> Claim:
+    def acquire(self, match: Match, task: BotTask) -> LockState:
         key = match_key(match.id, "proj:thinker")
         name = task.decision or f"offer{match.seq}-{task.ask.seat}"
-        args = (name, self._worker, _PATIENCE_MS, _CLAIM_KEPT_MS)
-        claim: Claim = self._store.run(_CLAIM, [key], args).decode()
-        return claim
+        args = (name, self._worker, _PATIENCE_MS, _LOCK_KEPT_MS)
+        state: LockState = self._store.run(_LOCK, [key], args).decode()
+        return state
 
 
 def think(match: Match, ask: Ask, budget: int, now: int) -> Move:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from games.shapes import Json
-from workers.bots.arena import Bout
+from workers.bots.arena import MatchOutcome
 
 _Z_95 = 1.96
 
 
-def scores(levels: Sequence[str], bouts: Sequence[Bout]) -> Json:
+def scores(levels: Sequence[str], outcomes: Sequence[MatchOutcome]) -> Json:
     """A share counts a draw as half a win at two seats, a third at three, and so on."""
-    places, matches = range(len(levels)), len(bouts)
-    wins = [sum(b.entrants.index(each) in b.winners for b in bouts) for each in places]
-    draws = sum(not bout.winners for bout in bouts)
+    places, matches = range(len(levels)), len(outcomes)
+    wins = [sum(b.entrants.index(each) in b.winners for b in outcomes) for each in places]
+    draws = sum(not outcome.winners for outcome in outcomes)
     shares = [(won + draws / len(levels)) / matches for won in wins]
-    lengths = [bout.moves for bout in bouts]
+    lengths = [outcome.moves for outcome in outcomes]
     return {
         "levels": list(levels),
         "matches": matches,
@@ -24,7 +24,7 @@ def scores(levels: Sequence[str], bouts: Sequence[Bout]) -> Json:
         "draws": draws,
         "shares": [round(share, 4) for share in shares],
         "intervals": [interval(share, matches) for share in shares],
-        "wins_by_seat": [sum(seat in bout.winners for bout in bouts) for seat in places],
+        "wins_by_seat": [sum(seat in outcome.winners for outcome in outcomes) for seat in places],
         "moves": {"mean": round(fmean(lengths), 1), "fewest": min(lengths), "most": max(lengths)},
     }
 

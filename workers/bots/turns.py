@@ -12,7 +12,7 @@ from events.store.event_store import Guard
 from events.store.referee import Referee
 from events.store.timers import BotTask
 from games.protocol import Move
-from workers.bots.runner import Claims, Overrun, think
+from workers.bots.runner import Overrun, TaskLocks, think
 from workers.failures import described
 from workers.queues import LEASE_MS
 
@@ -46,7 +46,7 @@ class BotTurns:
     def __init__(self, referee: Referee, search_budget: int) -> None:
         self._referee = referee
         self._budget = search_budget
-        self._claims = Claims(referee.store)
+        self._locks = TaskLocks(referee.store)
 
     def take(self, match_id: str, leased_at: int, run_ms: int) -> None:
         """Plays at least one move, if one is due, and goes on for about `run_ms`."""
@@ -63,11 +63,11 @@ class BotTurns:
         return next((task for task in ready if task.decision or not run.skips_offers), None)
 
     def _bot_move(self, run: _Run, task: BotTask) -> None:
-        claim = self._claims.claim(run.match, task)
-        if claim == "taken":
+        lock = self._locks.acquire(run.match, task)
+        if lock == "taken":
             run.over = True
             return
-        if claim == "abandoned":
+        if lock == "abandoned":
             self._stand_in(run, task, {"error": "WorkerLost"})
             return
         try:
@@ -88,7 +88,7 @@ class BotTurns:
         seat = task.ask.seat
         place = {"match": run.match.id, "seat": seat, "decision": task.decision}
         log.error("bot failed", **place, bot=run.match.seats[seat].plan.level, **failure)
-        self._referee.store.meters.count("bot_failures", failure["error"])
+        self._referee.store.metrics.count("bot_failures", failure["error"])
         self._default_move(run, task)
 
     def _default_move(self, run: _Run, task: BotTask) -> None:

@@ -7,7 +7,7 @@ from tests.exports import verified
 from tests.manual import DOCS
 from tests.running import hustings
 from tests.service.contract import fit
-from workers.bots.arena import Arena, Bout
+from workers.bots.arena import Arena, MatchOutcome
 from workers.bots.scores import interval, scores
 
 
@@ -22,13 +22,20 @@ def test_a_seed_gives_the_same_scores_on_any_number_of_cores():
 
 def test_each_deal_is_played_from_every_seat():
     arena = Arena("campaign-secrets", ["heuristic"] * 3, {}, "0", 1)
-    bouts = [arena.play(number) for number in range(4)]
-    assert [bout.entrants for bout in bouts[:3]] == [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
-    assert bouts[0][1:] == bouts[1][1:] == bouts[2][1:] != bouts[3][1:]
+    outcomes = [arena.play(number) for number in range(4)]
+    assert [outcome.entrants for outcome in outcomes[:3]] == [[0, 1, 2], [1, 2, 0], [2, 0, 1]]
+    assert outcomes[0][1:] == outcomes[1][1:] == outcomes[2][1:] != outcomes[3][1:]
 
 
 def test_a_draw_counts_half_and_intervals_are_wilsons():
-    found = scores("ab", [Bout([0, 1], [0], 10), Bout([1, 0], [1], 20), Bout([0, 1], [], 30)])
+    found = scores(
+        "ab",
+        [
+            MatchOutcome([0, 1], [0], 10),
+            MatchOutcome([1, 0], [1], 20),
+            MatchOutcome([0, 1], [], 30),
+        ],
+    )
     assert (found["wins"], found["draws"], found["wins_by_seat"]) == ([2, 0], 1, [1, 1])
     assert found["shares"] == [0.8333, 0.1667]
     assert (interval(0.5, 100), interval(0, 10)) == ([0.4038, 0.5962], [0, 0.2775])

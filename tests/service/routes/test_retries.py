@@ -4,8 +4,8 @@ import pytest
 import redis
 
 from events.store import idempotency
-from events.store.event_store import Log
-from events.store.idempotency import Claim
+from events.store.event_store import EventStore
+from events.store.idempotency import IdempotencyClaim
 from games import registry
 from tests.service.client import Client, at, wanted
 
@@ -43,13 +43,13 @@ def test_a_token_is_never_kept_for_a_retry(hustings, ada):
 
 
 def test_while_the_first_try_runs_a_second_is_told_to_wait(ada, monkeypatch):
-    append, seconds = Log.append, []
+    append, seconds = EventStore.append, []
 
     def slowly(*arguments):
         seconds.append(keyed(ada, "/v1/matches", wanted("me", "open")))
         return append(*arguments)
 
-    monkeypatch.setattr(Log, "append", slowly)
+    monkeypatch.setattr(EventStore, "append", slowly)
     keyed(ada, "/v1/matches", wanted("me", "open")).ok(201)
     assert seconds[0].problem(409, "in-progress")
     assert seconds[0].headers["Retry-After"] == "1"
@@ -104,7 +104,7 @@ def test_a_try_that_died_after_its_work_is_found(hustings, requests, kind, monke
     before = written(hustings)
     with monkeypatch.context() as patch:
         patch.setattr(idempotency, "LEASE_MS", 0)
-        patch.setattr(Claim, "keep", lambda *_: None)
+        patch.setattr(IdempotencyClaim, "keep", lambda *_: None)
         first = keyed(*requests[kind]).ok(201)
     after = written(hustings)
     assert keyed(*requests[kind]).ok(200 if kind == "rematch" else 201) == first
@@ -118,7 +118,7 @@ def test_a_try_that_died_before_its_append_is_finished(hustings, requests, kind,
 
     before = written(hustings)
     with monkeypatch.context() as patch:
-        patch.setattr(Log, "append", cut)
+        patch.setattr(EventStore, "append", cut)
         keyed(*requests[kind]).problem(503, "unavailable")
     keyed(*requests[kind]).ok(201)
     assert written(hustings) - before == (2 if kind in ("create", "rematch") else 1)
@@ -127,7 +127,7 @@ def test_a_try_that_died_before_its_append_is_finished(hustings, requests, kind,
 def test_an_offer_that_has_been_declined_is_not_made_again(ada, requests, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(idempotency, "LEASE_MS", 0)
-        patch.setattr(Claim, "keep", lambda *_: None)
+        patch.setattr(IdempotencyClaim, "keep", lambda *_: None)
         first = keyed(*requests["offer"]).ok(201)
     ada.act(first["view"], "moves", move={"type": "decline", "offer": 1}).ok(201)
     again = keyed(*requests["offer"]).ok(201)
