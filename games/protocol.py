@@ -12,9 +12,9 @@ from games.chance import Chance
 Seat = int
 
 
-def described(description: str) -> dict[str, Any]:
-    """Field metadata that reaches the API's spec."""
-    return {"metadata": {"description": description}}
+def described(description: str, since: int | None = None) -> dict[str, Any]:
+    """Field metadata for the API's spec. `since` marks a later addition: see `games.codec`."""
+    return {"metadata": {"description": description} | ({"since": since} if since else {})}
 
 
 @dataclass(kw_only=True)
