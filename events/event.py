@@ -8,7 +8,9 @@ import orjson
 from games.protocol import Seat
 from games.shapes import Json
 
+# The newest version of the log's format. An event has the oldest version that can hold it.
 FORMAT_VERSION = 1
+KNOWN_VERSIONS = range(1, FORMAT_VERSION + 1)
 NO_HASH = "0" * 64
 
 By = Literal["player", "bot", "timeout", "autopilot", "arbiter", "server"]

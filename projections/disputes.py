@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from events.match import Match
 from events.match.disputes import dispute_id
-from events.match.state import OVER, Dispute
+from events.match.event_types.disputes import Dispute
+from events.match.state import OVER
 from events.times import millis
 from games.shapes import Json
 from projections.store import ProjectionStore

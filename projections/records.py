@@ -3,7 +3,7 @@
 from itertools import product
 
 from events.match import Match
-from events.match.disputes import VOID
+from events.match.event_types.results import VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json

@@ -8,23 +8,14 @@ from typing import Any
 
 from events.event import Event
 from events.match import Match
-from events.match.state import SeatState
+from events.match.event_types import EVENT_TYPES
+from events.match.event_types.base import audiences
+from events.match.seat_state import SeatState
 from events.times import stamp
 from games.protocol import Move, Seat, Words
 from games.shapes import Json, load_effect
 from projections import narration
 from projections.viewer import REFEREE, SPECTATOR, Viewer
-
-# What anyone who may see a match may know of its events. Any other field is hidden.
-_PUBLIC = frozenset(
-    {
-        *("game", "rules_version", "cards_hash", "options", "seats", "created_by", "chance"),
-        *("commitment", "practice", "clock", "visibility", "bot_delay_ms", "tags", "rematch_of"),
-        *("player", "first_seat", "decision", "asked", "forfeited", "result", "from", "to"),
-        *("disputed", "dispute", "words", "verdict", "remedy", "winners", "backup_at"),
-    }
-)
-_ACTORS_OWN = frozenset({"move", "entropy"})
 
 
 def summary(match: Match) -> Json:
@@ -109,10 +100,11 @@ def served(match: Match, event: Event, viewer: Viewer, names: Sequence[str]) -> 
 
 def _visible(match: Match, event: Event, viewer: Viewer) -> Json:
     own = viewer in (REFEREE, event["actor"]["seat"])
+    seen_by = audiences(EVENT_TYPES[event["type"]])
     data = {
         name: value
         for name, value in event["data"].items()
-        if name in _PUBLIC or (own and name in _ACTORS_OWN)
+        if seen_by[name] == "everyone" or (own and seen_by[name] == "actor")
     }
     if "effects" in event["data"]:
         seat = viewer if isinstance(viewer, int) else None

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from events.event import Event, canonical
 from events.match import Match, disputes
+from events.match.event_types.disputes import Dispute
 from events.match.pending_events import PendingEvents
-from events.match.state import Dispute
 from events.problem import Problem
 from events.proof.keyring import Keyring
 from events.store.referee import Referee

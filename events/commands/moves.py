@@ -16,8 +16,9 @@ from events.store.idempotency import IdempotencyClaim
 from events.store.referee import Declined, Referee, uncredited_since
 from events.store.side_streams import SideStreams
 from events.times import stamp
+from games.codec import encode
 from games.protocol import Move, OfferClosed, OfferRepeated, Refusal, Seat
-from games.shapes import Json, load_move, plain
+from games.shapes import Json, load_move
 
 REFUSALS_KEPT = 5
 _LARGEST_KEPT_MOVE = 2048
@@ -68,7 +69,7 @@ class Moves:
         """The event that a declined move repeats. If there is none, raises why it is refused."""
         seat = _seat(match, player)
         closer = None if decision is None or cause else self._closer(match, seat, decision)
-        move = plain(_shaped(match, decision, sent))
+        move = encode(_shaped(match, decision, sent)).data
         if isinstance(cause, Refusal):
             problem = Problem("illegal-move", cause.detail, rule=cause.rule)
         elif decision:

@@ -4,10 +4,11 @@ import hashlib
 import hmac
 import secrets
 from collections.abc import Iterable
+from typing import Final
 
 from games.chance import Chance
 
-RECIPE = "hmac-sha256-1"
+RECIPE: Final = "hmac-sha256-1"
 _SPAN = 2**64
 
 

@@ -2,20 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
 
 from events.event import Event
+from events.match.event_types.disputes import Dispute, DisputeFiled, DisputeRuled, Remedy, Verdict
+from events.match.event_types.results import RULED, VOID, MatchResult
 from events.match.pending_events import PendingEvents
-from events.match.state import Dispute, Match
+from events.match.state import Match
 from events.problem import Problem, invalid
-from games.protocol import Result, Seat, ranked
-from games.shapes import Json, plain
+from games.protocol import Seat, ranked
 
-Verdict = Literal["upheld", "rejected"]
-Remedy = Literal["none", "void", "set_result"]
-
-# The `reason` of a result that an arbiter has given.
-VOID, RULED = "void", "ruling"
 _ID = re.compile(r"([0-9a-f]{26})-([1-9][0-9]{0,11})")
 
 
@@ -24,7 +19,7 @@ def dispute_id(filed: Event) -> str:
 
 
 def named_by(dispute: str) -> tuple[str, int]:
-    """The match, and the `seq` of the filing."""
+    """Returns the match and the filing's `seq` that a dispute's id holds."""
     if not (parts := _ID.fullmatch(dispute)):
         raise no_such_dispute()
     return parts[1], int(parts[2])
@@ -35,22 +30,22 @@ def no_such_dispute() -> Problem:
 
 
 def has_a_case_for(match: Match, arbiter: str) -> bool:
-    """Whether an arbiter may see all of the match."""
+    """Whether the match has an open dispute that this arbiter may rule on."""
     return match.seat_of(arbiter) is None and any(
         not dispute.ruled and _filer(dispute) != arbiter for dispute in match.disputes.values()
     )
 
 
 def file(pending: PendingEvents, player: str, disputed: int, words: str) -> Event:
-    """`words` is the salted hash of the reason and the receipts."""
+    """Files a dispute of event `disputed`. `words` is the salted hash of what the player wrote."""
     match = pending.match
     seat = match.seat_of(player)
     if seat is None:
         raise Problem("forbidden", "Only a seated player can dispute a match's events.")
     if not 1 <= disputed <= match.seq:
         raise invalid("seq", f"The match has events 1 to {match.seq}.")
-    data = {"player": player, "disputed": disputed, "words": words}
-    return pending.record("dispute.filed", "player", seat, data)
+    filed = DisputeFiled(player=player, disputed=disputed, words=words)
+    return pending.record("player", seat, filed)
 
 
 def rule(
@@ -62,7 +57,7 @@ def rule(
     winners: Sequence[Seat] | None,
     words: str,
 ) -> Event:
-    """A remedy replaces the result, and so ends a match that is still being played."""
+    """Rules on a dispute. A remedy replaces the result, and so ends a match that is in play."""
     match = pending.match
     dispute = match.disputes.get(filed)
     if dispute is None:
@@ -72,13 +67,17 @@ def rule(
     if dispute.ruled:
         raise Problem("wrong-status", f"It was ruled on in event {dispute.ruled['seq']}.")
     _check_remedy(match, verdict, remedy, winners)
-    data: Json = {"player": arbiter, "dispute": filed, "verdict": verdict, "remedy": remedy}
-    if winners is not None:
-        data["winners"] = sorted(winners)
-    if remedy != "none":
-        result = _amended(match, data.get("winners", []), VOID if remedy == "void" else RULED)
-        data["result"] = plain(result) | {"amended_by": match.seq + 1}
-    return pending.record("dispute.ruled", "arbiter", None, data | {"words": words})
+    named = None if winners is None else sorted(winners)
+    ruled = DisputeRuled(
+        player=arbiter,
+        dispute=filed,
+        verdict=verdict,
+        remedy=remedy,
+        winners=named,
+        words=words,
+        result=None if remedy == "none" else _amended(match, named or [], remedy),
+    )
+    return pending.record("arbiter", None, ruled)
 
 
 def _filer(dispute: Dispute) -> str:
@@ -99,10 +98,15 @@ def _check_remedy(
         raise invalid("winners", f"Name each once, of the seats that have not left: {able}.")
 
 
-def _amended(match: Match, winners: list[Seat], reason: str) -> Result:
+def _amended(match: Match, winners: list[Seat], remedy: Remedy) -> MatchResult:
     places = sorted(match.game.standings(match.state).standings, key=lambda place: place.seat)
     merits = [
         (p.seat not in match.state.departed, p.seat in winners, 0 if p.seat in winners else -p.rank)
         for p in places
     ]
-    return Result(tuple(winners), ranked([place.score for place in places], merits), reason)
+    return MatchResult(
+        winners=winners,
+        standings=ranked([place.score for place in places], merits),
+        reason=VOID if remedy == "void" else RULED,
+        amended_by=match.seq + 1,
+    )

@@ -3,52 +3,48 @@
 from typing import Any
 
 from events.event import By, Event
-from events.match.chance import SeededChance
-from events.match.decisions import Decision, decision_id
-from events.match.pending_events import PendingEvents
+from events.match.decisions import Asked, Decision, decision_id
+from events.match.event_types.clocks import ClockCredited, MatchRestored
+from events.match.event_types.play import MatchStarted, MoveMade, SeatResigned
+from events.match.event_types.results import MatchResult
+from events.match.pending_events import PendingEvents, SeededTable
 from events.problem import Problem
 from events.times import stamp
 from games.outcome import outcome
-from games.protocol import Ask, Move, Seat, Table
-from games.shapes import Json, plain
+from games.protocol import Ask, Move, Seat
 
 
 def start(pending: PendingEvents) -> Event:
-    match = pending.match
-    match.open_table()
-    chance = pending.chance()
+    """Picks the first seat, unless the terms name one, and deals."""
+    match, table = pending.match, pending.table()
     first_seat = match.terms.first_seat
     if first_seat is None:
-        first_seat = chance.roll(len(match.seats), "first seat") - 1
-    table = Table(match.state, chance)
+        first_seat = table.chance.roll(len(match.seats), "first seat") - 1
     match.game.setup(table, first_seat)
-    data = {"first_seat": first_seat, **_consequences(pending, table, chance, {})}
-    return pending.record("match.started", "server", None, data)
+    started = MatchStarted(first_seat=first_seat, **_consequences(pending, table, {}))
+    return pending.record("server", None, started)
 
 
 def move(pending: PendingEvents, by: By, seat: Seat, chosen: Move) -> Event:
-    """Answers the seat's open decision, or none if the move is one for any time."""
-    match = pending.match
-    data: Json = {"decision": None, "move": plain(chosen)}
-    banks = {}
+    """Plays a move, which answers the seat's open decision unless it is an `anytime` move.
+
+    Raises what `Game.decide` raises.
+    """
+    match, decision, forfeited, banks = pending.match, None, False, {}
     if not chosen.anytime:
-        data["decision"] = match.decisions[seat].id
-        seat_state = match.seat_after(seat, pending.at, timed_out=by == "timeout")
-        banks[seat] = seat_state.bank_ms
+        decision = match.decisions[seat].id
+        after = match.seat_after(seat, pending.at, timed_out=by == "timeout")
+        banks[seat] = after.bank_ms
         limit = match.terms.clock.forfeit_after
-        if (
-            seat_state.status == "playing"
-            and not seat_state.is_bot
-            and seat_state.timeouts_in_a_row == limit
-        ):
-            data["forfeited"] = True
-            match.depart(seat, "forfeited")
-    chance = pending.chance()
-    table = Table(match.state, chance)
+        forfeited = (
+            after.status == "playing" and not after.is_bot and after.timeouts_in_a_row == limit
+        )
+    table = pending.table(leaving=seat if forfeited else None)
     match.game.decide(table, seat, chosen)
-    return pending.record(
-        "move.made", by, seat, data | _consequences(pending, table, chance, banks)
+    made = MoveMade(
+        decision=decision, move=chosen, forfeited=forfeited, **_consequences(pending, table, banks)
     )
+    return pending.record(by, seat, made)
 
 
 def default_move(pending: PendingEvents, by: By, decision: Decision) -> Event:
@@ -63,11 +59,8 @@ def resign(pending: PendingEvents, seat: Seat) -> Event:
         raise Problem("wrong-status", f"The match is {match.status}, not being played.{hint}")
     if match.seats[seat].status != "playing":
         raise Problem("wrong-status", f"You have already {match.seats[seat].status}.")
-    match.depart(seat, "resigned")
-    result = outcome(match.game, match.state, len(match.seats))
-    return pending.record(
-        "seat.resigned", "player", seat, {"result": plain(result)} if result else {}
-    )
+    result = outcome(match.game, pending.table(leaving=seat).state, len(match.seats))
+    return pending.record("player", seat, SeatResigned(result=MatchResult.of(result)))
 
 
 def credit(pending: PendingEvents, began: int, ended: int) -> Event:
@@ -77,8 +70,8 @@ def credit(pending: PendingEvents, began: int, ended: int) -> Event:
         for decision in pending.match.decisions.values()
         if (lost := ended - max(began, decision.opened_at)) > 0
     ]
-    data = {"from": stamp(began), "to": stamp(ended), "asked": asked}
-    return pending.record("clock.credited", "server", None, data)
+    credited = ClockCredited(began=stamp(began), ended=stamp(ended), asked=asked)
+    return pending.record("server", None, credited)
 
 
 def renew(pending: PendingEvents, backup_at: int) -> Event:
@@ -87,28 +80,31 @@ def renew(pending: PendingEvents, backup_at: int) -> Event:
     asked = [
         _opened(pending, d.ask, match.seats[seat].bank_ms) for seat, d in match.decisions.items()
     ]
-    data = {"backup_at": stamp(backup_at), "asked": asked}
-    return pending.record("match.restored", "server", None, data)
+    return pending.record("server", None, MatchRestored(backup_at=stamp(backup_at), asked=asked))
 
 
-def _opened(pending: PendingEvents, ask: Ask, bank_ms: int) -> Json:
+def _opened(pending: PendingEvents, ask: Ask, bank_ms: int) -> Asked:
     deadline = pending.at + pending.match.terms.clock.allowance_ms(ask.reaction) + bank_ms
     return Decision(decision_id(pending.match.seq + 1, ask.seat), ask, pending.at, deadline).asked()
 
 
 def _consequences(
-    pending: PendingEvents, table: Table[Any], chance: SeededChance, answered: dict[Seat, int]
-) -> Json:
-    """`answered` maps the seat that has just answered, if any, to what is left in its bank."""
-    match = pending.match
-    data: Json = {"effects": plain(table.effects), "asked": []}
-    if chance.drawn != match.drawn:
-        data["draws"] = chance.drawn
-    if result := outcome(match.game, match.state, len(match.seats)):
-        return data | {"result": plain(result)}
-    for ask in match.game.asks(match.state):
+    pending: PendingEvents, table: SeededTable, answered: dict[Seat, int]
+) -> dict[str, Any]:
+    """Returns the fields of a `GameStep`, from the table on which the rules have just run.
+
+    `answered` maps the seat that has just answered, if any, to what is left in its bank.
+    """
+    match, asked = pending.match, []
+    result = outcome(match.game, table.state, len(match.seats))
+    for ask in () if result else match.game.asks(table.state):
         standing = match.decisions.get(ask.seat)
         if standing is None or standing.ask != ask or ask.seat in answered:
             bank = answered.get(ask.seat, match.seats[ask.seat].bank_ms)
-            data["asked"].append(_opened(pending, ask, bank))
-    return data
+            asked.append(_opened(pending, ask, bank))
+    return {
+        "effects": table.effects,
+        "asked": asked,
+        "draws": None if table.chance.drawn == match.drawn else table.chance.drawn,
+        "result": MatchResult.of(result),
+    }

@@ -2,7 +2,8 @@
 
 import hashlib
 
-from events.match.state import Match, SeatState
+from events.match.seat_state import SeatState
+from events.match.state import Match
 from events.match.terms import SeatPlan, Terms, agree
 from events.problem import Problem
 

@@ -1,6 +1,7 @@
 """Decides what happens before play: creating, joining, leaving and cancelling. Pure."""
 
 from events.event import Event
+from events.match.event_types.seating import MatchCancelled, MatchCreated, SeatJoined, SeatLeft
 from events.match.pending_events import PendingEvents
 from events.match.play import start
 from events.match.state import Match
@@ -9,7 +10,7 @@ from games.protocol import Seat
 
 
 def create(pending: PendingEvents) -> Event:
-    return pending.record("match.created", "player", None, pending.match.terms.data())
+    return pending.record("player", None, MatchCreated(**vars(pending.match.terms)))
 
 
 def convene(pending: PendingEvents) -> None:
@@ -28,7 +29,7 @@ def start_if_full(pending: PendingEvents) -> None:
 
 
 def seat_for(match: Match, player: str) -> Seat:
-    """The player's invitation, else the first open seat."""
+    """Returns the seat that the player is invited to, or else the first open one."""
     require_waiting(match, "joined")
     invited = match.invitation_of(player)
     if invited is not None:
@@ -40,7 +41,7 @@ def seat_for(match: Match, player: str) -> Seat:
 
 
 def join(pending: PendingEvents, player: str, seat: Seat, entropy: str | None) -> Event:
-    """Whoever calls this for a `link` seat has checked its code, which is not in the log."""
+    """Seats a player. The caller checks a `link` seat's code, as that is not in the log."""
     match = pending.match
     require_waiting(match, "joined")
     if not 0 <= seat < len(match.seats):
@@ -52,11 +53,11 @@ def join(pending: PendingEvents, player: str, seat: Seat, entropy: str | None) -
         raise Problem("forbidden", f"Seat {seat} is kept for another player.")
     if (invited := match.invitation_of(player)) not in (None, seat):
         raise Problem("forbidden", f"Seat {invited} is kept for you. Join that one.")
-    return pending.record("seat.joined", "player", seat, {"player": player, "entropy": entropy})
+    return pending.record("player", seat, SeatJoined(player=player, entropy=entropy))
 
 
 def leave(pending: PendingEvents, player: str) -> Event:
-    """Gives up a seat or declines an invitation. A kept seat stays kept, for a change of mind."""
+    """Gives up a seat or declines an invitation. An invited player may still join later."""
     match = pending.match
     seat = match.seat_of(player)
     if seat is None:
@@ -67,7 +68,7 @@ def leave(pending: PendingEvents, player: str) -> Event:
     seat_state = match.seats[seat]
     if seat_state.status == "empty" and seat_state.vacated:
         raise Problem("wrong-status", "You have already given up this seat.")
-    return pending.record("seat.left", "player", seat, {"player": player})
+    return pending.record("player", seat, SeatLeft(player=player))
 
 
 def cancel(pending: PendingEvents, player: str) -> Event:
@@ -75,7 +76,7 @@ def cancel(pending: PendingEvents, player: str) -> Event:
     if player != match.terms.created_by:
         raise Problem("forbidden", "Only its creator can cancel a match. You may leave it instead.")
     require_waiting(match, "cancelled")
-    return pending.record("match.cancelled", "player", match.seat_of(player), {})
+    return pending.record("player", match.seat_of(player), MatchCancelled())
 
 
 def require_waiting(match: Match, verb: str) -> None:

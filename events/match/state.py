@@ -1,47 +1,29 @@
 """A match as its log tells it. `Match.apply` is the only way that one changes."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, Self
 
 from events.event import NO_HASH, Event
 from events.match import chance
-from events.match.decisions import Decision
-from events.match.terms import SeatPlan, Terms
+from events.match.decisions import Asked, Decision
+from events.match.event_types import EVENT_TYPES
+from events.match.event_types.base import EventData
+from events.match.event_types.disputes import Dispute
+from events.match.event_types.results import MatchResult
+from events.match.seat_state import SeatState
+from events.match.terms import Terms
 from events.times import millis
+from games.codec import decode, encode
 from games.protocol import Seat
-from games.shapes import Json, load_effect, load_options
+from games.shapes import Json, load_options
 
 Status = Literal["waiting", "playing", "finished", "cancelled"]
 OVER = ("finished", "cancelled")
 
 
-class SeatState(NamedTuple):
-    """A seat, and whoever is in it."""
-
-    plan: SeatPlan
-    status: Literal["empty", "playing", "resigned", "forfeited"]
-    player: str | None = None
-    entropy: str | None = None
-    joined_seq: int = 0
-    # How often it was given up or declined. A link's code is good for one such count.
-    vacated: int = 0
-    bank_ms: int = 0
-    timeouts_in_a_row: int = 0
-    moves_made: int = 0
-
-    @property
-    def is_bot(self) -> bool:
-        return self.plan.kind == "bot"
-
-
-class Dispute(NamedTuple):
-    """`filed` and `ruled` are its events. Its words are not in the log."""
-
-    filed: Event
-    ruled: Event | None = None
-
-
 class Match:
+    """The state of a match after the events up to `seq`. `state` is the game's own part of it."""
+
     def __init__(self, match_id: str, terms: Terms) -> None:
         self.id = match_id
         self.terms = terms
@@ -67,6 +49,7 @@ class Match:
 
     @classmethod
     def replayed(cls, events: Iterable[Event]) -> Self:
+        """Returns the match that a log tells, from its first event on."""
         log = iter(events)
         created = next(log)
         match = cls(created["match"], Terms.read(created["data"]))
@@ -110,86 +93,23 @@ class Match:
         return None
 
     def open_table(self) -> None:
-        """Fixes the chance, now that all entropy is in, and opens the box."""
+        """Derives the key for chance from the seed and all entropy, and makes the game's state."""
         self.key = chance.match_key(
             self.terms.seed, (seat_state.entropy for seat_state in self.seats)
         )
         options = load_options(self.game, self.terms.options)
         self.state = self.game.new_state(len(self.seats), options)
 
-    def apply(self, event: Event, *, played: bool = False) -> None:
-        """`played` says that deciding the event has already applied its effects to `state`."""
+    def apply(self, event: Event, *, decided: EventData | None = None) -> None:
+        """Moves on to the next event. `decided` is its data, if its effects are already applied."""
         self.seq, self.hash, self.at = event["seq"], event["hash"], millis(event["at"])
-        data = event["data"]
-        if event["type"] == "match.started" and not played:
-            self.open_table()
-        if not played:
-            for effect in data.get("effects", ()):
-                load_effect(self.game, effect).apply(self.state)
-        self.drawn = data.get("draws", self.drawn)
-        _APPLY[event["type"]](self, event["actor"]["seat"], event)
-        if "result" in data:
-            self.status, self.result = "finished", data["result"]
-            self.finished_at = self.finished_at or self.at
-            self.decisions = {}
-
-    def _created(self, seat: Any, event: Event) -> None:
-        self.created_at = self.at
-
-    def _joined(self, seat: Any, event: Event) -> None:
-        self.seats[seat] = self.seats[seat]._replace(
-            status="playing",
-            player=event["data"]["player"],
-            entropy=event["data"]["entropy"],
-            joined_seq=self.seq,
-            bank_ms=1000 * self.terms.clock.bank_seconds,
-        )
-
-    def _left(self, seat: Any, event: Event) -> None:
-        seat_state = self.seats[seat]
-        self.seats[seat] = SeatState(seat_state.plan, "empty", vacated=seat_state.vacated + 1)
-
-    def _cancelled(self, seat: Any, event: Event) -> None:
-        self.status, self.finished_at = "cancelled", self.at
-
-    def _started(self, seat: Any, event: Event) -> None:
-        self.status, self.started_at = "playing", self.at
-        self._ask(event["data"])
-
-    def _moved(self, seat: Any, event: Event) -> None:
-        data, timed_out = event["data"], event["actor"]["by"] == "timeout"
-        seat_state = self.seats[seat]
-        if data["decision"] is not None:
-            seat_state = self.seat_after(seat, self.at, timed_out=timed_out)
-        self.seats[seat] = seat_state._replace(moves_made=seat_state.moves_made + 1)
-        if data.get("forfeited"):
-            self.depart(seat, "forfeited")
-        self._ask(data)
-
-    def _resigned(self, seat: Any, event: Event) -> None:
-        self.depart(seat, "resigned")
-
-    def _credited(self, seat: Any, event: Event) -> None:
-        self.credited_to = millis(event["data"]["to"])
-        self.decisions = self.decisions.copy()
-        for asked in event["data"]["asked"]:
-            moved = self.decisions[asked["seat"]]._replace(deadline=millis(asked["deadline"]))
-            self.decisions[asked["seat"]] = moved
-
-    def _restored(self, seat: Any, event: Event) -> None:
-        self.restores += (self.seq,)
-        if self.status == "playing":
-            self._ask(event["data"])
-
-    def _disputed(self, seat: Any, event: Event) -> None:
-        self.disputes = self.disputes | {self.seq: Dispute(event)}
-
-    def _ruled(self, seat: Any, event: Event) -> None:
-        filed = event["data"]["dispute"]
-        self.disputes = self.disputes | {filed: self.disputes[filed]._replace(ruled=event)}
+        data = decided or decode(EVENT_TYPES[event["type"]], event["data"], self.game)
+        if decided is None:
+            data.apply_effects(self)
+        data.apply(self, event)
 
     def seat_after(self, seat: Seat, at: int, *, timed_out: bool) -> SeatState:
-        """The seat's bank and run of timeouts, once its open decision is answered at `at`."""
+        """Returns the seat as it would be if its open decision were answered at time `at`."""
         seat_state, decision = self.seats[seat], self.decisions[seat]
         bank = max(0, min(seat_state.bank_ms, decision.deadline - at))
         run = seat_state.timeouts_in_a_row
@@ -203,28 +123,18 @@ class Match:
         self.seats[seat] = self.seats[seat]._replace(status=how)
         self.state.departed |= {seat}
 
-    def _ask(self, data: Json) -> None:
-        if "result" in data:
-            return
-        opened = {asked["seat"]: asked for asked in data["asked"]}
+    def finish(self, result: MatchResult) -> None:
+        """Ends the match, or replaces its result."""
+        self.status, self.result = "finished", encode(result).data
+        self.finished_at = self.finished_at or self.at
+        self.decisions = {}
+
+    def open_decisions(self, asked: Iterable[Asked]) -> None:
+        """Opens the decisions in `asked`, and closes any that the game no longer asks."""
+        opened = {each.seat: each for each in asked}
         self.decisions = {
-            ask.seat: Decision(new["decision"], ask, self.at, millis(new["deadline"]))
+            ask.seat: Decision(new.decision, ask, self.at, millis(new.deadline))
             if (new := opened.get(ask.seat))
             else self.decisions[ask.seat]
             for ask in self.game.asks(self.state)
         }
-
-
-_APPLY = {
-    "match.created": Match._created,
-    "seat.joined": Match._joined,
-    "seat.left": Match._left,
-    "match.cancelled": Match._cancelled,
-    "match.started": Match._started,
-    "move.made": Match._moved,
-    "seat.resigned": Match._resigned,
-    "clock.credited": Match._credited,
-    "match.restored": Match._restored,
-    "dispute.filed": Match._disputed,
-    "dispute.ruled": Match._ruled,
-}

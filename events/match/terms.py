@@ -1,14 +1,15 @@
 """What a match is created with. It is the data of `match.created`, and never changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
+from events.fields import Count, Hex32, OptionsJson, Positive, SeatNumber, public, secret
 from events.match import chance
 from games import registry
+from games.codec import decode, encode
 from games.game import AnyGame
-from games.protocol import Seat
-from games.shapes import Json, load_options, plain
+from games.shapes import Json, load_options
 
 DAY_SECONDS = 86_400
 
@@ -18,10 +19,14 @@ Visibility = Literal["public", "unlisted", "private"]
 
 @dataclass(frozen=True)
 class Clock:
-    move_seconds: int = DAY_SECONDS
-    reaction_seconds: int = DAY_SECONDS
-    bank_seconds: int = 0
-    forfeit_after: int | None = 3
+    """The time allowed."""
+
+    move_seconds: Positive = public("For each decision.", default=DAY_SECONDS)
+    reaction_seconds: Positive = public("For each decision out of turn.", default=DAY_SECONDS)
+    bank_seconds: Count = public("Each player's spare time, for the whole match.", default=0)
+    forfeit_after: Positive | None = public(
+        "Timeouts in a row that forfeit a seat. Null: never.", default=3
+    )
 
     def allowance_ms(self, reaction: bool) -> int:
         return 1000 * (self.reaction_seconds if reaction else self.move_seconds)
@@ -29,40 +34,42 @@ class Clock:
 
 @dataclass(frozen=True)
 class SeatPlan:
-    """`player` is whom a `me` or `invite` seat is kept for; `level` is a bot's."""
+    """A seat as the creator asked for it."""
 
     kind: SeatKind
-    player: str | None = None
-    level: str | None = None
+    player: str | None = public("The id of the player that it is kept for.", default=None, since=1)
+    level: str | None = public("A bot's strength.", default=None, since=1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    game: str
-    rules_version: int
-    cards_hash: str
-    options: Json
-    seats: tuple[SeatPlan, ...]
-    created_by: str
-    chance: str
-    seed: str = field(repr=False)
-    commitment: str
-    practice: bool
-    clock: Clock = Clock()
-    visibility: Visibility = "public"
-    bot_delay_ms: int = 0
-    tags: Sequence[str] = ()
-    first_seat: Seat | None = None
-    rematch_of: str | None = None
+    game: str = public()
+    rules_version: Positive = public("The version of the game's rules and cards.")
+    cards_hash: Hex32 = public("The SHA-256 of this version's cards.")
+    options: OptionsJson = public()
+    seats: Sequence[SeatPlan] = public()
+    created_by: str = public("The creator's id.")
+    chance: Literal["hmac-sha256-1"] = public(
+        "The recipe by which dice and shuffles follow from the seed."
+    )
+    seed: Hex32 = secret("Only in the whole log of a match that is over.")
+    commitment: Hex32 = public("The SHA-256 of the secret seed's 32 bytes.")
+    practice: bool = public("Whether its creator chose the seed.")
+    clock: Clock = public(default=Clock())
+    visibility: Visibility = public(default="public")
+    bot_delay_ms: Count = public("How long bots wait before they move.", default=0)
+    tags: Sequence[str] = public(default=())
+    first_seat: SeatNumber | None = public("Null if it is left to chance.", default=None)
+    rematch_of: str | None = public("The match that this one follows.", default=None)
 
     @classmethod
     def read(cls, data: Json) -> "Terms":
-        seats = tuple(SeatPlan(**seat) for seat in data["seats"])
-        return cls(**{**data, "seats": seats, "clock": Clock(**data["clock"])})
+        return decode(cls, data)
 
     def data(self) -> Json:
-        seats = [{k: v for k, v in vars(seat).items() if v is not None} for seat in self.seats]
-        return {**plain(self), "seats": seats}
+        """Returns the terms as they are stored."""
+        stored: Json = encode(self).data
+        return stored
 
     def rules(self) -> AnyGame:
         return registry.find(self.game, self.rules_version)
@@ -77,20 +84,20 @@ def agree(
     seed: str | None = None,
     **rest: object,
 ) -> Terms:
-    """Terms for a new match. Raises ValidationError for the options, or BadSetup."""
+    """Returns terms for a new match. Raises ValidationError for the options, or BadSetup."""
     chosen = load_options(game, options or {})
     game.check(len(seats), chosen)
-    secret = seed or chance.new_seed()
+    seed_in_use = seed or chance.new_seed()
     return Terms(
         game=game.key,
         rules_version=game.version,
         cards_hash=game.cards_hash,
-        options=plain(chosen),
+        options=encode(chosen).data,
         seats=tuple(seats),
         created_by=created_by,
         chance=chance.RECIPE,
-        seed=secret,
-        commitment=chance.commitment(secret),
+        seed=seed_in_use,
+        commitment=chance.commitment(seed_in_use),
         practice=seed is not None,
         **rest,  # type: ignore[arg-type]
     )

@@ -1,6 +1,6 @@
 """A whole log as a file that can be checked with no server."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import orjson
 
@@ -11,7 +11,6 @@ from events.proof.keyring import Key
 from games.shapes import Json
 
 FORMAT = "hustings-log"
-VERSION = 1
 
 
 def players(match: Match, events: Iterable[Event]) -> list[str]:
@@ -22,12 +21,12 @@ def players(match: Match, events: Iterable[Event]) -> list[str]:
 
 
 def lines(
-    match: Match, events: Iterable[Event], names: Mapping[str, str], key: Key, keys: list[Json]
+    match: Match, events: Sequence[Event], names: Mapping[str, str], key: Key, keys: list[Json]
 ) -> Iterator[bytes]:
-    """`key` signs the head, and is among the public `keys`."""
+    """Yields the export's lines. `key` signs the head, and is among the public `keys`."""
     header = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": max(event["v"] for event in events),
         "match": match.id,
         "players": names,
         "keys": keys,

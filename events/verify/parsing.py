@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import IO, Any
 
+from events.event import FORMAT_VERSION, KNOWN_VERSIONS
 from events.proof import export
 from games.shapes import Json
 
@@ -77,10 +78,10 @@ def _header(line: int, header: Any) -> Json:
         refused = isinstance(header, dict) and "code" in header and "detail" in header
         why = f"an error from a server: {header['detail']!s:.200}" if refused else "no export."
         raise Unreadable(f"Line {line} is {why} An export starts with a `{export.FORMAT}` header.")
-    if header.get("version") != export.VERSION:
+    if header.get("version") not in KNOWN_VERSIONS:
         raise Unreadable(
             f"Line {line}: the export has version {header.get('version')!r:.20}, and this release "
-            f"reads version {export.VERSION}. Upgrade Hustings."
+            f"reads up to version {FORMAT_VERSION}. Upgrade Hustings."
         )
     for name, kind in (("match", str), ("players", dict), ("keys", list)):
         if not isinstance(header.get(name), kind):

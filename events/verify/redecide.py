@@ -8,6 +8,7 @@ from marshmallow import ValidationError
 
 from events.event import Event, canonical
 from events.match import Match, chance, disputes, play, seating
+from events.match.event_types.disputes import Remedy, Verdict
 from events.match.pending_events import PendingEvents
 from events.match.terms import Terms
 from events.problem import Problem
@@ -120,7 +121,7 @@ def _filed(pending: PendingEvents, seat: Any, event: Event) -> Event:
 def _ruled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     data = event["data"]
     verdict, remedy = data["verdict"], data["remedy"]
-    if verdict not in get_args(disputes.Verdict) or remedy not in get_args(disputes.Remedy):
+    if verdict not in get_args(Verdict) or remedy not in get_args(Remedy):
         raise Unsound("There is no such verdict or remedy.")
     ruling = verdict, remedy, data.get("winners"), data["words"]
     return disputes.rule(pending, data["player"], data["dispute"], *ruling)

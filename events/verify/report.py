@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from events.event import FORMAT_VERSION, NO_HASH, Event, hash_of
+from events.event import KNOWN_VERSIONS, NO_HASH, Event, hash_of
 from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
@@ -90,7 +90,7 @@ class _Walk:
             raise Unsound("It does not follow the event before it: the chain is broken.")
         if event["match"] != self._export.match:
             raise Unsound("It is of another match than the header names.")
-        if event["v"] != FORMAT_VERSION or event["type"] not in COMMANDS:
+        if event["v"] not in KNOWN_VERSIONS or event["type"] not in COMMANDS:
             raise Unreadable(
                 f"Event {self.seq} is of an unknown version or type. Upgrade Hustings."
             )

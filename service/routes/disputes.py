@@ -7,8 +7,8 @@ from flask import Response
 from marshmallow import fields, validate
 
 from events.match import Match
-from events.match.disputes import Remedy, Verdict, named_by, no_such_dispute
-from events.match.state import Dispute
+from events.match.disputes import named_by, no_such_dispute
+from events.match.event_types.disputes import Dispute, Remedy, Verdict
 from events.problem import Problem
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections import disputes, views

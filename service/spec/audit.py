@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from events.match.disputes import Remedy, Verdict
+from events.match.event_types.disputes import Remedy, Verdict
 from events.verify.receipts import Finding
 from service.spec.json_schema import (
     Schemas,

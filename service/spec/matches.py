@@ -2,7 +2,8 @@
 
 from typing import get_args, get_type_hints
 
-from events.match.state import SeatState, Status
+from events.match.seat_state import SeatState
+from events.match.state import Status
 from events.match.terms import SeatKind, Visibility
 from games import registry
 from games.edition import Rule

@@ -1,0 +1,88 @@
+"""The events before play.
+
+A seat can change hands while a match waits, so their sentences name the seat and not its holder.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from events.event import Event
+from events.fields import Hex32, actor_only, public
+from events.match.event_types.base import EventData, Scene, seat_of
+from events.match.seat_state import SeatState
+from events.match.terms import Terms
+from games.protocol import counted
+
+if TYPE_CHECKING:
+    from events.match.state import Match
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchCreated(Terms, EventData):
+    """The terms of the match. Always event 1."""
+
+    type = "match.created"
+    announced = True
+
+    def apply(self, match: Match, event: Event) -> None:
+        match.created_at = match.at
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield f"A match of {scene.game.title} is set up for {counted(len(self.seats), 'seat')}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatJoined(EventData):
+    """A player takes a seat."""
+
+    type = "seat.joined"
+
+    player: str = public("The player's id.")
+    entropy: Hex32 | None = actor_only("During play, shown only to the seat that gave it.")
+
+    def apply(self, match: Match, event: Event) -> None:
+        seat = seat_of(event)
+        match.seats[seat] = match.seats[seat]._replace(
+            status="playing",
+            player=self.player,
+            entropy=self.entropy,
+            joined_seq=match.seq,
+            bank_ms=1000 * match.terms.clock.bank_seconds,
+        )
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield f"A player takes seat {scene.actor['seat']}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatLeft(EventData):
+    """A seat is given up, or an invitation declined."""
+
+    type = "seat.left"
+    announced = True
+
+    player: str = public("The player's id.")
+
+    def apply(self, match: Match, event: Event) -> None:
+        seat = seat_of(event)
+        before = match.seats[seat]
+        match.seats[seat] = SeatState(before.plan, "empty", vacated=before.vacated + 1)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield f"A player gives up seat {scene.actor['seat']}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchCancelled(EventData):
+    """The creator calls the match off."""
+
+    type = "match.cancelled"
+
+    def apply(self, match: Match, event: Event) -> None:
+        match.status, match.finished_at = "cancelled", match.at
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "The match is cancelled."
