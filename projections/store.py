@@ -16,7 +16,8 @@ import orjson
 from events.event import Event, canonical
 from events.store import Store
 from events.store.event_store import feed_key, log_key
-from events.store.redis_store import Call, Script, match_key, partition_key, partition_of
+from events.store.keys import partition_key, partition_of, stream_key
+from events.store.redis_store import Call, Script
 from games.shapes import Json
 from projections.viewer import SPECTATOR
 
@@ -159,4 +160,4 @@ class ProjectionStore:
         return self.prefix + partition_key(partition, name)
 
     def _views(self, match_id: str) -> str:
-        return self.prefix + match_key(match_id, "views")
+        return self.prefix + stream_key(match_id, "views")

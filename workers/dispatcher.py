@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import structlog
 
-from events.operations.heartbeat import heartbeat_key
 from events.store import Store
 from events.store.connections import STORE_ERRORS, connect
+from events.store.keys import heartbeat_key
 from events.store.redis_store import Script
 from events.store.timers import LANES, Lane, lane_key
 from events.store.wakeups import PartitionWakeups

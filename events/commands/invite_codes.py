@@ -5,7 +5,7 @@ import secrets
 
 from events.match import Match
 from events.store import Store
-from events.store.redis_store import match_key
+from events.store.keys import stream_key
 from games.protocol import Seat
 
 
@@ -15,7 +15,7 @@ class InviteCodes:
 
     def codes(self, match: Match) -> dict[Seat, str]:
         """The code of each empty link seat. A seat that was given up has a new one."""
-        key, codes = match_key(match.id, "links"), {}
+        key, codes = stream_key(match.id, "links"), {}
         for seat, seat_state in enumerate(match.seats):
             if (
                 match.status == "waiting"

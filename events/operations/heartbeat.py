@@ -7,7 +7,8 @@ import structlog
 
 from events.store import Store
 from events.store.connections import STORE_ERRORS
-from events.store.redis_store import Script, partition_key
+from events.store.keys import heartbeat_key, outages_key
+from events.store.redis_store import Script
 from events.store.timers import lane_key
 
 OUTAGE_MS = 3000
@@ -17,15 +18,6 @@ _SHORTEST_REST_SECONDS = 0.02
 
 _BEAT = Script("events.operations", "heartbeat.lua")
 log = structlog.get_logger()
-
-
-def heartbeat_key(partition: int) -> str:
-    """Each partition has its own, as one node of a cluster can be down alone."""
-    return partition_key(partition, "pulse")
-
-
-def outages_key(partition: int) -> str:
-    return partition_key(partition, "outages")
 
 
 def beat(store: Store, partitions: Iterable[int]) -> float:

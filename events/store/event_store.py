@@ -8,16 +8,17 @@ import orjson
 from events import times
 from events.event import Event, canonical
 from events.match.pending_events import PendingEvents
-from events.operations.heartbeat import OUTAGE_MS, heartbeat_key, outages_key
+from events.operations.heartbeat import OUTAGE_MS
 from events.store import timers
-from events.store.redis_store import Script, Store, match_key, partition_key, partition_of
+from events.store.keys import heartbeat_key, outages_key, partition_key, partition_of, stream_key
+from events.store.redis_store import Script, Store
 
 _APPEND = Script("events.store", "append.lua")
 _PAGE = 500
 
 
 def log_key(match_id: str) -> str:
-    return match_key(match_id, "log")
+    return stream_key(match_id, "log")
 
 
 def match_channel(match_id: str) -> str:

@@ -33,19 +33,6 @@ class Script:
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
 
 
-def partition_of(match_id: str) -> int:
-    return int(match_id[:2], 16)
-
-
-def partition_key(partition: int, name: str) -> str:
-    """The braces put all of a partition's keys in one slot of a cluster."""
-    return f"{name}:{{{partition}}}"
-
-
-def match_key(match_id: str, name: str) -> str:
-    return f"{partition_key(partition_of(match_id), name)}:{match_id}"
-
-
 class Store:
     def __init__(self, url: str, partitions: int = 16) -> None:
         self.url = url

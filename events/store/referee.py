@@ -15,7 +15,8 @@ from events.operations import heartbeat
 from events.problem import Problem, no_such_match
 from events.store.event_store import EventStore, Guard
 from events.store.idempotency import IdempotencyClaim
-from events.store.redis_store import Store, partition_of
+from events.store.keys import partition_of
+from events.store.redis_store import Store
 
 KEPT_MATCHES = 2000
 # Each lost race means that somebody else's command went in, so this is never reached in play.

@@ -4,7 +4,8 @@ from typing import Literal
 
 import orjson
 
-from events.store.redis_store import Script, Store, match_key
+from events.store.keys import stream_key
+from events.store.redis_store import Script, Store
 from games.shapes import Json
 
 Topic = Literal["refusals", "talk", "words", "looks"]
@@ -33,7 +34,7 @@ class SideStreams:
 
         A note with the same `once` as an earlier one is not added, and gets that one's number.
         """
-        keys = [match_key(match_id, topic), match_key(match_id, "tally")]
+        keys = [stream_key(match_id, topic), stream_key(match_id, "tally")]
         args = (
             orjson.dumps(note),
             f"{topic}:{bucket}",
@@ -46,7 +47,7 @@ class SideStreams:
     def read(
         self, match_id: str, topic: Topic, after: int = 0, limit: int | None = None
     ) -> list[Json]:
-        entries = self._store.redis.xrange(match_key(match_id, topic), after + 1, "+", limit)
+        entries = self._store.redis.xrange(stream_key(match_id, topic), after + 1, "+", limit)
         return [
             {"number": number, **orjson.loads(fields[b"note"])}
             for number, (_, fields) in enumerate(entries, after + 1)

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from events.match import Match
-from events.store.redis_store import partition_key
+from events.store.keys import partition_key
 from games.protocol import Ask
 
 Lane = Literal["timeouts", "bots", "bots-alone"]

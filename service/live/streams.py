@@ -12,7 +12,8 @@ from events.match.state import OVER
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
 from events.store.event_store import log_key, match_channel
-from events.store.redis_store import Script, match_key
+from events.store.keys import stream_key
+from events.store.redis_store import Script
 from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, views
@@ -110,7 +111,7 @@ class MatchSource:
         return message("update", {"events": events, "view": view}, match.seq)
 
     def _lengths(self) -> list[int]:
-        keys = [log_key(self._id), *(match_key(self._id, topic) for topic in _NOTES)]
+        keys = [log_key(self._id), *(stream_key(self._id, topic) for topic in _NOTES)]
         return list(self._hustings.store.run(_LENGTHS, keys))
 
 

@@ -5,7 +5,7 @@ from rq.serializers import JSONSerializer
 from events import times
 from events.operations import heartbeat
 from events.store import timers
-from events.store.redis_store import partition_of
+from events.store.keys import heartbeat_key, partition_of
 from tests.matches import BEN, aged, logged
 from workers.dispatcher import LONG_RUN_MS, ROUTES, SHORT_RUN_MS, Dispatcher
 from workers.queues import LEASE_MS
@@ -86,7 +86,7 @@ def test_timeouts_go_in_batches_as_a_short_queue_drains(referee, dispatcher):
 
 def test_a_stale_heartbeat_holds_timeouts_back_with_no_spinning(referee, dispatcher):
     match = aged(referee, 61_000, move_seconds=60)
-    referee.store.redis.set(heartbeat.heartbeat_key(partition_of(match.id)), times.now() - 10_000)
+    referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - 10_000)
 
     assert dispatcher.step() >= 0.25
     assert named(referee, "timeouts") == []

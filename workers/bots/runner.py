@@ -8,7 +8,8 @@ from typing import Literal
 
 from events.match import Match
 from events.store import Store
-from events.store.redis_store import Script, match_key
+from events.store.keys import stream_key
+from events.store.redis_store import Script
 from events.store.timers import BotTask
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
@@ -37,7 +38,7 @@ class TaskLocks:
         self._worker = secrets.token_hex(8)
 
     def acquire(self, match: Match, task: BotTask) -> LockState:
-        key = match_key(match.id, "proj:thinker")
+        key = stream_key(match.id, "proj:thinker")
         name = task.decision or f"offer{match.seq}-{task.ask.seat}"
         args = (name, self._worker, _PATIENCE_MS, _LOCK_KEPT_MS)
         state: LockState = self._store.run(_LOCK, [key], args).decode()

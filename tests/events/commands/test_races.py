@@ -17,7 +17,7 @@ from events.commands.timeouts import take_timeouts
 from events.operations import heartbeat
 from events.problem import Problem
 from events.store import Store, timers
-from events.store.redis_store import partition_of
+from events.store.keys import partition_of
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
 from tests.matches import ADA, aged, choices, first_decision, logged, started

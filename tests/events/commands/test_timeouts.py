@@ -4,7 +4,7 @@ from structlog.testing import capture_logs
 from events import times
 from events.operations import heartbeat
 from events.store.event_store import log_key
-from events.store.redis_store import partition_of
+from events.store.keys import heartbeat_key, partition_of
 from events.store.referee import Referee
 from games.shapes import plain
 from tests.matches import ADA, BEN, CAT, aged, first_decision, logged, reacting
@@ -16,7 +16,7 @@ def beat(referee):
 
 
 def last_beat(referee, match, ms_ago):
-    referee.store.redis.set(heartbeat.heartbeat_key(partition_of(match.id)), times.now() - ms_ago)
+    referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - ms_ago)
 
 
 def job(referee, *matches, at=None):

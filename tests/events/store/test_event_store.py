@@ -7,7 +7,7 @@ from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
 from events.store import timers
 from events.store.event_store import Guard, feed_key, log_key
-from events.store.redis_store import partition_of
+from events.store.keys import partition_of
 from events.store.side_streams import SideStreams
 from tests.matches import ADA, BEN, answer, first_decision, in_memory, logged, play_on, started
 

@@ -4,10 +4,9 @@ from functools import partial
 import pytest
 
 from events import times
-from events.operations import heartbeat
 from events.problem import Problem
 from events.store.event_store import log_key
-from events.store.redis_store import partition_of
+from events.store.keys import heartbeat_key, partition_of
 from events.store.referee import Referee
 from tests.matches import ADA, aged, agreed, answer, choices, first_decision, logged, started
 
@@ -97,7 +96,7 @@ def test_a_slow_move_is_paid_for_from_the_bank(referee, moves):
 
 def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, moves):
     match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
-    referee.store.redis.set(heartbeat.heartbeat_key(partition_of(match.id)), times.now() - 60_000)
+    referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - 60_000)
 
     after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
 

@@ -4,7 +4,7 @@ from structlog.testing import capture_logs
 from events import times
 from events.match import chance, play, seating
 from events.store import timers
-from events.store.redis_store import partition_of
+from events.store.keys import partition_of
 from events.store.referee import Referee
 from games.shapes import plain
 from projections.views import game_view
