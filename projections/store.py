@@ -17,7 +17,7 @@ from events.event import Event, canonical
 from events.store import Store
 from events.store.event_store import feed_key, log_key
 from events.store.keys import partition_key, partition_of, stream_key
-from events.store.redis_store import Call, Script
+from events.store.scripts import Call, Script
 from games.shapes import Json
 from projections.viewer import SPECTATOR
 

@@ -15,6 +15,7 @@ from events.store import Store
 from events.store.connections import connect
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
+from events.store.time_source import TimeSource
 from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
@@ -30,10 +31,10 @@ from service.settings import Settings
 class Hustings:
     """One process's parts. Making them touches neither Redis nor the disk."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, clock: TimeSource | None = None) -> None:
         self.settings = settings
         self.stop = threading.Event()
-        self.store = Store(settings.redis_url, settings.partitions)
+        self.store = Store(settings.redis_url, settings.partitions, clock)
         self.referee = Referee(self.store)
         self.side_streams = SideStreams(self.store)
         self.invite_codes = InviteCodes(self.store)

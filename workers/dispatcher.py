@@ -11,7 +11,7 @@ import structlog
 from events.store import Store
 from events.store.connections import STORE_ERRORS, connect
 from events.store.keys import heartbeat_key
-from events.store.redis_store import Script
+from events.store.scripts import Script
 from events.store.timers import LANES, Lane, lane_key
 from events.store.wakeups import PartitionWakeups
 from workers.queues import LEASE_MS, Leases, QueueName, WorkQueue

@@ -4,8 +4,7 @@
 local pulse, lease_ms = KEYS[4], tonumber(ARGV[1])
 local TIMEOUTS = 1
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = now_ms()
 -- The append would refuse a timeout that the API's heartbeat has not passed.
 local beat = math.min(now, tonumber(redis.call('GET', pulse)) or 0)
 

@@ -4,8 +4,7 @@
 local pulse, outages, timeouts = unpack(KEYS)
 local partition, outage_ms = ARGV[1], tonumber(ARGV[2])
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = now_ms()
 local last = tonumber(redis.call('GET', pulse))
 
 if last and now - last > outage_ms then

@@ -8,7 +8,7 @@ import structlog
 from events.store import Store
 from events.store.connections import STORE_ERRORS
 from events.store.keys import heartbeat_key, outages_key
-from events.store.redis_store import Script
+from events.store.scripts import Script
 from events.store.timers import lane_key
 
 OUTAGE_MS = 3000

@@ -7,8 +7,7 @@ local deadline, outages_after, outage_ms = tonumber(ARGV[6]), tonumber(ARGV[7]),
 local timeout_at, bot_at, lane = tonumber(ARGV[9]), tonumber(ARGV[10]), ARGV[11]
 local FIRST_EVENT = 12
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = now_ms()
 
 -- The head, and whatever has come after it.
 local tail = redis.call('XRANGE', log, math.max(head_seq, 1), '+', 'COUNT', 2)

@@ -5,13 +5,13 @@ from typing import Literal, NamedTuple
 
 import orjson
 
-from events import times
 from events.event import Event, canonical
 from events.match.pending_events import PendingEvents
 from events.operations.heartbeat import OUTAGE_MS
 from events.store import timers
 from events.store.keys import heartbeat_key, outages_key, partition_key, partition_of, stream_key
-from events.store.redis_store import Script, Store
+from events.store.redis_store import Store
+from events.store.scripts import Script
 
 _APPEND = Script("events.store", "append.lua")
 _PAGE = 500
@@ -54,7 +54,7 @@ class EventStore:
 
     def now(self, match_id: str) -> int:
         """The time by the clock of the match's Redis, as the latest append showed it."""
-        return times.now() + self._skew.get(partition_of(match_id), 0)
+        return self.store.clock.now() + self._skew.get(partition_of(match_id), 0)
 
     def read(self, match_id: str, first: int = 1, last: int | None = None) -> Iterator[Event]:
         while last is None or first <= last:
@@ -90,7 +90,7 @@ class EventStore:
             *(timers.next_deadline(match), bot_at, timers.bot_lane(match)),
             *map(canonical, pending.events),
         ]
-        sent = times.now()
+        sent = self.store.clock.now()
         word, redis_now, *rest = self.store.run(_APPEND, keys, [_or_blank(arg) for arg in args])
         self._set_clock(partition, redis_now, sent)
         gaps = [gap.split(b":") for gap in rest[0]] if rest else []
@@ -99,7 +99,7 @@ class EventStore:
     def _set_clock(self, partition: int, redis_now: int, sent: int) -> None:
         """Redis read its clock at some moment of the round trip: move ours only to allow that."""
         skew = self._skew.get(partition, 0)
-        self._skew[partition] = min(max(skew, redis_now - times.now()), redis_now - sent)
+        self._skew[partition] = min(max(skew, redis_now - self.store.clock.now()), redis_now - sent)
 
 
 def _or_blank(arg: str | bytes | int | None) -> str | bytes | int:

@@ -3,8 +3,7 @@
 local claim = KEYS[1]
 local request, fresh_id, secret, lease_ms, kept_ms = unpack(ARGV)
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = now_ms()
 local first, id, busy_until, reply, old_secret =
   unpack(redis.call('HMGET', claim, 'request', 'id', 'busy_until', 'reply', 'secret'))
 

@@ -8,7 +8,8 @@ import orjson
 from events.event import Event
 from events.problem import Problem
 from events.store.event_store import EventStore
-from events.store.redis_store import Script, Store
+from events.store.redis_store import Store
+from events.store.scripts import Script
 from games.shapes import Json
 
 # A try that outlives its lease may run beside its retry: that is safe, as both have one claim.

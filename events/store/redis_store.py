@@ -1,11 +1,9 @@
-"""The store: its client, the names of its keys, its scripts and its checks."""
+"""The Redis that holds everything: its client, its partitions and its start-up checks."""
 
-import hashlib
 import re
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
-from importlib.resources import files
 from typing import Any
 
 import redis
@@ -13,29 +11,25 @@ from redis.exceptions import NoScriptError
 
 from events.operations.metrics import MetricsBuffer
 from events.store.connections import STORE_ERRORS, address, connect_to_store, primaries
+from events.store.scripts import Args, Call, Script
+from events.store.time_source import TimeSource
 
 FORMAT_VERSION = 1
 META, RESTORING = "store", "restoring"
 _MATCH_ID = re.compile(r"[0-9a-f]{26}")
 _OLDEST_REDIS = (7, 0)
 
-Args = Sequence[str | bytes | int]
-Call = tuple[Sequence[str], Args]
-
 
 class StoreError(Exception):
     """Redis cannot be used. The message is one line for an operator."""
 
 
-class Script:
-    def __init__(self, package: str, name: str) -> None:
-        self.source = files(package).joinpath(name).read_text(encoding="utf-8")
-        self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()
-
-
 class Store:
-    def __init__(self, url: str, partitions: int = 16) -> None:
+    """One process's access to Redis. It connects on first use."""
+
+    def __init__(self, url: str, partitions: int = 16, clock: TimeSource | None = None) -> None:
         self.url = url
+        self.clock = clock or TimeSource()
         self.metrics = MetricsBuffer()
         self._wanted = partitions
 
@@ -45,7 +39,7 @@ class Store:
 
     @cached_property
     def partitions(self) -> range:
-        """Never fewer than the store has had, or old matches would drop out of sight."""
+        """The partitions in use. Their number never falls, as that would hide old matches."""
         had = int(self.redis.hget(META, "partitions") or 0)
         if had < self._wanted:
             self.redis.hset(META, "partitions", self._wanted)
@@ -59,20 +53,25 @@ class Store:
         return _MATCH_ID.fullmatch(text) is not None
 
     def run(self, script: Script, keys: Sequence[str], args: Args = ()) -> Any:
+        """Runs a script, and returns its reply."""
+        words = self._script_words(keys, args)
         try:
-            return self.redis.execute_command("EVALSHA", script.sha, len(keys), *keys, *args)
+            return self.redis.execute_command("EVALSHA", script.sha, *words)
         except NoScriptError:
-            return self.redis.eval(script.source, len(keys), *keys, *args)
+            return self.redis.eval(script.source, *words)
 
     def run_many(self, script: Script, calls: Sequence[Call]) -> list[Any]:
-        """In one round trip. The script must be safe to run twice."""
+        """Runs a script many times in one round trip. A call may be run twice."""
         pipeline = self.redis.pipeline(transaction=False)
         for keys, args in calls:
-            pipeline.execute_command("EVALSHA", script.sha, len(keys), *keys, *args)
+            pipeline.execute_command("EVALSHA", script.sha, *self._script_words(keys, args))
         try:
             return list(pipeline.execute())
         except NoScriptError:
             return [self.run(script, keys, args) for keys, args in calls]
+
+    def _script_words(self, keys: Sequence[str], args: Args) -> Args:
+        return (len(keys), *keys, *args, self.clock.script_time() or "")
 
     def check(self, *, restoring: bool = False) -> None:
         """Raises StoreError unless this release can use the Redis."""
@@ -100,7 +99,7 @@ class Store:
             raise StoreError("A restore into this store has not finished. Run it again.")
 
     def fullness(self, limit: int = 0) -> float:
-        """The fullest node's share of its `maxmemory`, or of `limit` bytes if that is less."""
+        """Returns the fullest node's share of its `maxmemory`, or of `limit` bytes if that is less."""
         shares = [0.0]
         for node in primaries(self.redis):
             memory = node.info("memory")
@@ -110,7 +109,7 @@ class Store:
         return max(shares)
 
     def warnings(self) -> list[str]:
-        """Settings under which Redis could lose a confirmed move."""
+        """Returns the settings under which Redis could lose a confirmed move."""
         try:
             configs = [
                 node.config_get("appendonly", "appendfsync", "maxmemory-policy")

@@ -5,7 +5,8 @@ from typing import Literal
 import orjson
 
 from events.store.keys import stream_key
-from events.store.redis_store import Script, Store
+from events.store.redis_store import Store
+from events.store.scripts import Script
 from games.shapes import Json
 
 Topic = Literal["refusals", "talk", "words", "looks"]

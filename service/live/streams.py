@@ -13,7 +13,7 @@ from events.problem import Problem
 from events.store.connections import STORE_ERRORS
 from events.store.event_store import log_key, match_channel
 from events.store.keys import stream_key
-from events.store.redis_store import Script
+from events.store.scripts import Script
 from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, views

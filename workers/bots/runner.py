@@ -9,7 +9,7 @@ from typing import Literal
 from events.match import Match
 from events.store import Store
 from events.store.keys import stream_key
-from events.store.redis_store import Script
+from events.store.scripts import Script
 from events.store.timers import BotTask
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
