@@ -82,7 +82,7 @@ class Reader:
         """In one round trip, whether or not the shelf is up with the log."""
         if not self._projections.store.is_match_id(match_id):
             raise no_such_match()
-        view = self._projections.view(match_id, player, self._referee.kept_seq(match_id))
+        view = self._projections.view(match_id, player, self._referee.cached_seq(match_id))
         if isinstance(view, list):
             view = views.own_view(self._referee.load(match_id, view), player)
         return view if may_see(view, player) else None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import islice
 
 from events.store import Store, StoreError
-from events.store.event_store import feed_key
+from events.store.event_store import MATCHES
 from events.store.referee import Referee
 from projections.projector import Projector
 from projections.store import GENERATION, GENERATION_SECONDS, ProjectionStore
@@ -15,7 +15,7 @@ _KEYS_AT_ONCE = 500
 
 
 def matches_in(store: Store) -> int:
-    return sum(store.redis.zcard(feed_key(partition)) for partition in store.partitions)
+    return sum(store.redis.zcard(MATCHES.feed_key(partition)) for partition in store.partitions)
 
 
 def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[str]:
@@ -33,7 +33,7 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
         _sweep(store, keep=old, progress=progress)
         projections = ProjectionStore(store, old + 1)
         # With nothing kept, every match comes from its log and memory stays flat.
-        projector = Projector(Referee(store, kept=1), projections)
+        projector = Projector(Referee(store, cached=1), projections)
         projector.quiet = True
         projector.catch_up(done=progress)
         # The first pass is long. A second takes in what was played meanwhile, before the switch.

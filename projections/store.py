@@ -9,20 +9,19 @@ import itertools
 import math
 import time
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import orjson
 
 from events.event import Event, canonical
 from events.store import Store
-from events.store.event_store import feed_key, log_key
+from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_key, partition_of, stream_key
 from events.store.scripts import Call, Script
 from games.shapes import Json
 from projections.viewer import SPECTATOR
 
 _PUT = Script("projections", "put.lua")
-_STORED_VIEW = Script("projections", "stored_view.lua")
 _CHANGES = Script("projections", "changes.lua")
 _COUNT = Script("projections", "count.lua")
 _BATCH = 100
@@ -63,6 +62,7 @@ class ProjectionStore:
 
     def __init__(self, store: Store, generation: int | None = None) -> None:
         self.store = store
+        self._log = EventStore(store, MATCHES)
         self._generation = generation or 0
         self._good_until = -math.inf if generation is None else math.inf
 
@@ -89,18 +89,17 @@ class ProjectionStore:
         redis, total = self.store.redis, 0
         for partition in self.store.partitions:
             cursor = int(redis.get(self._key(partition, "cursor")) or 0)
-            total += redis.zcount(feed_key(partition), cursor + 1, "+inf")
+            total += redis.zcount(MATCHES.feed_key(partition), cursor + 1, "+inf")
         return total
 
     def put(self, projections: Iterable[Projection]) -> None:
         self.store.run_many(_PUT, [self._put_call(each) for each in projections])
 
     def view(self, match_id: str, player: str | None, tail_from: int) -> Json | list[Event]:
-        """The player's stored view. If that is behind or gone, the log's tail, or none from 0."""
-        keys = [log_key(match_id), self._views(match_id)]
-        found = self.store.run(_STORED_VIEW, keys, [player or SPECTATOR, tail_from])
-        stored: Json = orjson.loads(found) if isinstance(found, bytes) else {}
-        return stored or [orjson.loads(event) for event in found]
+        """Returns the stored view if it is current, or else the events from `tail_from` on."""
+        viewers = [player, SPECTATOR] if player else [SPECTATOR]
+        found = self._log.snapshot_or_tail(match_id, self._views(match_id), viewers, tail_from)
+        return found if isinstance(found, list) else cast(Json, orjson.loads(found))
 
     def filed(
         self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False
@@ -137,7 +136,7 @@ class ProjectionStore:
 
     def _changes(self, done: Sequence[Changes]) -> list[Changes]:
         calls = [
-            ([feed_key(p), self._key(p, "cursor")], [since, until, _BATCH])
+            ([MATCHES.feed_key(p), self._key(p, "cursor")], [since, until, _BATCH])
             for p, since, until, _ in done
         ]
         return [

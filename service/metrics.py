@@ -10,7 +10,6 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from events import times
 from events.operations import liveness
 from events.operations.metrics import BUCKETS, METRICS_KEY
 from events.store import timers
@@ -52,15 +51,10 @@ class Metrics(Collector):
         yield from self._gauges()
 
     def _gauges(self) -> Iterator[Metric]:
-        hustings, now = self._hustings, times.now()
+        hustings = self._hustings
         store, absent = hustings.store, liveness.absent(hustings.store)
         queues = {name: len(WorkQueue(name, hustings.queues)) for name in get_args(QueueName)}
-        overdue = {
-            lane: sum(
-                store.redis.zcount(timers.lane_key(p, lane), 0, now) for p in store.partitions
-            )
-            for lane in timers.LANES
-        }
+        overdue = {lane: timers.overdue(store, lane) for lane in timers.LANES}
         up = {part: part not in absent for part in liveness.PARTS}
         yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
         yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)

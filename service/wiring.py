@@ -5,9 +5,8 @@ import threading
 from functools import cached_property
 from typing import Any
 
-from events.commands.disputes import Docket
+from events.commands.context import CommandContext
 from events.commands.invite_codes import InviteCodes
-from events.commands.moves import Moves
 from events.operations import heartbeat
 from events.operations.liveness import Part, Reporter, StreamCount, present
 from events.proof.keyring import Keyring
@@ -63,12 +62,16 @@ class Hustings:
         return Keyring(self.settings.data / "keys")
 
     @cached_property
-    def moves(self) -> Moves:
-        return Moves(self.referee, self.side_streams, self.keyring)
-
-    @cached_property
-    def docket(self) -> Docket:
-        return Docket(self.referee, self.side_streams, self.keyring)
+    def commands(self) -> CommandContext:
+        return CommandContext(
+            referee=self.referee,
+            side_streams=self.side_streams,
+            invite_codes=self.invite_codes,
+            keyring=self.keyring,
+            require_access=self.reader.admit,
+            require_room=self.limits.require_room_for_a_match,
+            require_memory=self.limits.require_memory,
+        )
 
     def start_serving(self) -> None:
         """Starts what runs beside the routes in a web process, until `close`."""

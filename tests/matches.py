@@ -3,7 +3,6 @@
 import secrets
 import time
 
-from events import times
 from events.match import Match, play, seating, terms
 from events.match.pending_events import PendingEvents
 from events.match.terms import Clock, SeatPlan
@@ -52,17 +51,25 @@ def in_memory(*seats, at=1_000_000, match_id=None, **rest):
 
 def started(referee, *seats, **rest):
     """A match in Redis that all the invited have joined."""
-    match = referee.create(referee.store.new_match_id(), agreed(*seats, **rest)).match
-    return referee.submit(match.id, seat_the_invited).match
+    match = referee.create(referee.store.new_match_id(), agreed(*seats, **rest)).head
+    return referee.submit(match.id, seat_the_invited).head
 
 
 def aged(referee, ms, *seats, until=lambda match: True, **rest):
     """A match in Redis that started `ms` ago, and was played at that instant `until` some point."""
-    pending = in_memory(*seats, at=times.now() - ms, match_id=referee.store.new_match_id(), **rest)
+    pending = in_memory(
+        *seats, at=referee.store.clock.now() - ms, match_id=referee.store.new_match_id(), **rest
+    )
     while not until(pending.match):
         answer(pending, pending.match.seq)
-    assert referee.log.append(pending, times.now(), Guard()).word == "appended"
+    assert append(referee, pending) == "appended"
     return pending.match
+
+
+def append(referee, pending, skew=0, **guard):
+    """Appends pending events as they are, and returns the outcome."""
+    now = referee.store.clock.now() + skew
+    return referee.log.append(referee.change(pending), now, Guard(**guard)).outcome
 
 
 def reacting(match):
@@ -87,7 +94,7 @@ def answer(pending, pick=0):
 
 def play_on(referee, match, until=lambda match: match.over):
     while not until(match):
-        match = referee.submit(match.id, answer).match
+        match = referee.submit(match.id, answer).head
     return match
 
 

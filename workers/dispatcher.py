@@ -1,4 +1,4 @@
-"""Hands due matches to the workers. It holds nothing that matters, so any number may run."""
+"""Hands due matches to the workers. It keeps no state of its own, so any number may run."""
 
 import math
 import threading
@@ -8,28 +8,31 @@ from typing import NamedTuple
 
 import structlog
 
-from events.store import Store
+from events.store import Store, timers
 from events.store.connections import STORE_ERRORS, connect
-from events.store.keys import heartbeat_key
-from events.store.scripts import Script
-from events.store.timers import LANES, Lane, lane_key
+from events.store.timers import LANES, Lane, Leases
 from events.store.wakeups import PartitionWakeups
-from workers.queues import LEASE_MS, Leases, QueueName, WorkQueue
+from workers.queues import QueueName, WorkQueue
 
 
 class Route(NamedTuple):
-    """A lane's matches go to `queue`, `batch` to a job, while it has fewer than `depth` jobs."""
+    """Where a lane's due matches go."""
 
     queue: QueueName
+    # The name in `Jobs.by_name`.
+    job: str
+    # Jobs are added only while the queue has fewer than this many.
     depth: int
+    # The most matches in one job.
     batch: int
 
 
-# A bot may think for long, so each match is a job. Bots alone get only a queue that is empty.
+# A bot may think for long, so each match is a job of its own. Bot-only matches are queued only
+# when the queue is empty, so that they never delay a person.
 ROUTES: dict[Lane, Route] = {
-    "timeouts": Route("timeouts", depth=3, batch=25),
-    "bots": Route("bots", depth=4, batch=1),
-    "bots-alone": Route("bots", depth=1, batch=1),
+    "timeouts": Route("timeouts", "timeouts", depth=3, batch=25),
+    "bots": Route("bots", "bots", depth=4, batch=1),
+    "bots-alone": Route("bots", "bots", depth=1, batch=1),
 }
 # For how long a job goes on with one match's bots: less while people are playing.
 SHORT_RUN_MS, LONG_RUN_MS = 20, 100
@@ -37,7 +40,6 @@ _PEOPLE_LINGER_SECONDS = 10
 _SHORTEST_POLL_SECONDS = 0.004
 _LONGEST_REST_SECONDS = 0.25
 
-_LEASE = Script("workers", "lease.lua")
 log = structlog.get_logger()
 
 
@@ -66,12 +68,12 @@ class Dispatcher:
         self._client.connection_pool.disconnect()
 
     def step(self, rest: float = 0.0) -> float:
-        """Waits so long for the bell, then fills the queues. Returns the seconds to rest next."""
+        """Waits up to `rest` seconds for a wake-up, fills the queues, and returns the next rest."""
         self._lease(self._wakeups.wait(rest))
         return min(_LONGEST_REST_SECONDS, *(self._feed(lane) for lane in LANES))
 
     def _feed(self, lane: Lane) -> float:
-        """Returns the seconds until the lane is worth another look."""
+        """Queues a lane's due matches. Returns the seconds until the lane needs another look."""
         now, due, route = time.monotonic(), self._due[lane], ROUTES[lane]
         ready = sorted((p for p, at in due.items() if at <= now), key=due.__getitem__)
         if not ready:
@@ -86,27 +88,19 @@ class Dispatcher:
         return 0.0
 
     def _put(self, lane: Lane, leases: Leases) -> None:
-        named, size = list(leases.items()), ROUTES[lane].batch
-        batches = [dict(named[first : first + size]) for first in range(0, len(named), size)]
-        if lane == "timeouts":
-            self._queues[lane].put(batches)
-        else:
+        route, named, settings = ROUTES[lane], list(leases.items()), {}
+        batches = [dict(named[at : at + route.batch]) for at in range(0, len(named), route.batch)]
+        if route.job == "bots":
             people = time.monotonic() - self._fed["bots"] < _PEOPLE_LINGER_SECONDS
-            self._queues[lane].put(batches, run_ms=SHORT_RUN_MS if people else LONG_RUN_MS)
+            settings["run_ms"] = SHORT_RUN_MS if people else LONG_RUN_MS
+        self._queues[lane].put(route.job, batches, **settings)
 
     def _lease(
         self, partitions: Collection[int], lane: Lane | None = None, most: int = 0
     ) -> Leases:
-        """Learns what is next in each partition, after leasing from one lane, if one is named."""
-        args = [LEASE_MS, *(most if each == lane else 0 for each in LANES)]
-        calls = [
-            ([*(lane_key(p, each) for each in LANES), heartbeat_key(p)], args) for p in partitions
-        ]
-        replies = self._store.run_many(_LEASE, calls)
-        now, leases = time.monotonic(), {}
-        for partition, (redis_now, *lanes) in zip(partitions, replies, strict=True):
-            for each, (leased, next_at) in zip(LANES, lanes, strict=True):
-                leases.update({match.decode(): redis_now for match in leased})
-                wait = math.inf if next_at is None else (next_at - redis_now) / 1000
-                self._due[each][partition] = now + wait
+        """Leases from a lane, if one is named, and notes when each partition is next due."""
+        leases, waits = timers.lease(self._store, partitions, lane, most)
+        now = time.monotonic()
+        for (each, partition), wait_ms in waits.items():
+            self._due[each][partition] = math.inf if wait_ms is None else now + wait_ms / 1000
         return leases

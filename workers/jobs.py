@@ -1,4 +1,4 @@
-"""A job names matches and does what is due in them now, so one run twice or late does nothing."""
+"""The jobs. Each does whatever is due in its matches now, so a late or repeated one is harmless."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,19 +8,23 @@ import structlog
 
 from events.commands.timeouts import take_timeouts
 from events.store.referee import Referee
+from events.store.timers import Leases
 from workers.bots.turns import BotTurns
 from workers.failures import described
-from workers.queues import Leases
 
 log = structlog.get_logger()
 
 
 class Jobs:
-    """Each method is the job of the queue with its name."""
+    """The jobs that the dispatcher can queue. A worker runs whichever its queue brings."""
 
     def __init__(self, referee: Referee, search_budget: int) -> None:
         self._referee = referee
         self._turns = BotTurns(referee, search_budget)
+        self.by_name: dict[str, Callable[..., None]] = {
+            "timeouts": self.timeouts,
+            "bots": self.bots,
+        }
 
     def timeouts(self, leases: Leases) -> None:
         _each(leases, partial(take_timeouts, self._referee))
@@ -30,7 +34,7 @@ class Jobs:
 
 
 def _each(leases: Leases, attend: Callable[[str, int], None]) -> None:
-    """Whatever is left undone is leased again, so nothing is tried twice here."""
+    """Runs a job on each match. It never retries: what is left undone is leased again."""
     for match_id, leased_at in leases.items():
         try:
             attend(match_id, leased_at)

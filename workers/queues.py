@@ -6,17 +6,14 @@ import redis
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-QueueName = Literal["timeouts", "bots"]
-# The matches that a job names, each with the time of its lease by the clock of its Redis.
-Leases = dict[str, int]
+from events.store.timers import Leases
 
-# How long a match is left to one worker before another is given it.
-LEASE_MS = 3000
+QueueName = Literal["timeouts", "bots"]
 _JOB_SECONDS = 30
 
 
 class WorkQueue:
-    """Its jobs are all calls to the one function that its workers were handed."""
+    """One RQ queue. A job on it names one of `Jobs`' methods, and the matches to run it on."""
 
     def __init__(self, name: QueueName, client: redis.Redis) -> None:
         self._queue = Queue(name, connection=client, serializer=JSONSerializer)
@@ -24,14 +21,14 @@ class WorkQueue:
     def __len__(self) -> int:
         return self._queue.count
 
-    def put(self, batches: list[Leases], **settings: int) -> None:
-        name = self._queue.name
+    def put(self, job: str, batches: list[Leases], **settings: int) -> None:
+        """Queues one job for each batch."""
         self._queue.enqueue_many(
             Queue.prepare_data(
-                name,
+                job,
                 args=[leases],
                 kwargs=settings,
-                description=name,
+                description=job,
                 timeout=_JOB_SECONDS,
                 result_ttl=0,
                 failure_ttl=1,

@@ -3,7 +3,7 @@
 import contextlib
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import redis
@@ -29,8 +29,7 @@ log = structlog.get_logger()
 
 def work(queue_name: QueueName, referee: Referee, queue_url: str, search_budget: int) -> None:
     """Works until SIGTERM or SIGINT, and finishes the job in hand. Only for the main thread."""
-    jobs = Jobs(referee, search_budget)
-    job_class = _calling(jobs.timeouts if queue_name == "timeouts" else jobs.bots)
+    job_class = _calling(Jobs(referee, search_budget).by_name)
     worker: _Worker | None = None
     stopping = failing = False
 
@@ -65,13 +64,13 @@ def work(queue_name: QueueName, referee: Referee, queue_url: str, search_budget:
                 time.sleep(_RETRY_SECONDS)
 
 
-def _calling(function: Callable[..., None]) -> type[Job]:
+def _calling(functions: Mapping[str, Callable[..., None]]) -> type[Job]:
     class HandedJob(Job):
-        """Calls what the worker was handed, and never imports what the queue names."""
+        """Looks its function up by name. RQ would import whatever the queue names."""
 
         @property
         def func(self) -> Callable[..., None]:
-            return function
+            return functions[str(self.func_name)]
 
     return HandedJob
 

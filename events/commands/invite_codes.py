@@ -14,7 +14,7 @@ class InviteCodes:
         self._store = store
 
     def codes(self, match: Match) -> dict[Seat, str]:
-        """The code of each empty link seat. A seat that was given up has a new one."""
+        """Returns the code of each empty link seat. A seat that was given up has a new one."""
         key, codes = stream_key(match.id, "links"), {}
         for seat, seat_state in enumerate(match.seats):
             if (
@@ -28,6 +28,7 @@ class InviteCodes:
         return codes
 
     def seat_for(self, match: Match, code: str) -> Seat | None:
+        """Returns the empty seat that a code opens, if any."""
         for seat, right in self.codes(match).items():
             if hmac.compare_digest(right.encode(), code.encode()):
                 return seat

@@ -1,20 +1,21 @@
-"""A player's move: made, recognised as a repeat, or refused with a receipt."""
+"""The command by which a player moves."""
 
-from typing import NamedTuple
+from functools import partial
 
 from marshmallow import ValidationError
 
+from events.commands.context import CommandContext, Confirmation
+from events.commands.outages import uncredited_since
+from events.commands.submitting import submit
 from events.event import Event, canonical
 from events.match import Match, play
 from events.match.decisions import opened_by
 from events.match.pending_events import PendingEvents
 from events.problem import Problem, invalid, misshapen
 from events.proof import receipts
-from events.proof.keyring import Keyring
-from events.store.event_store import Guard
+from events.store.event_store import EventStore, Guard
 from events.store.idempotency import IdempotencyClaim
-from events.store.referee import Declined, Referee, uncredited_since
-from events.store.side_streams import SideStreams
+from events.store.repository import Declined
 from events.times import stamp
 from games.codec import encode
 from games.protocol import Move, OfferClosed, OfferRepeated, Refusal, Seat
@@ -24,100 +25,96 @@ REFUSALS_KEPT = 5
 _LARGEST_KEPT_MOVE = 2048
 
 
-class Made(NamedTuple):
-    match: Match
-    receipt: Json
-    fresh: bool
+def make_move(
+    context: CommandContext,
+    match_id: str,
+    player: str,
+    decision: str | None,
+    sent: Json,
+    claim: IdempotencyClaim | None = None,
+) -> Confirmation:
+    """Plays a player's move, or finds the event of an earlier try of it.
+
+    Raises a Problem, which carries a signed receipt if the move itself was refused.
+    """
+    context.require_access(match_id, player)
+    decide = partial(_decide, player=player, decision=decision, sent=sent)
+    try:
+        # A decision's id already makes its answer safe to repeat, so that needs no claim.
+        match, (event,), fresh = submit(
+            context.referee, match_id, decide, None if decision else claim
+        )
+    except Declined as declined:
+        # A game raises before it changes anything, so this is still the head.
+        match, fresh = declined.head, False
+        event = _earlier_try(context, match, player, decision, sent, declined.__cause__)
+    return Confirmation(match, receipts.for_move(context.keyring.current, event), fresh)
 
 
-class Moves:
-    def __init__(self, referee: Referee, side_streams: SideStreams, keyring: Keyring) -> None:
-        self._referee = referee
-        self._side_streams = side_streams
-        self._keyring = keyring
+def _earlier_try(
+    context: CommandContext,
+    match: Match,
+    player: str,
+    decision: str | None,
+    sent: Json,
+    cause: BaseException | None,
+) -> Event:
+    """Returns the event that a declined move repeats. If there is none, raises its refusal."""
+    seat, log = _seat(match, player), context.referee.log
+    answer = None if decision is None or cause else _answer_to(log, match, seat, decision)
+    move = encode(_shaped(match, decision, sent)).data
+    if isinstance(cause, Refusal):
+        problem = Problem("illegal-move", cause.detail, rule=cause.rule)
+    elif decision:
+        if answer and _is_own(answer, seat, move):
+            return answer
+        problem = _closed(match, seat, answer)
+    elif repeats := [e for e in log.read(match.id, 1, match.seq) if _is_own(e, seat, move)]:
+        return repeats[-1]
+    else:
+        problem = Problem("offer-closed", str(cause or "Your part in this match is over."))
+    raise _refused(context, match, seat, decision, move, problem)
 
-    def make(
-        self,
-        match_id: str,
-        player: str,
-        decision: str | None,
-        sent: Json,
-        claim: IdempotencyClaim | None = None,
-    ) -> Made:
-        # A decision's id already makes its answer safe to repeat.
-        claim = None if decision else claim
-        try:
-            recorded = self._referee.submit(
-                match_id, lambda pending: _decide(pending, player, decision, sent), claim
-            )
-        except Declined as declined:
-            # A game raises before it changes anything, so this is still the head.
-            match = declined.match
-            event = self._first_try(match, player, decision, sent, declined.__cause__)
-            return Made(match, receipts.for_move(self._keyring.current, event), fresh=False)
-        receipt = receipts.for_move(self._keyring.current, recorded.events[0])
-        return Made(recorded.match, receipt, recorded.fresh)
 
-    def _first_try(
-        self,
-        match: Match,
-        player: str,
-        decision: str | None,
-        sent: Json,
-        cause: BaseException | None,
-    ) -> Event:
-        """The event that a declined move repeats. If there is none, raises why it is refused."""
-        seat = _seat(match, player)
-        closer = None if decision is None or cause else self._closer(match, seat, decision)
-        move = encode(_shaped(match, decision, sent)).data
-        if isinstance(cause, Refusal):
-            problem = Problem("illegal-move", cause.detail, rule=cause.rule)
-        elif decision:
-            if closer and _is_own(closer, seat, move):
-                return closer
-            problem = _closed(match, seat, closer)
-        elif repeated := self._latest(match, seat, move):
-            return repeated
-        else:
-            problem = Problem("offer-closed", str(cause or "Your part in this match is over."))
-        raise self._refused(match, seat, decision, move, problem)
+def _answer_to(log: EventStore, match: Match, seat: Seat, decision: str) -> Event | None:
+    """Returns the event that answered one of the seat's closed decisions, if any did."""
+    opening = opened_by(decision)
+    events = log.read(match.id, opening, match.seq) if opening else iter(())
+    if _asked_of(next(events, None), seat) != decision:
+        raise _not_yours()
+    for event in events:
+        if event["data"].get("decision") == decision:
+            return event
+        if _asked_of(event, seat) not in (None, decision):
+            break
+    return None
 
-    def _closer(self, match: Match, seat: Seat, decision: str) -> Event | None:
-        """The event that answered one of the seat's closed decisions, if any did."""
-        opening = opened_by(decision)
-        events = self._referee.log.read(match.id, opening, match.seq) if opening else iter(())
-        if _asked_of(next(events, None), seat) != decision:
-            raise _not_yours()
-        for event in events:
-            if event["data"].get("decision") == decision:
-                return event
-            if _asked_of(event, seat) not in (None, decision):
-                break
-        return None
 
-    def _latest(self, match: Match, seat: Seat, move: Json) -> Event | None:
-        events = self._referee.log.read(match.id, 1, match.seq)
-        return next(reversed([event for event in events if _is_own(event, seat, move)]), None)
-
-    def _refused(
-        self, match: Match, seat: Seat, decision: str | None, move: Json, problem: Problem
-    ) -> Problem:
-        note = {
-            "seq": match.seq,
-            "at": stamp(self._referee.log.now(match.id)),
-            "seat": seat,
-            "decision": decision,
-            "move": move if len(canonical(move)) <= _LARGEST_KEPT_MOVE else None,
-            "code": problem.code,
-            "rule": problem.more.get("rule"),
-            "detail": problem.detail,
-        }
-        bucket = decision or f"{match.seq}:{seat}"
-        self._side_streams.add(match.id, "refusals", note, bucket, REFUSALS_KEPT)
-        key = self._keyring.current
-        receipt = receipts.for_refusal(key, match, seat, decision, move, problem.code)
-        problem.more.update(seq=match.seq, receipt=receipt)
-        return problem
+def _refused(
+    context: CommandContext,
+    match: Match,
+    seat: Seat,
+    decision: str | None,
+    move: Json,
+    problem: Problem,
+) -> Problem:
+    """Keeps a refusal for the case file, and returns the problem with a receipt added."""
+    note = {
+        "seq": match.seq,
+        "at": stamp(context.referee.log.now(match.id)),
+        "seat": seat,
+        "decision": decision,
+        "move": move if len(canonical(move)) <= _LARGEST_KEPT_MOVE else None,
+        "code": problem.code,
+        "rule": problem.more.get("rule"),
+        "detail": problem.detail,
+    }
+    bucket = decision or f"{match.seq}:{seat}"
+    context.side_streams.add(match.id, "refusals", note, bucket, REFUSALS_KEPT)
+    key = context.keyring.current
+    receipt = receipts.for_refusal(key, match, seat, decision, move, problem.code)
+    problem.more.update(seq=match.seq, receipt=receipt)
+    return problem
 
 
 def _decide(pending: PendingEvents, player: str, decision: str | None, sent: Json) -> Guard | None:
@@ -134,7 +131,7 @@ def _decide(pending: PendingEvents, player: str, decision: str | None, sent: Jso
     seat_state = match.seats[seat]
     if seat_state.status != "playing":
         raise Declined(match)
-    # An outage can cost a move that beats its timeout nothing but time from the bank.
+    # A move that is in time can lose only bank time to an outage, so only then is it guarded.
     guard = (
         Guard(outages_after=uncredited_since(match)) if decision and seat_state.bank_ms else None
     )
@@ -173,9 +170,9 @@ def _is_own(event: Event, seat: Seat, move: Json) -> bool:
     return event["actor"] == {"by": "player", "seat": seat} and event["data"].get("move") == move
 
 
-def _closed(match: Match, seat: Seat, closer: Event | None) -> Problem:
-    if closer is not None:
-        by = closer["actor"]["by"]
+def _closed(match: Match, seat: Seat, answer: Event | None) -> Problem:
+    if answer is not None:
+        by = answer["actor"]["by"]
         why = {"timeout": "timed-out", "autopilot": "departed"}.get(by, "answered")
     elif match.over:
         why = "over"

@@ -25,6 +25,8 @@ class PendingEvents:
         self.events: list[Event] = []
         # The events that subscribers should hear of, each with the status that it led to.
         self.announced: list[tuple[Event, Status]] = []
+        # A worker that will play the next bot move itself keeps the others off for this long.
+        self.hold_bots_ms = 0
 
     def table(self, leaving: Seat | None = None) -> SeededTable:
         """Returns the table on which the game decides the next event, with `leaving` gone from it.

@@ -125,8 +125,6 @@ def _read(store: Store, keys: list[bytes]) -> Iterator[Json]:
         if value and isinstance(value, dict):
             yield record | {"hash": {name.decode(): held.decode() for name, held in value.items()}}
         elif value and isinstance(value, list):
-            yield record | {
-                "stream": [text.decode() for _, each in value for text in each.values()]
-            }
+            yield record | {"stream": [next(iter(each.values())).decode() for _, each in value]}
         elif value:
             yield record | {"string": value.decode()}

@@ -9,9 +9,8 @@ from events.store import Store
 from events.store.connections import STORE_ERRORS
 from events.store.keys import heartbeat_key, outages_key
 from events.store.scripts import Script
-from events.store.timers import lane_key
+from events.store.timers import DEADLINE_LANES, OUTAGE_MS, lane_key
 
-OUTAGE_MS = 3000
 BEAT_SECONDS = 1.0
 # Deadlines closer together than this share a beat.
 _SHORTEST_REST_SECONDS = 0.02
@@ -21,9 +20,12 @@ log = structlog.get_logger()
 
 
 def beat(store: Store, partitions: Iterable[int]) -> float:
-    """Beats once. Returns the seconds until the next beat, which is early for a deadline."""
+    """Writes a heartbeat. Returns the seconds until the next, which is sooner near a deadline."""
     calls = [
-        ([heartbeat_key(p), outages_key(p), lane_key(p, "timeouts")], [p, OUTAGE_MS])
+        (
+            [heartbeat_key(p), outages_key(p), *(lane_key(p, lane) for lane in DEADLINE_LANES)],
+            [p, OUTAGE_MS],
+        )
         for p in partitions
     ]
     waits = [ms / 1000 for ms in store.run_many(_BEAT, calls) if ms >= 0]
@@ -31,6 +33,7 @@ def beat(store: Store, partitions: Iterable[int]) -> float:
 
 
 def keep_beating(store: Store, stop: threading.Event) -> None:
+    """Writes heartbeats in every partition until `stop` is set."""
     rest, failing = 0.0, False
     while not stop.wait(rest):
         try:

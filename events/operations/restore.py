@@ -11,8 +11,8 @@ from events.match.pending_events import PendingEvents
 from events.operations import backup, heartbeat
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
-from events.store.event_store import EventStore, Guard
 from events.store.redis_store import META, RESTORING
+from events.store.referee import Referee
 from events.times import millis
 from games.shapes import Json
 
@@ -39,7 +39,7 @@ def examine(path: Path) -> int:
 def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -> int:
     """For a file that has been examined. Returns how many matches were unfinished."""
     redis, records, unfinished = store.redis, backup.read(path), 0
-    header, log = next(records), EventStore(store)
+    header, referee = next(records), Referee(store)
     if redis.hget(META, RESTORING) != header["at"].encode():
         _require_empty(store)
     # The service refuses to start while this is set, and the same restore may run again.
@@ -53,7 +53,7 @@ def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -
             continue
         redis.delete(record["key"])
         if record["key"].startswith("log:"):
-            unfinished += _restore_match(log, _events(record), millis(header["at"]))
+            unfinished += _restore_match(referee, _events(record), millis(header["at"]))
             done(1)
         else:
             _restore_key(store, record)
@@ -70,15 +70,15 @@ def _events(record: Json) -> list[Event]:
     return [orjson.loads(text) for text in record["stream"]]
 
 
-def _restore_match(log: EventStore, events: list[Event], backup_at: int) -> bool:
+def _restore_match(referee: Referee, events: list[Event], backup_at: int) -> bool:
     """One append writes the whole log, marks the feed and sets what is due."""
     match = Match.replayed(events)
     for _ in range(_CLOCK_TRIES):
-        pending = PendingEvents(match.copy(), now := log.now(match.id))
+        pending = PendingEvents(match.copy(), now := referee.log.now(match.id))
         pending.events = events.copy()
         if not match.over:
             play.renew(pending, backup_at)
-        if log.append(pending, now, Guard()).word == "appended":
+        if referee.log.append(referee.change(pending), now).outcome == "appended":
             return not match.over
     raise StoreError(f"Match {match.id} could not be written. Stop the service, and restore again.")
 

@@ -1,106 +1,185 @@
-"""A match's Redis stream: reading it, and the one way to add to it."""
+"""The event store: the one way to read a log, and the one way to add to it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import orjson
 
 from events.event import Event, canonical
-from events.match.pending_events import PendingEvents
-from events.operations.heartbeat import OUTAGE_MS
-from events.store import timers
 from events.store.keys import heartbeat_key, outages_key, partition_key, partition_of, stream_key
+from events.store.outbox import OutboxEntry, outbox_key
 from events.store.redis_store import Store
 from events.store.scripts import Script
+from events.store.timers import DEADLINE_LANES, OUTAGE_MS, Lane, lane_key
 
 _APPEND = Script("events.store", "append.lua")
+_SNAPSHOT = Script("events.store", "snapshot.lua")
+_LENGTHS = Script("events.store", "lengths.lua")
 _PAGE = 500
+# The dispatcher looks at every partition once a second. Only a timer sooner than this wakes it.
+_URGENT_MS = 1500
 
 
-def log_key(match_id: str) -> str:
-    return stream_key(match_id, "log")
+class StreamKind(NamedTuple):
+    """A kind of stream, and the names of its keys."""
+
+    name: str
+    log: str
+    feed: str
+
+    def log_key(self, stream_id: str) -> str:
+        return stream_key(stream_id, self.log)
+
+    def feed_key(self, partition: int) -> str:
+        """Returns the key of a sorted set of all such streams, by when each last changed."""
+        return partition_key(partition, self.feed)
+
+    def channel(self, stream_id: str) -> str:
+        """Returns the channel on which each append is announced."""
+        return f"{self.name}:{stream_id}"
 
 
-def match_channel(match_id: str) -> str:
-    """Where `append.lua` announces a new event."""
-    return f"match:{match_id}"
+MATCHES = StreamKind("match", log="log", feed="feed")
 
 
-def feed_key(partition: int) -> str:
-    """A sorted set of every match in a partition, by when it last changed."""
-    return partition_key(partition, "feed")
+class Change(NamedTuple):
+    """All that one command writes. `timers` sets each lane that it names, or clears it by None."""
+
+    stream_id: str
+    events: Sequence[Event]
+    timers: Mapping[Lane, int | None]
+    outbox: Sequence[OutboxEntry] = ()
 
 
 class Guard(NamedTuple):
-    """What an append depends on, beyond the head."""
+    """What must hold for an append, beyond the head being unchanged."""
 
-    # A timeout is refused before this.
-    deadline: int | None = None
-    # Outages that ended after this must be credited first.
+    # Every outage that ended after this time must be credited first.
     outages_after: int | None = None
-    # The worker goes on with this match: keep other workers off it for so long.
-    hold_ms: int = 0
+    # With `outages_after`: the API's heartbeat must have passed this time.
+    deadline: int | None = None
+
+
+UNGUARDED = Guard()
+
+Outcome = Literal[
+    "appended",
+    "repeated",  # the same events are already there
+    "behind",  # another command got in first
+    "clock",  # the events are dated a second or more away from Redis's time
+    "early",  # the heartbeat has not passed the guard's deadline
+    "stale",  # the heartbeat has stopped: an outage is under way
+    "outage",  # there are outages to credit
+]
 
 
 class AppendResult(NamedTuple):
-    word: Literal["appended", "repeated", "behind", "clock", "early", "stale", "outage"]
+    outcome: Outcome
+    # The start and end of each outage to credit.
     outages: list[tuple[int, int]]
 
 
 class EventStore:
-    def __init__(self, store: Store) -> None:
+    """The logs of one kind of stream. Each is a Redis stream whose entry ids are its `seq`s."""
+
+    def __init__(self, store: Store, kind: StreamKind = MATCHES) -> None:
         self.store = store
+        self.kind = kind
         self._skew: dict[int, int] = {}
 
-    def now(self, match_id: str) -> int:
-        """The time by the clock of the match's Redis, as the latest append showed it."""
-        return self.store.clock.now() + self._skew.get(partition_of(match_id), 0)
+    def now(self, stream_id: str) -> int:
+        """Returns the time by the clock of the stream's Redis, as the latest append showed it."""
+        return self.store.clock.now() + self._skew.get(partition_of(stream_id), 0)
 
-    def read(self, match_id: str, first: int = 1, last: int | None = None) -> Iterator[Event]:
+    def read(self, stream_id: str, first: int = 1, last: int | None = None) -> Iterator[Event]:
+        """Yields the events from `first` to `last`, or to the head."""
+        return map(orjson.loads, self.read_bytes(stream_id, first, last))
+
+    def read_bytes(
+        self, stream_id: str, first: int = 1, last: int | None = None
+    ) -> Iterator[bytes]:
+        """Yields the same events exactly as they are stored."""
+        key = self.kind.log_key(stream_id)
         while last is None or first <= last:
-            entries = self.store.redis.xrange(log_key(match_id), first, last or "+", _PAGE)
+            entries = self.store.redis.xrange(key, first, last or "+", _PAGE)
             for _, fields in entries:
-                yield orjson.loads(fields[b"event"])
+                yield fields[b"event"]
             if len(entries) < _PAGE:
                 return
             first += _PAGE
 
-    def length(self, match_id: str) -> int:
-        return int(self.store.redis.xlen(log_key(match_id)))
+    def event(self, stream_id: str, seq: int) -> Event | None:
+        return next(self.read(stream_id, seq, seq), None)
 
-    def event(self, match_id: str, seq: int) -> Event | None:
-        return next(self.read(match_id, seq, seq), None)
+    def length(self, stream_id: str) -> int:
+        return int(self.store.redis.xlen(self.kind.log_key(stream_id)))
 
-    def append(self, pending: PendingEvents, now: int, guard: Guard) -> AppendResult:
-        match, first = pending.match, pending.events[0]
-        partition = partition_of(match.id)
+    def lengths(self, stream_id: str, side_streams: Iterable[str]) -> list[int]:
+        """Returns the length of the log and then of each side stream, in one round trip."""
+        keys = [stream_key(stream_id, name) for name in (self.kind.log, *side_streams)]
+        return list(self.store.run(_LENGTHS, keys))
+
+    def snapshot_or_tail(
+        self, stream_id: str, snapshot_key: str, fields: Sequence[str], tail_from: int
+    ) -> bytes | list[Event]:
+        """Returns a stored value if it is current, or else the events from `tail_from` on.
+
+        The snapshot is a hash in the stream's slot, whose field `hash` names the event that it is
+        of. The value is the first of `fields` that it has. A `tail_from` of 0 asks for no events.
+        """
+        keys = [self.kind.log_key(stream_id), snapshot_key]
+        found = self.store.run(_SNAPSHOT, keys, [tail_from, *fields])
+        return found if isinstance(found, bytes) else [orjson.loads(event) for event in found]
+
+    def append(self, change: Change, decided_at: int, guard: Guard = UNGUARDED) -> AppendResult:
+        """Writes all of a change or none of it, if its first event follows the log's head."""
+        stream_id, events, timers, outbox = change
+        partition = partition_of(stream_id)
         keys = [
-            log_key(match.id),
-            feed_key(partition),
-            *(timers.lane_key(partition, lane) for lane in timers.LANES),
+            self.kind.log_key(stream_id),
+            self.kind.feed_key(partition),
+            outbox_key(partition),
             heartbeat_key(partition),
             outages_key(partition),
+            *(lane_key(partition, lane) for lane in timers),
         ]
-        bot_at = min((task.at for task in timers.bot_tasks(match)), default=None)
-        if bot_at is not None and bot_at <= pending.at:
-            bot_at = pending.at + guard.hold_ms
-        args = [
-            *(match.id, partition, first["seq"] - 1, first["prev"], now),
-            *(guard.deadline, guard.outages_after, OUTAGE_MS),
-            *(timers.next_deadline(match), bot_at, timers.bot_lane(match)),
-            *map(canonical, pending.events),
-        ]
-        sent = self.store.clock.now()
-        word, redis_now, *rest = self.store.run(_APPEND, keys, [_or_blank(arg) for arg in args])
-        self._set_clock(partition, redis_now, sent)
+        plan = {
+            "id": stream_id,
+            "partition": partition,
+            "channel": self.kind.channel(stream_id),
+            "head_seq": events[0]["seq"] - 1,
+            "head_hash": events[0]["prev"],
+            "hashes": [event["hash"] for event in events],
+            "decided_at": decided_at,
+            "deadline": _or_false(guard.deadline),
+            "outages_after": _or_false(guard.outages_after),
+            "outage_ms": OUTAGE_MS,
+            "timers": [_or_false(at) for at in timers.values()],
+            "urgent_from": _or_false(_urgent_from(timers)),
+            "outbox": [entry.stored() for entry in outbox],
+        }
+        args, sent = [orjson.dumps(plan), *map(canonical, events)], self.store.clock.now()
+        outcome, redis_now, *rest = self.store.run(_APPEND, keys, args)
+        self._learn_skew(partition, redis_now, sent)
         gaps = [gap.split(b":") for gap in rest[0]] if rest else []
-        return AppendResult(word.decode(), [(int(began), int(ended)) for began, ended in gaps])
+        return AppendResult(outcome.decode(), [(int(began), int(ended)) for began, ended in gaps])
 
-    def _set_clock(self, partition: int, redis_now: int, sent: int) -> None:
-        """Redis read its clock at some moment of the round trip: move ours only to allow that."""
-        skew = self._skew.get(partition, 0)
-        self._skew[partition] = min(max(skew, redis_now - self.store.clock.now()), redis_now - sent)
+    def _learn_skew(self, partition: int, redis_now: int, sent: int) -> None:
+        """Corrects the known skew by as little as puts `redis_now` within the round trip."""
+        skew, received = self._skew.get(partition, 0), self.store.clock.now()
+        self._skew[partition] = min(max(skew, redis_now - received), redis_now - sent)
 
 
-def _or_blank(arg: str | bytes | int | None) -> str | bytes | int:
-    return "" if arg is None else arg
+def _urgent_from(timers: Mapping[Lane, int | None]) -> int | None:
+    """Returns the time from which an append with these timers must wake the dispatcher."""
+    times = [
+        at if lane in DEADLINE_LANES else at - _URGENT_MS
+        for lane, at in timers.items()
+        if at is not None
+    ]
+    return min(times, default=None)
+
+
+def _or_false(number: int | None) -> int:
+    """Lua takes JSON's null for true."""
+    return False if number is None else number

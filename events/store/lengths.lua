@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- The lengths of some of one match's streams.
+-- Returns the length of each stream in KEYS.
 local lengths = {}
 for i, key in ipairs(KEYS) do
   lengths[i] = redis.call('XLEN', key)

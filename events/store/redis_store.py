@@ -99,7 +99,7 @@ class Store:
             raise StoreError("A restore into this store has not finished. Run it again.")
 
     def fullness(self, limit: int = 0) -> float:
-        """Returns the fullest node's share of its `maxmemory`, or of `limit` bytes if that is less."""
+        """Returns the fullest node's share of `maxmemory`, or of `limit` bytes if that is less."""
         shares = [0.0]
         for node in primaries(self.redis):
             memory = node.info("memory")

@@ -1,53 +1,63 @@
-"""The work that a match is waiting for. It follows from the match, and only an append sets it."""
+"""Timers. A lane is a sorted set of stream ids, by when each next needs a worker.
 
-from typing import Literal, NamedTuple
+Only an append sets or clears a timer, so no crash can lose one. A lease only postpones it.
+"""
 
-from events.match import Match
-from events.store.keys import partition_key
-from games.protocol import Ask
+from collections.abc import Collection
+from typing import Literal, NamedTuple, get_args
+
+import orjson
+
+from events.store.keys import heartbeat_key, partition_key
+from events.store.redis_store import Store
+from events.store.scripts import Args, Script
 
 Lane = Literal["timeouts", "bots", "bots-alone"]
-LANES: tuple[Lane, ...] = ("timeouts", "bots", "bots-alone")
+LANES: tuple[Lane, ...] = get_args(Lane)
+# These hold deadlines for players. One is due only once the API's heartbeat has passed it, which
+# shows that the player could still have acted.
+DEADLINE_LANES: tuple[Lane, ...] = ("timeouts",)
+
+# A gap in the heartbeat that is longer than this is an outage.
+OUTAGE_MS = 3000
+# How long a stream is left to one worker before another is given it.
+LEASE_MS = 3000
+
+# The leased stream ids, each with the time of its lease by the clock of its Redis.
+Leases = dict[str, int]
+
+_LEASE = Script("events.store", "lease.lua")
+
+
+class Leased(NamedTuple):
+    leases: Leases
+    # The milliseconds until each lane's next timer in each partition, or None if it has none.
+    waits: dict[tuple[Lane, int], int | None]
 
 
 def lane_key(partition: int, lane: Lane) -> str:
-    """A sorted set of match ids, by when each next needs a worker."""
     return f"{partition_key(partition, 'due')}:{lane}"
 
 
-class BotTask(NamedTuple):
-    """Something that a bot, or the autopilot of a departed seat, must answer from `at` on."""
-
-    at: int
-    ask: Ask
-    decision: str | None
-
-
-def bot_tasks(match: Match) -> list[BotTask]:
-    """Soonest first. An offer has no decision."""
-    if match.status != "playing":
-        return []
-    found = []
-    for seat, decision in match.decisions.items():
-        seat_state = match.seats[seat]
-        if seat_state.is_bot:
-            # A delay for show must never run a bot out of time.
-            half_its_time = match.terms.clock.allowance_ms(decision.ask.reaction) // 2
-            delay = min(match.terms.bot_delay_ms, half_its_time)
-            found.append(BotTask(decision.opened_at + delay, decision.ask, decision.id))
-        elif seat_state.status != "playing":
-            found.append(BotTask(decision.opened_at, decision.ask, decision.id))
-    offers = [ask for ask in match.game.offers(match.state) if match.seats[ask.seat].is_bot]
-    # An offer lapses with the turn, so it goes before any decision.
-    return [BotTask(match.at, ask, None) for ask in offers] + sorted(found)
+def lease(
+    store: Store, partitions: Collection[int], lane: Lane | None = None, most: int = 0
+) -> Leased:
+    """Leases up to `most` due timers of a lane in each partition, and says when more are due."""
+    wanted = [
+        {"name": each, "most": most if each == lane else 0, "deadline": each in DEADLINE_LANES}
+        for each in LANES
+    ]
+    args: Args = [LEASE_MS, orjson.dumps(wanted)]
+    calls = [([heartbeat_key(p), *(lane_key(p, each) for each in LANES)], args) for p in partitions]
+    found = Leased({}, {})
+    for partition, (now, *lanes) in zip(partitions, store.run_many(_LEASE, calls), strict=True):
+        for name, leased, next_at in lanes:
+            found.leases.update({stream_id.decode(): now for stream_id in leased})
+            found.waits[name.decode(), partition] = None if next_at is None else next_at - now
+    return found
 
 
-def next_deadline(match: Match) -> int | None:
-    return min((decision.deadline for decision in match.decisions.values()), default=None)
-
-
-def bot_lane(match: Match) -> Lane:
-    watched = any(
-        seat_state.status == "playing" and not seat_state.is_bot for seat_state in match.seats
-    )
-    return "bots" if watched else "bots-alone"
+def overdue(store: Store, lane: Lane) -> int:
+    """Returns how many of a lane's timers are due and not leased."""
+    now = store.clock.now()
+    return sum(store.redis.zcount(lane_key(p, lane), 0, now) for p in store.partitions)

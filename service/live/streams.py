@@ -11,9 +11,7 @@ import orjson
 from events.match.state import OVER
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
-from events.store.event_store import log_key, match_channel
-from events.store.keys import stream_key
-from events.store.scripts import Script
+from events.store.event_store import MATCHES
 from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, views
@@ -25,7 +23,6 @@ from service.wiring import Hustings
 
 # Each stream picks its own pace in this range, so that thousands do not wake together.
 KEEP_ALIVE_SECONDS = (7.0, 9.5)
-_LENGTHS = Script("events.store", "lengths.lua")
 _EVENTS_AT_ONCE = 200
 _RESYNC_SECONDS = 60
 _NOTES: dict[Topic, str] = {"talk": "talk", "looks": "look"}
@@ -78,7 +75,7 @@ class MatchSource:
         wanted: Viewer | None,
         after: int | None,
     ) -> None:
-        self.channels = [match_channel(match_id), *(notes_channel(match_id, t) for t in _NOTES)]
+        self.channels = [MATCHES.channel(match_id), *(notes_channel(match_id, t) for t in _NOTES)]
         self._hustings, self._id, self._caller, self._wanted = hustings, match_id, caller, wanted
         head, *self._notes = self._lengths()
         # A cursor past the head is from before a restore.
@@ -111,8 +108,7 @@ class MatchSource:
         return message("update", {"events": events, "view": view}, match.seq)
 
     def _lengths(self) -> list[int]:
-        keys = [log_key(self._id), *(stream_key(self._id, topic) for topic in _NOTES)]
-        return list(self._hustings.store.run(_LENGTHS, keys))
+        return self._hustings.referee.log.lengths(self._id, _NOTES)
 
 
 class InboxSource:

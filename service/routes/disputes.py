@@ -1,11 +1,11 @@
 """Disputes, and arbiters' rulings."""
 
-import secrets
 from typing import get_args
 
 from flask import Response
 from marshmallow import fields, validate
 
+from events.commands import disputes as commands
 from events.match import Match
 from events.match.disputes import named_by, no_such_dispute
 from events.match.event_types.disputes import Dispute, Remedy, Verdict
@@ -81,9 +81,8 @@ def file_dispute(body: Json, match_id: str) -> Response:
     For seated players, during play or after it. A dispute stops no clock.
     """
     hustings, player = parts(), caller().player
-    hustings.reader.admit(match_id, player)
     most = hustings.limits.quota(hustings.settings.disputes)
-    filed = hustings.docket.file(match_id, player, body, _salt(), most)
+    filed = commands.file_dispute(hustings.commands, match_id, player, body, most, claim())
     shown = _of_match(*filed)
     return reply(shown, 201, f"/v1/disputes/{shown['id']}")
 
@@ -148,14 +147,8 @@ def rule_on_dispute(body: Json, dispute_id: str) -> Response:
     _found(dispute_id)
     if not is_arbiter():
         raise Problem("forbidden", "Only an arbiter can rule on a dispute.")
-    ruled = parts().docket.rule(dispute_id, caller().player, body, _salt())
+    ruled = commands.rule_on_dispute(parts().commands, dispute_id, caller().player, body, claim())
     return reply(_of_match(*ruled), 201)
-
-
-def _salt() -> str:
-    """The same for every try of one request, by which the docket knows a retry."""
-    claimed = claim()
-    return claimed.secret if claimed else secrets.token_hex(32)
 
 
 def _found(dispute_id: str) -> tuple[Match, Dispute]:
@@ -177,7 +170,10 @@ def _of_match(match: Match, dispute: Dispute) -> Json:
 
 def _shown(found: list[tuple[Json, Json]]) -> list[Json]:
     hustings = parts()
-    said = {match: hustings.docket.words(match) for match in {each["match"] for each, _ in found}}
+    said = {
+        match: commands.words_by_hash(hustings.side_streams, match)
+        for match in {each["match"] for each, _ in found}
+    }
     shown = [
         disputes.worded(each, summary, said[each["match"]], visitor(), is_arbiter())
         for each, summary in found

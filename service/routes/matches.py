@@ -5,8 +5,8 @@ import time
 from flask import Response
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from events.match.rematch import rematch_id, rematch_terms
-from events.store.event_store import match_channel
+from events.commands import matches
+from events.store.event_store import MATCHES
 from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
 from service.accounts.tokens import acting
@@ -91,12 +91,7 @@ def create_match(body: Json) -> Response:
     """
     hustings, player = parts(), caller().player
     terms = terms_of(body, player, hustings.accounts)
-    claimed = claim()
-    match_id = claimed.match_id if claimed else hustings.store.new_match_id()
-    if not (claimed and claimed.resumed and hustings.referee.log.length(match_id)):
-        hustings.limits.require_memory()
-        hustings.limits.require_room_for_a_match(player)
-    match = hustings.referee.create(match_id, terms).match
+    match = matches.create_match(hustings.commands, terms, claim())
     return reply(hustings.presenter.own_view(match, player), 201, f"/v1/matches/{match.id}")
 
 
@@ -113,12 +108,8 @@ def ask_rematch(body: Json, match_id: str) -> Response:
     clock, with a new seed, and the last winner starting. The other players are invited to join it.
     """
     hustings, player = parts(), caller().player
-    terms = rematch_terms(hustings.reader.look(match_id, player).match, player, join=body["join"])
-    if not hustings.referee.log.length(rematch_id(match_id)):
-        hustings.limits.require_memory()
-        hustings.limits.require_room_for_a_match(player)
-    match, _, fresh = hustings.referee.create(rematch_id(match_id), terms)
-    hustings.reader.admit(match.id, player)
+    parent = hustings.reader.look(match_id, player).match
+    match, _, fresh = matches.ask_rematch(hustings.commands, parent, player, join=body["join"])
     view = hustings.presenter.own_view(match, player)
     return reply(view, 201, f"/v1/matches/{match.id}") if fresh else reply(view)
 
@@ -159,7 +150,7 @@ def get_view(query: Json, match_id: str) -> Response:
 
 def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
     hustings, until = parts(), time.monotonic() + seconds
-    with hustings.wakeups.watching(match_channel(match_id)) as flag:
+    with hustings.wakeups.watching(MATCHES.channel(match_id)) as flag:
         while hustings.referee.log.length(match_id) <= after and not hustings.stop.is_set():
             if (left := until - time.monotonic()) <= 0:
                 return

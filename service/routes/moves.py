@@ -3,6 +3,7 @@
 from flask import Response
 from marshmallow import fields, validate
 
+from events.commands import moves
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in
@@ -33,9 +34,8 @@ def make_move(body: Json, match_id: str) -> Response:
     always safe: it gets 200, with the first `seq` and `receipt`.
     """
     hustings, player = parts(), caller().player
-    hustings.reader.admit(match_id, player)
-    match, receipt, fresh = hustings.moves.make(
-        match_id, player, body["decision"], body["move"], claim()
+    match, receipt, fresh = moves.make_move(
+        hustings.commands, match_id, player, body["decision"], body["move"], claim()
     )
     view = hustings.presenter.own_view(match, player)
     return reply({"seq": receipt["seq"], "receipt": receipt, "view": view}, 201 if fresh else 200)

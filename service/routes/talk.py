@@ -2,9 +2,8 @@
 
 from flask import Response
 
-from events.problem import Problem
+from events.commands import talk
 from events.store.side_streams import Topic
-from events.times import stamp
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, listing, parts, reply, signed_in, visitor
@@ -31,27 +30,10 @@ def send_message(body: Json, match_id: str) -> Response:
     Talk binds nobody, and is not part of the log.
     """
     hustings, player = parts(), caller().player
-    match, seat = hustings.reader.look(match_id, player)
-    if not isinstance(seat, int):
-        raise Problem("forbidden", "Only a seated player can talk at the table.")
-    message = {
-        "seq": match.seq,
-        "at": stamp(hustings.referee.log.now(match_id)),
-        "seat": seat,
-        "player": player,
-        "text": body["text"],
-    }
-    most, claimed = hustings.limits.quota(hustings.settings.messages), claim()
-    number = hustings.side_streams.add(
-        match_id, "talk", message, player, most, claimed.match_id if claimed else None
-    )
-    if number is None:
-        detail = f"A player has at most {most} messages in a match."
-        raise Problem("rate-limited", detail, retry_after=3600)
-    return reply(
-        hustings.presenter.named(hustings.side_streams.read(match_id, "talk", number - 1, 1))[0],
-        201,
-    )
+    match = hustings.reader.look(match_id, player).match
+    most = hustings.limits.quota(hustings.settings.messages)
+    message = talk.send_message(hustings.commands, match, player, body["text"], most, claim())
+    return reply(hustings.presenter.named([message])[0], 201)
 
 
 @routes.route("")

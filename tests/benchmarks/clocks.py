@@ -10,12 +10,11 @@ from contextlib import contextmanager
 
 from events import times
 from events.store import Store
-from events.store.event_store import Guard
 from events.store.referee import Referee
 from games import registry
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.measuring import Wire, percentiles
-from tests.matches import answer, first_decision, in_memory
+from tests.matches import answer, append, first_decision, in_memory
 from tests.running import Running, wait_until
 from tests.service import client
 
@@ -39,7 +38,7 @@ def announcements(store):
 
 def plant(store, deadlines, moves):
     """Matches in mid-play that no process has seen. Gives each one's next `seq` and deadline."""
-    log, due = Referee(store).log, {}
+    referee, due = Referee(store), {}
     for number, deadline in enumerate(deadlines):
         day, game = 86_400_000, GAMES[number % len(GAMES)]
         pending = in_memory(
@@ -48,7 +47,7 @@ def plant(store, deadlines, moves):
         while pending.match.seq < moves[game.key]:
             answer(pending)
         assert first_decision(pending.match).deadline == deadline
-        assert log.append(pending, times.now(), Guard()).word == "appended"
+        assert append(referee, pending) == "appended"
         due[pending.match.id, pending.match.seq + 1] = deadline
     assert times.now() < min(deadlines), "planting took too long"
     return due

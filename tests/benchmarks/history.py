@@ -14,13 +14,12 @@ from pathlib import Path
 from events import times
 from events.match import play
 from events.store import Store
-from events.store.event_store import Guard
 from events.store.referee import Referee
 from games import registry
 from projections import rebuild, views
 from service.local.own_redis import OwnRedis
 from tests.exports import played, verified
-from tests.matches import in_memory
+from tests.matches import append, in_memory
 from tests.recorded.record import FOLDER, RECORDINGS
 
 
@@ -41,12 +40,12 @@ def seconds(task, *arguments):
 
 def add_finished(store, count):
     """Short matches, which one seat has resigned."""
-    log, games = Referee(store).log, registry.newest()
+    referee, games = Referee(store), registry.newest()
     for number in range(count):
         game = games[number % len(games)]
         pending = in_memory(game=game, at=times.now(), match_id=store.new_match_id())
         play.resign(pending, 0)
-        assert log.append(pending, times.now(), Guard()).word == "appended"
+        assert append(referee, pending) == "appended"
 
 
 def verifying():
@@ -63,7 +62,7 @@ def cold_views():
         for game in registry.newest():
             pending = max((played(game, v) for v in game.variants), key=lambda d: d.match.seq)
             match = pending.match
-            Referee(store).log.append(pending, times.now(), Guard())
+            append(Referee(store), pending)
 
             def look(match=match):
                 """As a route does: the head for permission, and then the position."""

@@ -18,7 +18,7 @@ from events import times
 from events.event import canonical
 from events.match import play
 from events.store import Store
-from events.store.event_store import EventStore, Guard
+from events.store.referee import Referee
 from games import registry
 from projections.store import ProjectionStore
 from service.local.own_redis import OwnRedis
@@ -26,7 +26,7 @@ from tests.benchmarks.history import add_finished
 from tests.benchmarks.load import AT_ONCE, Players, cpu_seconds, drive
 from tests.benchmarks.measuring import percentiles
 from tests.exports import played
-from tests.matches import first_decision, in_memory
+from tests.matches import append, first_decision, in_memory
 from tests.running import Running, wait_until
 from tests.service.client import over_the_wire
 
@@ -43,7 +43,7 @@ class Bench:
         settings = {"HUSTINGS_RATE_LIMITS": "off", **settings}
         self.service = stack.enter_context(Running(folder, settings))
         self.store, wire = Store(OwnRedis(self.service.data).url), over_the_wire(self.service.url)
-        self.pair, self.log = [wire.sign_up(), wire.sign_up()], EventStore(self.store)
+        self.pair, self.referee = [wire.sign_up(), wire.sign_up()], Referee(self.store)
 
     def plant(self, game, padding=0):
         """A match, drawn out by so many events before its first move."""
@@ -54,7 +54,7 @@ class Bench:
         for _ in range(padding):
             pending.at += 1
             play.credit(pending, pending.at - 1, pending.at)
-        assert self.log.append(pending, times.now(), Guard()).word == "appended"
+        assert append(self.referee, pending) == "appended"
         return match_id, first_decision(pending.match).ask.seat
 
     def players(self, game, padding=0):
@@ -188,7 +188,7 @@ def memory(stack):
         before, events = bench.store.redis.info("memory")["used_memory"], 0
         for number in range(count):
             pending = played(game, game.variants[0], str(number))
-            bench.log.append(pending, times.now(), Guard())
+            append(bench.referee, pending)
             events += pending.match.seq
         bench.settle()
         time.sleep(5)  # for Redis to shrink its clients' buffers

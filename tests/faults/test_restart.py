@@ -1,4 +1,4 @@
-from events.operations.heartbeat import OUTAGE_MS
+from events.store.timers import OUTAGE_MS
 from events.times import millis, now
 from games import registry
 from tests.running import Running, wait_until

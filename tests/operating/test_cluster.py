@@ -8,7 +8,7 @@ import pytest
 import redis
 
 from events.store import Store
-from events.store.event_store import log_key
+from events.store.event_store import MATCHES
 from games import registry
 from projections.store import ProjectionStore
 from tests.exports import verified
@@ -49,7 +49,7 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
                 view = play(match, ada, None, until=lambda view: view["seq"] > 20)
                 events = events_until(stream, view["seq"])
             playing = pool.submit(play, view, ada, None)
-            move_slot(nodes, log_key(match["id"]), meanwhile=lambda: time.sleep(0.1))
+            move_slot(nodes, MATCHES.log_key(match["id"]), meanwhile=lambda: time.sleep(0.1))
             assert ada.view(match)["status"] == "playing"
             with listening(service.url, ada, at(match, "stream"), last=events[-1]["seq"]) as stream:
                 last = playing.result()["seq"]

@@ -6,9 +6,9 @@ from events import times
 from events.operations import heartbeat
 from events.store import timers
 from events.store.keys import heartbeat_key, partition_of
+from events.store.timers import LEASE_MS
 from tests.matches import BEN, aged, logged
 from workers.dispatcher import LONG_RUN_MS, ROUTES, SHORT_RUN_MS, Dispatcher
-from workers.queues import LEASE_MS
 
 BOTS = ("bot:random", "bot:random")
 

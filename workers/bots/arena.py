@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from marshmallow import ValidationError
 
-from events.match import Match, play, seating
+from events.match import Match, play, schedule, seating
 from events.match.pending_events import PendingEvents
 from events.match.terms import SeatPlan, agree
 from events.proof import export
 from events.proof.keyring import Key
-from events.store import timers
 from games import registry
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain
@@ -64,7 +63,7 @@ class Arena:
         names = {_player(index): level for index, level in enumerate(self.levels)}
         random.seed(match.id)  # for an author's bot
         while not match.over:
-            if bot_tasks := timers.bot_tasks(match):
+            if bot_tasks := schedule.bot_tasks(match):
                 ask = bot_tasks[0].ask
                 play.move(pending, "bot", ask.seat, answer(match, ask, search))
             else:

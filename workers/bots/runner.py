@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Literal
 
 from events.match import Match
+from events.match.schedule import BotTask
 from events.store import Store
 from events.store.keys import stream_key
 from events.store.scripts import Script
-from events.store.timers import BotTask
 from games.protocol import Ask, Move
 from games.shapes import load_move, plain
 from workers.bots.levels import answer

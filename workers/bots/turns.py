@@ -5,34 +5,21 @@ from dataclasses import dataclass
 
 import structlog
 
-from events.match import Match, play
-from events.match.pending_events import PendingEvents
-from events.store import timers
-from events.store.event_store import Guard
+from events.commands.bot_moves import Unplayable, play_bot_move
+from events.match import Match, schedule
+from events.match.schedule import BotTask
 from events.store.referee import Referee
-from events.store.timers import BotTask
+from events.store.timers import LEASE_MS
 from games.protocol import Move
 from workers.bots.runner import Overrun, TaskLocks, think
 from workers.failures import described
-from workers.queues import LEASE_MS
 
 log = structlog.get_logger()
 
 
-class WrongKindOfMove(Exception):
-    """An anytime move for a decision, or the other way round."""
-
-
-class _Unplayable(Exception):
-    """The game would not take a move at `seq`. The cause says why."""
-
-    def __init__(self, seq: int) -> None:
-        self.seq = seq
-
-
 @dataclass
 class _Run:
-    """One job's go at one match."""
+    """One job's work on one match."""
 
     match: Match
     leased_at: int
@@ -59,7 +46,7 @@ class BotTurns:
 
     def _next_task(self, run: _Run) -> BotTask | None:
         now = max(self._referee.log.now(run.match.id), run.leased_at, run.match.at)
-        ready = (task for task in timers.bot_tasks(run.match) if task.at <= now)
+        ready = (task for task in schedule.bot_tasks(run.match) if task.at <= now)
         return next((task for task in ready if task.decision or not run.skips_offers), None)
 
     def _bot_move(self, run: _Run, task: BotTask) -> None:
@@ -68,23 +55,23 @@ class BotTurns:
             run.over = True
             return
         if lock == "abandoned":
-            self._stand_in(run, task, {"error": "WorkerLost"})
+            self._replace_failed_move(run, task, {"error": "WorkerLost"})
             return
         try:
             move = think(run.match, task.ask, self._budget, self._referee.log.now(run.match.id))
         except (Exception, Overrun, SystemExit) as error:
-            self._stand_in(run, task, described(error))
+            self._replace_failed_move(run, task, described(error))
             return
         try:
             self._submit(run, task, move)
-        except _Unplayable as refused:
+        except Unplayable as refused:
             if refused.seq == run.match.seq:
-                self._stand_in(run, task, described(refused.__cause__ or refused))
+                self._replace_failed_move(run, task, described(refused.__cause__ or refused))
             else:
                 # The position moved while the bot thought, so it thinks again.
                 run.match = self._referee.load(run.match.id)
 
-    def _stand_in(self, run: _Run, task: BotTask, failure: dict[str, str]) -> None:
+    def _replace_failed_move(self, run: _Run, task: BotTask, failure: dict[str, str]) -> None:
         seat = task.ask.seat
         place = {"match": run.match.id, "seat": seat, "decision": task.decision}
         log.error("bot failed", **place, bot=run.match.seats[seat].plan.level, **failure)
@@ -94,37 +81,14 @@ class BotTurns:
     def _default_move(self, run: _Run, task: BotTask) -> None:
         try:
             self._submit(run, task, None)
-        except _Unplayable as refused:
+        except Unplayable as refused:
             if task.decision:
                 raise (refused.__cause__ or refused) from None
             run.skips_offers = True
 
     def _submit(self, run: _Run, task: BotTask, move: Move | None) -> None:
-        """Plays a move, or else the default, if the chore is still open."""
+        """Plays a move, or else the default, if the task is still open."""
         last = time.monotonic() >= run.ends
-
-        def answer(pending: PendingEvents) -> Guard | None:
-            if not _is_open(pending.match, task):
-                return None
-            _play(pending, task, move)
-            # After the last move, whichever worker is free may go on with the match at once.
-            return Guard(hold_ms=0 if last else LEASE_MS)
-
-        recorded = self._referee.submit(run.match.id, answer)
-        run.match, run.over = recorded.match, last and bool(recorded.events)
-
-
-def _is_open(match: Match, task: BotTask) -> bool:
-    return any((c.ask, c.decision) == (task.ask, task.decision) for c in timers.bot_tasks(match))
-
-
-def _play(pending: PendingEvents, task: BotTask, move: Move | None) -> None:
-    match, seq = pending.match, pending.match.seq
-    pending.at = max(pending.at, task.at)
-    try:
-        chosen = move or match.game.default(match.state, task.ask)
-        if chosen.anytime != (task.decision is None):
-            raise WrongKindOfMove
-        play.move(pending, "bot" if move else "autopilot", task.ask.seat, chosen)
-    except Exception as error:
-        raise _Unplayable(seq) from error
+        # After the last move, whichever worker is free may go on with the match at once.
+        recorded = play_bot_move(self._referee, run.match.id, task, move, 0 if last else LEASE_MS)
+        run.match, run.over = recorded.head, last and bool(recorded.events)

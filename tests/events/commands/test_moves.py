@@ -2,11 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.commands.moves import REFUSALS_KEPT, Moves
+from events.commands.moves import REFUSALS_KEPT
 from events.match import play
 from events.problem import Problem
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
+from tests.events.conftest import mover
 from tests.matches import (
     ADA,
     BEN,
@@ -24,26 +25,26 @@ PASS, OFFER, ACCEPT = ({"type": kind} for kind in ("pass", "offer", "accept"))
 
 
 @pytest.fixture
-def refusal(referee, moves):
+def refusal(referee, send):
     """The problem that a move meets, having changed nothing."""
 
-    def send(match, player, decision, move):
+    def refused_move(match, player, decision, move):
         before = logged(referee, match)
         with pytest.raises(Problem) as refused:
-            moves.make(match.id, player, decision, move)
+            send(match.id, player, decision, move)
         assert logged(referee, match) == before
         return refused.value
 
-    return send
+    return refused_move
 
 
-def test_the_same_move_again_gets_the_first_receipt_even_after_the_end(referee, moves):
+def test_the_same_move_again_gets_the_first_receipt_even_after_the_end(referee, send):
     match = started(referee)
     sent = (match.id, ADA, first_decision(match).id, choices(match)[0])
-    first = moves.make(*sent)
+    first = send(*sent)
     end = play_on(referee, first.match)
 
-    again = moves.make(*sent)
+    again = send(*sent)
 
     assert (first.fresh, again.fresh) == (True, False)
     assert (again.receipt, again.match.seq) == (first.receipt, end.seq)
@@ -51,11 +52,11 @@ def test_the_same_move_again_gets_the_first_receipt_even_after_the_end(referee, 
 
 def test_twenty_clicks_through_two_referees_are_one_event(referee, keyring):
     match = started(referee)
-    doors = [Moves(Referee(referee.store), SideStreams(referee.store), keyring) for _ in range(2)]
+    doors = [mover(Referee(referee.store), keyring) for _ in range(2)]
     sent = (match.id, ADA, first_decision(match).id, choices(match)[0])
 
     with ThreadPoolExecutor(20) as pool:
-        replies = list(pool.map(lambda door: door.make(*sent), doors * 10))
+        replies = list(pool.map(lambda door: door(*sent), doors * 10))
 
     [event] = logged(referee, match, "move.made")
     assert {reply.receipt["hash"] for reply in replies} == {event["hash"]}
@@ -76,7 +77,7 @@ def test_a_closed_decision_says_what_closed_it(referee, refusal, why, close):
     match = started(referee, ADA, BEN, CAT)
     decision = first_decision(match)
     listed = match.game.choices(match.state, decision.ask).moves
-    head = referee.submit(match.id, lambda d: close(d, listed) and None).match
+    head = referee.submit(match.id, lambda d: close(d, listed) and None).head
 
     problem = refusal(match, ADA, decision.id, choices(match)[0])
 
@@ -85,10 +86,10 @@ def test_a_closed_decision_says_what_closed_it(referee, refusal, why, close):
 
 
 def test_an_overtaken_decision_is_closed_though_its_move_would_be_legal_now(
-    referee, moves, refusal, haggle
+    referee, send, refusal, haggle
 ):
     match = started(referee, game=haggle)
-    moves.make(match.id, ADA, match.decisions[0].id, PASS)
+    send(match.id, ADA, match.decisions[0].id, PASS)
     assert refusal(match, BEN, match.decisions[1].id, PASS).more["why"] == "overtaken"
 
 
@@ -119,11 +120,11 @@ def test_a_move_is_sent_with_a_decision_exactly_when_it_answers_one(referee, ref
         assert refusal(match, ADA, decision, move).more["errors"].keys() == {"decision"}
 
 
-def test_an_offer_is_repeated_while_open_and_closed_once_it_lapses(referee, moves, refusal, haggle):
+def test_an_offer_is_repeated_while_open_and_closed_once_it_lapses(referee, send, refusal, haggle):
     match = started(referee, game=haggle)
-    first, again = (moves.make(match.id, ADA, None, OFFER) for _ in range(2))
+    first, again = (send(match.id, ADA, None, OFFER) for _ in range(2))
     assert (again.fresh, again.receipt) == (False, first.receipt)
 
-    moves.make(match.id, ADA, match.decisions[0].id, PASS)
+    send(match.id, ADA, match.decisions[0].id, PASS)
 
     assert refusal(match, BEN, None, ACCEPT).code == "offer-closed"

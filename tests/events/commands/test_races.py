@@ -12,18 +12,18 @@ import pytest
 import redis
 
 from events import times
-from events.commands.moves import Moves
 from events.commands.timeouts import take_timeouts
+from events.match import schedule
 from events.operations import heartbeat
 from events.problem import Problem
 from events.store import Store, timers
 from events.store.keys import partition_of
 from events.store.referee import Referee
-from events.store.side_streams import SideStreams
+from tests.events.conftest import mover
 from tests.matches import ADA, aged, choices, first_decision, logged, started
 
 
-def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(referee, moves):
+def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(referee, send):
     worker, winners = Referee(referee.store), Counter()
 
     def handicap(side, other):
@@ -43,7 +43,7 @@ def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(r
             timeout = pool.submit(time_out, match, decision.deadline)
             handicap("player", "timeout")
             try:
-                moves.make(match.id, ADA, decision.id, choices(match)[0])
+                send(match.id, ADA, decision.id, choices(match)[0])
                 told = "player"
             except Problem as problem:
                 told = {"timed-out": "timeout"}[problem.more["why"]]
@@ -100,14 +100,14 @@ def test_a_cut_append_is_whole_or_absent_and_sending_again_settles_it(
 
     with cutting(redis_url, when) as url:
         store = Store(url)
-        moves = Moves(Referee(store), SideStreams(store), keyring)
+        send = mover(Referee(store), keyring)
         with pytest.raises(redis.ConnectionError):
-            moves.make(*sent)
+            send(*sent)
         head = referee.load(match.id)
         assert head.seq == match.seq + (when == "after")
-        assert referee.store.redis.zscore(timeouts, match.id) == timers.next_deadline(head)
+        assert referee.store.redis.zscore(timeouts, match.id) == schedule.next_deadline(head)
 
-        made = moves.make(*sent)
+        made = send(*sent)
         store.redis.connection_pool.disconnect()
 
     [event] = logged(referee, match, "move.made")

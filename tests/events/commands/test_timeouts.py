@@ -3,7 +3,7 @@ from structlog.testing import capture_logs
 
 from events import times
 from events.operations import heartbeat
-from events.store.event_store import log_key
+from events.store.event_store import MATCHES
 from events.store.keys import heartbeat_key, partition_of
 from events.store.referee import Referee
 from games.shapes import plain
@@ -109,7 +109,7 @@ def test_a_deadline_that_is_past_even_with_its_credit_times_out(referee):
 
 def test_one_bad_match_does_not_spoil_a_batch(referee):
     bad, good = (aged(referee, 61_000, move_seconds=60) for _ in range(2))
-    referee.store.redis.xadd(log_key(bad.id), {"event": "{}"}, id=bad.seq + 1)
+    referee.store.redis.xadd(MATCHES.log_key(bad.id), {"event": "{}"}, id=bad.seq + 1)
     beat(referee)
 
     with capture_logs() as lines:

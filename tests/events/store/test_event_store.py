@@ -6,20 +6,26 @@ from events.match import play
 from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
 from events.store import timers
-from events.store.event_store import Guard, feed_key, log_key
+from events.store.event_store import MATCHES
 from events.store.keys import partition_of
 from events.store.side_streams import SideStreams
-from tests.matches import ADA, BEN, answer, first_decision, in_memory, logged, play_on, started
+from tests.matches import (
+    ADA,
+    BEN,
+    answer,
+    append,
+    first_decision,
+    in_memory,
+    logged,
+    play_on,
+    started,
+)
 
 
 def after(match, pick=0):
     pending = PendingEvents(match.copy(), times.now())
     answer(pending, pick)
     return pending
-
-
-def append(referee, pending, skew=0, **guard):
-    return referee.log.append(pending, times.now() + skew, Guard(**guard)).word
 
 
 def everything(referee):
@@ -98,7 +104,7 @@ def test_each_append_moves_its_match_to_the_end_of_the_feed(referee):
     first, second = in_memory(), in_memory()
     for pending in (first, second, after(first.match)):
         append(referee, pending)
-    feed = referee.store.redis.zrange(feed_key(0), 0, -1, withscores=True)
+    feed = referee.store.redis.zrange(MATCHES.feed_key(0), 0, -1, withscores=True)
     assert feed == [(second.match.id.encode(), 2), (first.match.id.encode(), 3)]
 
 
@@ -117,7 +123,7 @@ def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
 
     assert len(calls) == 4
     slots = {key_slot(key.encode()) for keys in calls for key in keys}
-    assert slots == {key_slot(log_key(match.id).encode())}
+    assert slots == {key_slot(MATCHES.log_key(match.id).encode())}
 
 
 def test_a_log_is_read_whole_across_pages(referee):

@@ -5,7 +5,7 @@ import pytest
 
 from events import times
 from events.problem import Problem
-from events.store.event_store import log_key
+from events.store.event_store import MATCHES
 from events.store.keys import heartbeat_key, partition_of
 from events.store.referee import Referee
 from tests.matches import ADA, aged, agreed, answer, choices, first_decision, logged, started
@@ -38,29 +38,29 @@ def test_a_referee_that_loses_the_head_decides_again(referee):
     recorded = referee.submit(match.id, overtaken_once)
 
     assert seen == [match.seq, match.seq + 1]
-    assert recorded.match.state == referee.replay(match.id).state
+    assert recorded.head.state == referee.replay(match.id).state
 
 
 @pytest.mark.parametrize("through", ["load", "submit"])
 def test_a_kept_state_that_is_not_the_logs_is_dropped(referee, through):
     match = started(referee)
-    referee.store.redis.delete(log_key(match.id))
+    referee.store.redis.delete(MATCHES.log_key(match.id))
     other = Referee(referee.store)
     other.create(match.id, agreed("bot:random", "bot:random", seed="77" * 32))
     while other.load(match.id).seq < match.seq:
         other.submit(match.id, answer)
 
-    now = referee.load(match.id) if through == "load" else referee.submit(match.id, answer).match
+    now = referee.load(match.id) if through == "load" else referee.submit(match.id, answer).head
 
     assert (now.hash, now.state) == (other.load(match.id).hash, other.load(match.id).state)
 
 
-def test_a_refusal_is_checked_against_the_head(referee, moves):
+def test_a_refusal_is_checked_against_the_head(referee, send):
     match = started(referee)
-    head = Referee(referee.store).submit(match.id, answer).match
+    head = Referee(referee.store).submit(match.id, answer).head
     decision = first_decision(head)
 
-    made = moves.make(match.id, head.seats[decision.ask.seat].player, decision.id, choices(head)[0])
+    made = send(match.id, head.seats[decision.ask.seat].player, decision.id, choices(head)[0])
 
     assert (made.fresh, made.match.seq) == (True, head.seq + 1)
 
@@ -78,7 +78,7 @@ def test_a_command_that_fails_half_way_leaves_the_kept_state_alone(referee):
 def test_creating_an_id_again_gives_the_match_that_has_it(referee):
     match = started(referee)
     again = referee.create(match.id, agreed(seed="77" * 32))
-    assert (again.fresh, again.match.hash) == (False, match.hash)
+    assert (again.fresh, again.head.hash) == (False, match.hash)
 
 
 @pytest.mark.parametrize("match_id", ["", "*", "0" * 26, "0" * 26 + "\n"])
@@ -88,17 +88,17 @@ def test_an_unknown_match_is_not_found(referee, match_id):
     assert refused.value.code == "not-found"
 
 
-def test_a_slow_move_is_paid_for_from_the_bank(referee, moves):
+def test_a_slow_move_is_paid_for_from_the_bank(referee, send):
     match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
-    after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
+    after = send(match.id, ADA, first_decision(match).id, choices(match)[0]).match
     assert after.seats[0].bank_ms == 360_000 - (after.at - match.at)
 
 
-def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, moves):
+def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, send):
     match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
     referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - 60_000)
 
-    after = moves.make(match.id, ADA, first_decision(match).id, choices(match)[0]).match
+    after = send(match.id, ADA, first_decision(match).id, choices(match)[0]).match
 
     assert after.seats[0].bank_ms == 300_000
     assert len(logged(referee, match, "clock.credited")) == 1

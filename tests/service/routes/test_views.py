@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.store.event_store import match_channel
+from events.store.event_store import MATCHES
 from events.times import millis
 from tests.running import wait_until
 from tests.service.client import SEED, at, next_to_move, play
@@ -63,7 +63,7 @@ def test_a_wait_ends_with_the_next_event(hustings, api, ada, ben):
     view = ada.start(ben, first_seat=0)
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(api.view, view, after=view["seq"], wait=60)
-        wait_until(lambda: hustings.store.redis.pubsub_numsub(match_channel(view["id"]))[0][1])
+        wait_until(lambda: hustings.store.redis.pubsub_numsub(MATCHES.channel(view["id"]))[0][1])
         assert not waiting.done()
         seq = ada.move(view)["seq"]
         assert waiting.result()["seq"] == seq

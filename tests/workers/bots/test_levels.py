@@ -5,8 +5,7 @@ from importlib import import_module
 
 import pytest
 
-from events.match import play
-from events.store import timers
+from events.match import play, schedule
 from games import registry
 from games.protocol import Table
 from tests.every_game.sample import package_of
@@ -26,7 +25,7 @@ def test_hidden_cards_never_change_a_bots_move(game, level):
     disguise = import_module(f"tests.games.{package_of(game)}.twin").disguise
     pending, rng, differed = in_memory(*[f"bot:{level}"] * 2, game=game), random.Random(0), 0
     while pending.match.seq < 25 and not pending.match.over:
-        ask, twin = timers.bot_tasks(pending.match)[0].ask, pending.match.copy()
+        ask, twin = schedule.bot_tasks(pending.match)[0].ask, pending.match.copy()
         twin.state = disguise(twin.state, ask.seat, rng)
         differed += twin.state != pending.match.state
         move = answer(pending.match, ask, Search(150))
@@ -42,7 +41,7 @@ def test_hidden_cards_never_change_a_bots_move(game, level):
 def test_search_finishes_every_variant(game, variant):
     seats = ["bot:search", *["bot:heuristic"] * (variant.seats - 1)]
     pending = in_memory(*seats, game=game, options=dict(variant.options))
-    while bot_tasks := timers.bot_tasks(pending.match):
+    while bot_tasks := schedule.bot_tasks(pending.match):
         play.move(
             pending,
             "bot",

@@ -5,7 +5,7 @@ from events import times
 from events.match import chance, play, seating
 from events.store import timers
 from events.store.keys import partition_of
-from events.store.referee import Referee
+from events.store.referee import Referee, bot_lane
 from games.shapes import plain
 from projections.views import game_view
 from tests.events.haggle import Offer
@@ -37,7 +37,7 @@ def job(referee, match, run_ms=0):
 
 
 def due_at(referee, match):
-    key = timers.lane_key(partition_of(match.id), timers.bot_lane(match))
+    key = timers.lane_key(partition_of(match.id), bot_lane(match))
     return referee.store.redis.zscore(key, match.id)
 
 
@@ -107,7 +107,7 @@ def test_a_bot_waits_for_its_delay_but_never_runs_out_of_time_for_it(referee):
 
 def test_the_autopilot_plays_default_moves_for_a_seat_that_resigned(referee):
     match = started(referee, ADA, BEN, CAT)
-    match = referee.submit(match.id, lambda pending: play.resign(pending, 0) and None).match
+    match = referee.submit(match.id, lambda pending: play.resign(pending, 0) and None).head
 
     [event] = job(referee, match)
 
@@ -180,7 +180,7 @@ def test_a_failed_move_is_logged_and_replaced_by_the_default(referee, staged, ac
 def offered(referee, haggle, level):
     """Ada has made an offer to a bot, which also has a decision open."""
     match = started(referee, ADA, f"bot:{level}", game=haggle)
-    return referee.submit(match.id, lambda d: play.move(d, "player", 0, Offer()) and None).match
+    return referee.submit(match.id, lambda d: play.move(d, "player", 0, Offer()) and None).head
 
 
 def told(events):

@@ -1,0 +1,43 @@
+"""Gives players back the time that an outage took, when it first matters."""
+
+from collections.abc import Sequence
+
+from events.match import Match, play
+from events.match.pending_events import PendingEvents
+from events.operations import heartbeat
+from events.store.keys import partition_of
+from events.store.referee import Command, Referee
+from events.store.repository import MOST_TRIES, GuardFailed, Recorded, too_busy
+
+
+def uncredited_since(match: Match) -> int:
+    """Returns the time after which any outage has cost an open decision some of its time."""
+    return max(match.credited_to, min(each.opened_at for each in match.decisions.values()))
+
+
+def submit_crediting_outages(referee: Referee, match_id: str, command: Command) -> Recorded[Match]:
+    """Submits a command. If its guard finds an outage, credits that and submits it again."""
+    for _ in range(MOST_TRIES):
+        try:
+            return referee.submit(match_id, command)
+        except GuardFailed as failed:
+            if failed.result.outages:
+                credit_outages(referee, match_id, failed.result.outages)
+            elif failed.guard.deadline is None:
+                # The heartbeat has stopped, but a request has come in: the outage is over.
+                heartbeat.beat(referee.store, [partition_of(match_id)])
+            else:
+                return Recorded(failed.head, [])
+    raise too_busy()
+
+
+def credit_outages(referee: Referee, match_id: str, outages: Sequence[tuple[int, int]]) -> None:
+    """Appends a `clock.credited` event for each outage that the match has not had back yet."""
+
+    def credit(pending: PendingEvents) -> None:
+        for began, ended in outages:
+            if pending.match.decisions and ended > uncredited_since(pending.match):
+                pending.at = max(pending.at, ended)
+                play.credit(pending, began, ended)
+
+    referee.submit(match_id, credit)

@@ -1,0 +1,118 @@
+"""Commands by which a player takes a seat or gives it up."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from events.commands.context import CommandContext, Confirmation
+from events.commands.submitting import submit
+from events.match import Match, play, seating
+from events.match.pending_events import PendingEvents
+from events.problem import Problem, invalid
+from events.proof import receipts
+from events.store.idempotency import IdempotencyClaim
+from games.protocol import Seat
+
+
+class JoinRequest(NamedTuple):
+    seat: Seat | None = None
+    entropy: str | None = None
+    # The code of a `link` seat.
+    code: str | None = None
+
+
+def join_match(
+    context: CommandContext,
+    match_id: str,
+    player: str,
+    wanted: JoinRequest,
+    claim: IdempotencyClaim | None = None,
+) -> Confirmation:
+    """Seats a player, and starts the match if that was its last empty seat."""
+
+    def join(pending: PendingEvents) -> None:
+        seat = _seat_to_join(context, pending.match, player, wanted)
+        if player != pending.match.terms.created_by:
+            context.require_room(player)
+        seating.join(pending, player, seat, wanted.entropy and wanted.entropy.lower())
+        seating.start_if_full(pending)
+
+    match, (joined, *_), _ = submit(context.referee, match_id, join, claim)
+    return Confirmation(match, receipts.for_join(context.keyring.current, match, joined))
+
+
+def leave_match(
+    context: CommandContext, match_id: str, player: str, claim: IdempotencyClaim | None = None
+) -> Confirmation:
+    """Gives up a seat in a waiting match, or declines an invitation to it."""
+    return _confirm(context, match_id, player, seating.leave, claim)
+
+
+def cancel_match(
+    context: CommandContext, match_id: str, player: str, claim: IdempotencyClaim | None = None
+) -> Confirmation:
+    """Calls off a waiting match, for its creator."""
+    return _confirm(context, match_id, player, seating.cancel, claim)
+
+
+def resign_match(
+    context: CommandContext, match_id: str, player: str, claim: IdempotencyClaim | None = None
+) -> Confirmation:
+    """Resigns the player's seat in a match that is being played."""
+    return _confirm(context, match_id, player, _resign, claim)
+
+
+def _resign(pending: PendingEvents, player: str) -> None:
+    seat = pending.match.seat_of(player)
+    if seat is None:
+        raise Problem("forbidden", "You have no seat in this match.")
+    play.resign(pending, seat)
+
+
+def _confirm(
+    context: CommandContext,
+    match_id: str,
+    player: str,
+    decide: Callable[[PendingEvents, str], object],
+    claim: IdempotencyClaim | None,
+) -> Confirmation:
+    """Submits a decision, and signs the log's head as of its event."""
+
+    def command(pending: PendingEvents) -> None:
+        # Checked in here, so that a retry still finds its event after leaving a private match.
+        context.require_access(match_id, player)
+        decide(pending, player)
+
+    match, (event, *_), _ = submit(context.referee, match_id, command, claim)
+    then = match if match.seq == event["seq"] else context.referee.replay(match_id, event["seq"])
+    return Confirmation(match, receipts.for_head(context.keyring.current, then))
+
+
+def _seat_to_join(context: CommandContext, match: Match, player: str, wanted: JoinRequest) -> Seat:
+    linked = context.invite_codes.seat_for(match, wanted.code) if wanted.code else None
+    if linked is None:
+        context.require_access(match.id, player)
+    _refuse_a_second_seat(context, match, player)
+    seating.require_waiting(match, "joined")
+    if wanted.code and linked is None:
+        raise Problem("forbidden", "That code is wrong, or has been used. Ask for a new link.")
+    if linked is not None:
+        if wanted.seat not in (None, linked):
+            raise invalid("seat", f"That code is for seat {linked}.")
+        return linked
+    if wanted.seat is None:
+        return seating.seat_for(match, player)
+    for seat_state in match.seats[wanted.seat : wanted.seat + 1]:
+        if seat_state.plan.kind == "link" and seat_state.status == "empty":
+            detail = f"Seat {wanted.seat} needs its `code`, which the creator has."
+            raise Problem("forbidden", detail)
+    return wanted.seat
+
+
+def _refuse_a_second_seat(context: CommandContext, match: Match, player: str) -> None:
+    """Raises if the player has a seat, with their receipt for a client that lost the reply."""
+    seat = match.seat_of(player)
+    joined = seat is not None and context.referee.log.event(match.id, match.seats[seat].joined_seq)
+    if joined:
+        receipt = receipts.for_join(context.keyring.current, match, joined)
+        detail = f"You already hold seat {seat}, and a player holds at most one."
+        raise Problem("seat-taken", detail, seq=joined["seq"], receipt=receipt)

@@ -1,0 +1,31 @@
+"""The command by which a player talks at the table."""
+
+from events.commands.context import CommandContext
+from events.match import Match
+from events.problem import Problem
+from events.store.idempotency import IdempotencyClaim
+from events.times import stamp
+from games.shapes import Json
+
+
+def send_message(
+    context: CommandContext,
+    match: Match,
+    player: str,
+    text: str,
+    most: int,
+    claim: IdempotencyClaim | None = None,
+) -> Json:
+    """Adds a message to the match's talk, unless the player has sent `most`. Returns it."""
+    seat = match.seat_of(player)
+    if seat is None:
+        raise Problem("forbidden", "Only a seated player can talk at the table.")
+    at = stamp(context.referee.log.now(match.id))
+    message = {"seq": match.seq, "at": at, "seat": seat, "player": player, "text": text}
+    # The claim's `match_id` is unique to this request, so it serves to recognise a retry.
+    once = claim.match_id if claim else None
+    number = context.side_streams.add(match.id, "talk", message, player, most, once)
+    if number is None:
+        detail = f"A player has at most {most} messages in a match."
+        raise Problem("rate-limited", detail, retry_after=3600)
+    return context.side_streams.read(match.id, "talk", number - 1, 1)[0]

@@ -1,0 +1,43 @@
+"""What a match is waiting for: its next deadline, and the moves that the server must play."""
+
+from typing import NamedTuple
+
+from events.match.state import Match
+from games.protocol import Ask
+
+
+class BotTask(NamedTuple):
+    """Something that a bot, or the autopilot of a departed seat, must answer from `at` on."""
+
+    at: int
+    ask: Ask
+    # None for an offer.
+    decision: str | None
+
+
+def bot_tasks(match: Match) -> list[BotTask]:
+    """Returns the open tasks, soonest first."""
+    if match.status != "playing":
+        return []
+    found = []
+    for seat, decision in match.decisions.items():
+        seat_state = match.seats[seat]
+        if seat_state.is_bot:
+            # A delay for show must never run a bot out of time.
+            half_its_time = match.terms.clock.allowance_ms(decision.ask.reaction) // 2
+            delay = min(match.terms.bot_delay_ms, half_its_time)
+            found.append(BotTask(decision.opened_at + delay, decision.ask, decision.id))
+        elif seat_state.status != "playing":
+            found.append(BotTask(decision.opened_at, decision.ask, decision.id))
+    offers = [ask for ask in match.game.offers(match.state) if match.seats[ask.seat].is_bot]
+    # An offer lapses with the turn, so it goes before any decision.
+    return [BotTask(match.at, ask, None) for ask in offers] + sorted(found)
+
+
+def next_deadline(match: Match) -> int | None:
+    return min((decision.deadline for decision in match.decisions.values()), default=None)
+
+
+def has_people(match: Match) -> bool:
+    """Whether a person is still playing."""
+    return any(seat.status == "playing" and not seat.is_bot for seat in match.seats)

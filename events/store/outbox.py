@@ -1,0 +1,88 @@
+"""The outbox: the rare events, such as a match's start and end, for subscribers to follow.
+
+Each partition has one Redis stream, to which an append adds in the same script as its events.
+Entries are numbered from 1. Unlike a projection, the outbox cannot be built again: it is backed up.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import orjson
+
+from events.store.keys import partition_key
+from events.store.redis_store import Store
+from events.store.scripts import Call, Script
+
+BATCH = 100
+
+_READ = Script("events.store", "outbox.lua")
+
+
+@dataclass(frozen=True)
+class OutboxEntry:
+    """Names one event. A subscriber reads whatever else it needs from the log."""
+
+    # The kind of stream, such as `match`, and its id.
+    kind: str
+    stream_id: str
+    seq: int
+    hash: str
+    type: str
+    # The stream's status after the event.
+    status: str
+
+    def stored(self) -> str:
+        return orjson.dumps(self).decode()
+
+    @classmethod
+    def read(cls, stored: str | bytes) -> "OutboxEntry":
+        return cls(**orjson.loads(stored))
+
+
+class Place(NamedTuple):
+    """Where an entry is in the outbox. A subscriber can recognise a repeat by it."""
+
+    partition: int
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.partition}:{self.number}"
+
+    @classmethod
+    def read(cls, text: str) -> "Place":
+        return cls(*map(int, text.split(":")))
+
+
+def outbox_key(partition: int) -> str:
+    return partition_key(partition, "outbox")
+
+
+class Outbox:
+    """The outbox as one subscriber reads it, from a position that is stored under its name."""
+
+    def __init__(self, store: Store, subscriber: str) -> None:
+        self._store, self._subscriber = store, subscriber
+
+    def unread(self, partitions: Iterable[int]) -> list[list[tuple[Place, bytes]]]:
+        """Returns the next batch of each partition that has one, oldest entry first."""
+        wanted = list(partitions)
+        replies = self._store.run_many(_READ, [self._call(p, 0, BATCH) for p in wanted])
+        return [
+            [(Place(partition, int(id_[2:])), fields[1]) for id_, fields in entries]
+            for partition, entries in zip(wanted, replies, strict=True)
+            if entries
+        ]
+
+    def advance(self, to: Place) -> None:
+        """Stores that every entry up to this one has been handled or set aside."""
+        self._store.run(_READ, *self._call(to.partition, to.number, 0))
+
+    def entry(self, place: Place) -> bytes | None:
+        id_ = f"0-{place.number}"
+        found = self._store.redis.xrange(outbox_key(place.partition), id_, id_)
+        return found[0][1][b"entry"] if found else None
+
+    def _call(self, partition: int, handled: int, most: int) -> Call:
+        keys = [outbox_key(partition), partition_key(partition, "positions")]
+        return keys, [self._subscriber, handled, most]
