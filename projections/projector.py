@@ -1,16 +1,12 @@
-"""Follows the feeds, and keeps the shelf up with the logs."""
+"""Follows the feeds, and keeps the projections up to date with the logs."""
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Sequence
 
-import structlog
-
-from events import times
 from events.match import Match
-from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
-from events.store.wakeups import PartitionWakeups
+from events.store.wakeups import follow
 from games.shapes import Json
 from projections import disputes, inbox, lobby, records, views
 from projections.store import Projection, ProjectionStore
@@ -20,11 +16,9 @@ from projections.viewer import SPECTATOR, insiders
 _REST_PER_WORK = 10
 _LONGEST_REST_SECONDS = 0.6
 
-log = structlog.get_logger()
-
 
 def projection(match: Match) -> Projection:
-    """A pure function of the match's log."""
+    """Returns all that is stored of a match. It depends on the match's log alone."""
     summary, items = views.summary(match), inbox.waiting(match)
     stored = {}
     if not match.over:
@@ -40,51 +34,57 @@ def projection(match: Match) -> Projection:
 
 
 class Projector:
+    """A match that cannot be projected is retried by itself, and holds up no other."""
+
     def __init__(self, referee: Referee, projections: ProjectionStore) -> None:
         self._referee = referee
         self._projections = projections
+        # Set during a rebuild, whose changes are not news to anyone.
         self.quiet = False
-        self.unreadable: set[str] = set()
 
     def catch_up(
         self, partitions: Iterable[int] | None = None, done: Callable[[int], None] = lambda _: None
     ) -> None:
-        """`done` hears how many more matches have been projected."""
-        projections = ProjectionStore(self._projections.store, self._projections.generation)
-        batches = projections.changes(partitions or projections.store.partitions)
+        """Projects what has changed in these partitions, or in all. Tells `done` of each batch."""
+        target = ProjectionStore(self._projections.store, self._projections.generation)
+        for match_id in target.retries.due():
+            if self._put(target, [match_id]):
+                target.retries.succeeded(match_id)
+        batches = target.changes(partitions or target.store.partitions)
         # A generation that has been replaced is about to be deleted.
-        while batches and projections.generation == self._projections.generation:
+        while batches and target.generation == self._projections.generation:
             for batch in batches:
-                projections.put(self._project(batch.matches))
+                self._put(target, batch.matches)
                 done(len(batch.matches))
-            # What came in meanwhile has rung the bell, and can wait for the next round.
+            # What came in meanwhile has sent a wake-up, and can wait for the next round.
             behind = {batch.partition for batch in batches if batch.full}
-            batches = [b for b in projections.changes_after(batches) if b.partition in behind]
+            batches = [b for b in target.changes_after(batches) if b.partition in behind]
 
     def run(self, stop: threading.Event) -> None:
-        wakeups = PartitionWakeups(self._projections.store, "feed")
-        while not stop.is_set():
-            try:
-                if partitions := wakeups.wait():
-                    began = time.monotonic()
-                    self.catch_up(partitions)
-                    worked = time.monotonic() - began
-                    stop.wait(min(_LONGEST_REST_SECONDS, worked * _REST_PER_WORK))
-            except STORE_ERRORS as error:
-                log.warning("projector cannot use Redis", error=str(error))
-                stop.wait(1)
-        wakeups.close()
+        """Follows the feeds until `stop` is set."""
 
-    def _project(self, match_ids: Iterable[str]) -> Iterator[Projection]:
-        for match_id in match_ids:
-            try:
-                match = self._referee.load(match_id)
-                made, lag = projection(match), max(0, times.now() - match.at) / 1000
-                self._projections.store.metrics.observe("projection_lag_seconds", lag)
-                yield made._replace(channels=()) if self.quiet else made
-            except STORE_ERRORS:
-                raise
-            except Exception:
-                # One match that cannot be read must not freeze every list.
-                log.exception("match not projected", match=match_id)
-                self.unreadable.add(match_id)
+        def catch_up_and_rest(partitions: set[int]) -> None:
+            began = time.monotonic()
+            self.catch_up(partitions)
+            stop.wait(min(_LONGEST_REST_SECONDS, (time.monotonic() - began) * _REST_PER_WORK))
+
+        follow(self._projections.store, "feed", "projector", catch_up_and_rest, stop)
+
+    def _put(self, target: ProjectionStore, match_ids: Sequence[str]) -> bool:
+        """Projects matches in one round trip, or one by one if that fails. Returns if all were."""
+        try:
+            target.put(map(self._project, match_ids))
+        except Exception as error:
+            if len(match_ids) > 1:
+                projected = [self._put(target, [each]) for each in match_ids]
+                return all(projected)
+            # If Redis is the cause this raises too, and the feed's cursor stays where it is.
+            target.retries.failed(match_ids[0], error)
+            return False
+        return True
+
+    def _project(self, match_id: str) -> Projection:
+        match = self._referee.load(match_id)
+        made, store = projection(match), self._projections.store
+        store.metrics.observe("projection_lag_seconds", max(0, store.clock.now() - match.at) / 1000)
+        return made._replace(channels=()) if self.quiet else made

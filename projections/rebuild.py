@@ -32,7 +32,7 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
         old = ProjectionStore(store).generation
         _sweep(store, keep=old, progress=progress)
         projections = ProjectionStore(store, old + 1)
-        # With nothing kept, every match comes from its log and memory stays flat.
+        # With nothing cached, every match comes from its log and memory stays flat.
         projector = Projector(Referee(store, cached=1), projections)
         projector.quiet = True
         projector.catch_up(done=progress)
@@ -46,7 +46,7 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
     finally:
         if lock.owned():
             lock.release()
-    return projector.unreadable
+    return projections.retries.items()
 
 
 def _sweep(store: Store, keep: int, progress: Callable[[int], None]) -> None:

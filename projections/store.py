@@ -17,6 +17,7 @@ from events.event import Event, canonical
 from events.store import Store
 from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_key, partition_of, stream_key
+from events.store.retry_queue import RetryQueue
 from events.store.scripts import Call, Script
 from games.shapes import Json
 from projections.viewer import SPECTATOR
@@ -58,7 +59,7 @@ class Changes(NamedTuple):
 
 
 class ProjectionStore:
-    """Follows the generation that readers use, unless it is given one."""
+    """Reads and writes one generation of the projections: the one in use, unless given another."""
 
     def __init__(self, store: Store, generation: int | None = None) -> None:
         self.store = store
@@ -77,15 +78,21 @@ class ProjectionStore:
     def prefix(self) -> str:
         return f"proj:{self.generation}:"
 
+    @property
+    def retries(self) -> RetryQueue:
+        """The matches that could not be projected into this generation."""
+        return RetryQueue(self.store, "projector", self.prefix)
+
     def changes(self, partitions: Iterable[int]) -> list[Changes]:
+        """Returns the next batch of changed matches in each partition that has any."""
         return self._changes([Changes(partition, -1, -1, []) for partition in partitions])
 
     def changes_after(self, done: Sequence[Changes]) -> list[Changes]:
-        """Marks these changes as projected, and gives the next."""
+        """Marks these changes as projected, and returns the next."""
         return self._changes(done)
 
     def behind(self) -> int:
-        """How many matches have changed since they were projected."""
+        """Returns how many matches have changed since they were projected."""
         redis, total = self.store.redis, 0
         for partition in self.store.partitions:
             cursor = int(redis.get(self._key(partition, "cursor")) or 0)
@@ -93,6 +100,7 @@ class ProjectionStore:
         return total
 
     def put(self, projections: Iterable[Projection]) -> None:
+        """Stores each projection, unless one of a later event is already there."""
         self.store.run_many(_PUT, [self._put_call(each) for each in projections])
 
     def view(self, match_id: str, player: str | None, tail_from: int) -> Json | list[Event]:
@@ -104,7 +112,7 @@ class ProjectionStore:
     def filed(
         self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False
     ) -> list[str]:
-        """What follows `prefix|` in every partition's index, from high to low unless `rising`."""
+        """Returns what follows `prefix|` in the index, from high to low unless `rising`."""
         start = f"{prefix}|".encode()
         edge = b"(" + start + (past.encode() if past else b"" if rising else b"\xff")
         pipeline = self.store.redis.pipeline(transaction=False)
@@ -118,12 +126,12 @@ class ProjectionStore:
         return [entry[len(start) :].decode() for entry in itertools.islice(merged, limit)]
 
     def counts(self, entries: Sequence[str]) -> list[int]:
-        """How many matches are filed under each entry."""
+        """Returns how many matches are filed under each entry."""
         calls = [([self._key(p, "index")], entries) for p in self.store.partitions]
         return [sum(each) for each in zip(*self.store.run_many(_COUNT, calls), strict=True)]
 
     def rows(self, match_ids: Sequence[str]) -> list[Json]:
-        """In the order asked for, leaving out any that is gone."""
+        """Returns rows in the order asked for, leaving out any that is gone."""
         by_partition: dict[int, list[str]] = {}
         for match_id in match_ids:
             by_partition.setdefault(partition_of(match_id), []).append(match_id)

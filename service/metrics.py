@@ -21,6 +21,8 @@ _COUNTERS = {
     "moves": ("by", "Moves appended."),
     "replies": ("status", "HTTP replies."),
     "bot_failures": ("error", "Bots' moves that were replaced by the default."),
+    "match_events": ("type", "Matches created, started, finished, cancelled and disputed."),
+    "consumer_failures": ("consumer", "Failed tries of the projector and of each subscriber."),
 }
 _HISTOGRAMS = {
     "request_seconds": ("operation", "Time to reply, but for requests that ask to wait."),
@@ -59,6 +61,8 @@ class Metrics(Collector):
         yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
         yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)
         yield _gauge("part_up", "Whether each background part answers.", "part", up)
+        aside = {each.consumer: each.set_aside().total for each in hustings.retry_queues()}
+        yield _gauge("set_aside", "Items on which a consumer keeps failing.", "consumer", aside)
         totals = {
             "open_streams": ("Open streams.", liveness.open_streams(store)),
             "unprojected_matches": ("Matches that the lists lag.", hustings.projections.behind()),

@@ -2,18 +2,22 @@
 
 import signal
 import threading
-from functools import cached_property
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import cached_property, partial
 from typing import Any
 
 from events.commands.context import CommandContext
 from events.commands.invite_codes import InviteCodes
 from events.operations import heartbeat
 from events.operations.liveness import Part, Reporter, StreamCount, present
+from events.operations.match_counts import count_match_event
 from events.proof.keyring import Keyring
 from events.store import Store
 from events.store.connections import connect
 from events.store.referee import Referee
+from events.store.retry_queue import RetryQueue
 from events.store.side_streams import SideStreams
+from events.store.subscribers import Subscriber
 from events.store.time_source import TimeSource
 from projections.case_file import CaseFiles
 from projections.projector import Projector
@@ -46,6 +50,9 @@ class Hustings:
         )
         self.case_files = CaseFiles(self.referee, self.side_streams)
         self.projector = Projector(self.referee, self.projections)
+        self.subscribers = [
+            Subscriber(self.store, "match-counts", partial(count_match_event, self.store.metrics)),
+        ]
         self.presenter = Presenter(self.accounts, self.invite_codes, self.referee)
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
@@ -96,8 +103,21 @@ class Hustings:
             signal.signal(number, lambda *_: self.stop.set())
         with present(self.store, part):
             if part == "projector":
-                self.projector.run(self.stop)
+                self._project()
             elif part == "dispatcher":
                 Dispatcher(self.store, self.settings.queue_url).run(self.stop)
             else:
                 work(part, self.referee, self.settings.queue_url, self.settings.search_budget)
+
+    def _project(self) -> None:
+        """Runs the projector and each subscriber in a thread. If one dies, so does the process."""
+        consumers = [self.projector.run, *(each.run for each in self.subscribers)]
+        with ThreadPoolExecutor(len(consumers)) as threads:
+            running = [threads.submit(run, self.stop) for run in consumers]
+            ended = next(as_completed(running))
+            self.stop.set()
+            ended.result()
+
+    def retry_queues(self) -> list[RetryQueue]:
+        """Returns where the projector and each subscriber keep what they have failed on."""
+        return [self.projections.retries, *(each.retries for each in self.subscribers)]

@@ -7,10 +7,10 @@ import redis
 import structlog
 
 from events.commands.timeouts import take_timeouts
+from events.operations.errors import described
 from events.store.referee import Referee
 from events.store.timers import Leases
 from workers.bots.turns import BotTurns
-from workers.failures import described
 
 log = structlog.get_logger()
 

@@ -1,33 +1,43 @@
 """Wakes a background process when an append has touched a partition."""
 
+import threading
 import time
+from collections.abc import Callable
 from typing import Any, Literal
 
+import structlog
+
+from events.store.connections import STORE_ERRORS
 from events.store.redis_store import Store
 
 SWEEP_SECONDS = 1.0
 
+# Where an append announces a change, a timer that is due soon, and an outbox entry.
+Channel = Literal["feed", "due", "outbox"]
+
+log = structlog.get_logger()
+
 
 class PartitionWakeups:
-    """Pub/sub loses messages, so once a second it names every partition anyway."""
+    """Listens on one channel. Pub/sub loses messages, so once a second it names every partition."""
 
-    def __init__(self, store: Store, channel: Literal["feed", "due"]) -> None:
+    def __init__(self, store: Store, channel: Channel) -> None:
         self._store = store
         self._channel = channel
         self._pubsub: Any = None
         self._next_sweep = 0.0
 
     def wait(self, seconds: float = SWEEP_SECONDS) -> set[int]:
-        """The partitions worth a look, as soon as there are any."""
+        """Waits up to `seconds` for any partitions that may have changed, and returns them."""
         try:
-            rung = self._listen(max(0.0, min(seconds, self._next_sweep - time.monotonic())))
+            named = self._listen(max(0.0, min(seconds, self._next_sweep - time.monotonic())))
         except Exception:
             self.close()
             raise
         if time.monotonic() < self._next_sweep:
-            return rung
+            return named
         self._next_sweep = time.monotonic() + SWEEP_SECONDS
-        return rung | set(self._store.partitions)
+        return named | set(self._store.partitions)
 
     def close(self) -> None:
         if self._pubsub is not None:
@@ -38,10 +48,29 @@ class PartitionWakeups:
         if self._pubsub is None:
             self._pubsub = self._store.redis.pubsub()
             self._pubsub.subscribe(self._channel)
-        rung: set[int] = set()
-        while message := self._pubsub.get_message(timeout=0 if rung else seconds):
+        named: set[int] = set()
+        while message := self._pubsub.get_message(timeout=0 if named else seconds):
             if message["type"] == "message":
-                rung.add(int(message["data"]))
+                named.add(int(message["data"]))
             if time.monotonic() >= self._next_sweep:
                 break
-        return rung
+        return named
+
+
+def follow(
+    store: Store,
+    channel: Channel,
+    consumer: str,
+    catch_up: Callable[[set[int]], None],
+    stop: threading.Event,
+) -> None:
+    """Calls `catch_up` with the partitions that may have changed, until `stop` is set."""
+    wakeups = PartitionWakeups(store, channel)
+    while not stop.is_set():
+        try:
+            if partitions := wakeups.wait():
+                catch_up(partitions)
+        except STORE_ERRORS as error:
+            log.warning(f"{consumer} cannot use Redis", error=str(error))
+            stop.wait(1)
+    wakeups.close()

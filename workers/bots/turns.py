@@ -8,11 +8,11 @@ import structlog
 from events.commands.bot_moves import Unplayable, play_bot_move
 from events.match import Match, schedule
 from events.match.schedule import BotTask
+from events.operations.errors import described
 from events.store.referee import Referee
 from events.store.timers import LEASE_MS
 from games.protocol import Move
 from workers.bots.runner import Overrun, TaskLocks, think
-from workers.failures import described
 
 log = structlog.get_logger()
 

@@ -1,0 +1,69 @@
+"""The items on which a projector or a subscriber has failed, and when to try each again."""
+
+from typing import NamedTuple
+
+import structlog
+
+from events.operations.errors import described
+from events.store.redis_store import Store
+
+# After this many failures an item is set aside: it holds up nothing more, and `/health` names it.
+SET_ASIDE_AFTER = 5
+_FIRST_PAUSE_MS = 250
+_LONGEST_PAUSE_MS = 60_000
+_AT_ONCE = 100
+_EXAMPLES = 3
+
+log = structlog.get_logger()
+
+
+class SetAside(NamedTuple):
+    """How many items keep failing, and a few of them."""
+
+    total: int
+    examples: list[str]
+
+
+class RetryQueue:
+    """An item stays here until it succeeds. It is tried again after growing pauses."""
+
+    def __init__(self, store: Store, consumer: str, prefix: str = "") -> None:
+        self._store, self.consumer = store, consumer
+        # Two sorted sets of the items: by how often each has failed, and by its next try.
+        self._failures = f"{prefix}retries:{{{consumer}}}:failures"
+        self._due = f"{prefix}retries:{{{consumer}}}:due"
+
+    def failed(self, item: str, error: Exception) -> None:
+        """Counts and logs a failure, and schedules the next try."""
+        redis = self._store.redis
+        failures = int(redis.zincrby(self._failures, 1, item))
+        pause = min(_LONGEST_PAUSE_MS, _FIRST_PAUSE_MS * 2 ** min(failures - 1, 16))
+        redis.zadd(self._due, {item: self._store.clock.now() + pause})
+        self._store.metrics.count("consumer_failures", self.consumer)
+        log.error(f"{self.consumer} failed", item=item, tries=failures, **described(error))
+
+    def succeeded(self, item: str) -> None:
+        # In this order, a crash between the two leaves it to be tried again and then cleared.
+        self._store.redis.zrem(self._failures, item)
+        self._store.redis.zrem(self._due, item)
+
+    def retry_at(self, item: str) -> int | None:
+        """Returns the time of an item's next try, or None if it has not failed."""
+        at = self._store.redis.zscore(self._due, item)
+        return None if at is None else int(at)
+
+    def is_set_aside(self, item: str) -> bool:
+        return bool((self._store.redis.zscore(self._failures, item) or 0) >= SET_ASIDE_AFTER)
+
+    def due(self) -> list[str]:
+        """Returns some of the items whose pause is over."""
+        found = self._store.redis.zrangebyscore(self._due, 0, self._store.clock.now(), 0, _AT_ONCE)
+        return [item.decode() for item in found]
+
+    def items(self) -> set[str]:
+        return {item.decode() for item in self._store.redis.zrange(self._due, 0, -1)}
+
+    def set_aside(self) -> SetAside:
+        redis, scores = self._store.redis, (self._failures, SET_ASIDE_AFTER, "+inf")
+        examples = [item.decode() for item in redis.zrangebyscore(*scores, 0, _EXAMPLES)]
+        return SetAside(redis.zcount(*scores) if examples else 0, examples)
