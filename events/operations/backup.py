@@ -1,4 +1,4 @@
-"""All that is true of a store, as one file: gzipped JSON Lines, ending in a checksum."""
+"""Saves all that cannot be built again as one file: gzipped JSON Lines, ending in a checksum."""
 
 import gzip
 import hashlib
@@ -14,17 +14,21 @@ import orjson
 from events import times
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
+from events.store.event_store import EventStore
 from events.store.redis_store import FORMAT_VERSION
 from games.shapes import Json
 
 FORMAT, VERSION = "hustings-backup", 1
 
-# The service goes on meanwhile, so whatever refers to something is read before it: a claim before
-# the log that it names, a log before its players and its words, a token before its list.
+# The kinds of key that are backed up, in the order of reading. The service goes on meanwhile, so
+# whatever refers to something is read before it: a claim before the log that it names, a log before
+# its players and its words, a token before its list, a subscriber's position before the outbox.
+# The outbox follows the logs, so that no saved event lacks its entry. A restore drops any extra.
 TRUTH = (
-    ("claim", "tally"),
+    ("positions",),
+    ("claim", "tally", "retries"),
     ("log", "name", "token"),
-    ("player", "tokens", "links", "talk", "refusals", "words", "looks"),
+    ("outbox", "player", "tokens", "links", "talk", "refusals", "words", "looks"),
 )
 # A restore makes these again, from the logs and the time.
 DERIVED = ("store", "feed", "due", "pulse", "outages", "proj", "rq")
@@ -37,13 +41,13 @@ def kind_of(key: bytes) -> str:
 
 
 def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], None]) -> int:
-    """Returns its number of matches. The file appears whole or not at all, for its owner only."""
+    """Writes a backup, whole or not at all and for its owner only. Returns how many matches."""
     header = {
         "format": FORMAT,
         "version": VERSION,
         "store_format": FORMAT_VERSION,
         "partitions": len(store.partitions),
-        "at": times.stamp(times.now()),
+        "at": times.stamp(store.clock.now()),
     }
     digest, matches = hashlib.sha256(), 0
     with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as partial:
@@ -70,7 +74,7 @@ def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], No
 
 
 def read(path: Path) -> Iterator[Json]:
-    """The header, each record, and the signing keys. Only its end shows that the file is sound."""
+    """Yields the header, each record and the signing keys. Raises at the end if it is damaged."""
     digest = hashlib.sha256()
     try:
         with gzip.open(path) as file:
@@ -101,11 +105,15 @@ def _check_header(path: Path, header: Any) -> None:
 
 
 def _records(store: Store) -> Iterator[Json]:
-    """A key can come twice, as SCAN can name it twice. The later is the newer."""
+    """Yields a record for each key. SCAN can name a key twice, and the later record is newer."""
+    log = EventStore(store)
     for kinds in TRUTH:
         batch = []
         for key in store.redis.scan_iter(count=1000):
-            if kind_of(key) in kinds:
+            if kind_of(key) == log.kind.log and log.kind.log in kinds:
+                events = log.read_bytes(key.decode().rpartition(":")[2])
+                yield {"key": key.decode(), "stream": [event.decode() for event in events]}
+            elif kind_of(key) in kinds:
                 batch.append(key)
             if len(batch) == _KEYS_AT_ONCE:
                 yield from _read(store, batch)
@@ -118,13 +126,27 @@ def _read(store: Store, keys: list[bytes]) -> Iterator[Json]:
     for key in keys:
         pipeline.type(key).pexpiretime(key)
     found = pipeline.execute()
-    for key, type_ in zip(keys, found[::2], strict=True):
-        {b"hash": pipeline.hgetall, b"stream": pipeline.xrange}.get(type_, pipeline.get)(key)
-    for key, expiry, value in zip(keys, found[1::2], pipeline.execute(), strict=True):
-        record: Json = {"key": key.decode()} | ({"expires": expiry} if expiry > 0 else {})
-        if value and isinstance(value, dict):
-            yield record | {"hash": {name.decode(): held.decode() for name, held in value.items()}}
-        elif value and isinstance(value, list):
-            yield record | {"stream": [next(iter(each.values())).decode() for _, each in value]}
-        elif value:
-            yield record | {"string": value.decode()}
+    types, expiries = found[::2], found[1::2]
+    readers = {
+        b"hash": pipeline.hgetall,
+        b"stream": pipeline.xrange,
+        b"zset": lambda key: pipeline.zrange(key, 0, -1, withscores=True),
+    }
+    for key, type_ in zip(keys, types, strict=True):
+        readers.get(type_, pipeline.get)(key)
+    for key, type_, expiry, value in zip(keys, types, expiries, pipeline.execute(), strict=True):
+        if value:
+            expires = {"expires": expiry} if expiry > 0 else {}
+            yield {"key": key.decode(), **expires, **_contents(kind_of(key), type_, value)}
+
+
+def _contents(kind: str, type_: bytes, value: Any) -> Json:
+    if kind == "outbox":
+        return {"outbox": {id_.decode(): fields[b"entry"].decode() for id_, fields in value}}
+    if type_ == b"stream":
+        return {"stream": [fields[b"note"].decode() for _, fields in value]}
+    if type_ == b"hash":
+        return {"hash": {name.decode(): held.decode() for name, held in value.items()}}
+    if type_ == b"zset":
+        return {"zset": {member.decode(): score for member, score in value}}
+    return {"string": value.decode()}

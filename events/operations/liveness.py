@@ -13,7 +13,7 @@ from events.store.connections import STORE_ERRORS
 Part = Literal["projector", "dispatcher", "timeouts", "bots"]
 PARTS: tuple[Part, ...] = get_args(Part)
 _RENEW_SECONDS = 2
-_EXPIRY_SECONDS = 6
+EXPIRY_SECONDS = 6
 _LAST_REPORT_SECONDS = 0.5
 _STREAMS = "proj:open-streams"
 
@@ -52,7 +52,8 @@ class Reporter:
 
 @contextlib.contextmanager
 def present(store: Store, part: str) -> Iterator[None]:
-    reporter = Reporter(store, lambda: store.redis.set(_key(part), 1, ex=_EXPIRY_SECONDS))
+    """Reports a background part as running for as long as the block lasts."""
+    reporter = Reporter(store, lambda: store.redis.set(_key(part), 1, ex=EXPIRY_SECONDS))
     reporter.start()
     with contextlib.closing(reporter):
         yield
@@ -72,10 +73,11 @@ class StreamCount:
 
 
 def open_streams(store: Store) -> int:
+    """Returns the open streams of all web processes, and forgets those that have died."""
     total = 0
     for process, mark in store.redis.hgetall(_STREAMS).items():
         count, at = map(int, mark.split())
-        if time.time() - at < _EXPIRY_SECONDS:
+        if time.time() - at < EXPIRY_SECONDS:
             total += count
         else:
             store.redis.hdel(_STREAMS, process)
@@ -83,5 +85,6 @@ def open_streams(store: Store) -> int:
 
 
 def absent(store: Store) -> list[str]:
+    """Returns the background parts of which no process has reported itself lately."""
     marks = store.redis.mget([_key(part) for part in PARTS])
     return [part for part, mark in zip(PARTS, marks, strict=True) if mark is None]

@@ -11,6 +11,7 @@ from events.match.pending_events import PendingEvents
 from events.operations import backup, heartbeat
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
+from events.store.outbox import OutboxEntry
 from events.store.redis_store import META, RESTORING
 from events.store.referee import Referee
 from events.times import millis
@@ -37,7 +38,7 @@ def examine(path: Path) -> int:
 
 
 def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -> int:
-    """For a file that has been examined. Returns how many matches were unfinished."""
+    """Restores a file that `examine` has passed. Returns how many matches were unfinished."""
     redis, records, unfinished = store.redis, backup.read(path), 0
     header, referee = next(records), Referee(store)
     if redis.hget(META, RESTORING) != header["at"].encode():
@@ -55,6 +56,8 @@ def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -
         if record["key"].startswith("log:"):
             unfinished += _restore_match(referee, _events(record), millis(header["at"]))
             done(1)
+        elif "outbox" in record:
+            _restore_outbox(referee, record)
         else:
             _restore_key(store, record)
     redis.hdel(META, RESTORING)
@@ -71,7 +74,7 @@ def _events(record: Json) -> list[Event]:
 
 
 def _restore_match(referee: Referee, events: list[Event], backup_at: int) -> bool:
-    """One append writes the whole log, marks the feed and sets what is due."""
+    """Writes a whole log in one append, with its timers. Returns whether it is unfinished."""
     match = Match.replayed(events)
     for _ in range(_CLOCK_TRIES):
         pending = PendingEvents(match.copy(), now := referee.log.now(match.id))
@@ -83,10 +86,21 @@ def _restore_match(referee: Referee, events: list[Event], backup_at: int) -> boo
     raise StoreError(f"Match {match.id} could not be written. Stop the service, and restore again.")
 
 
+def _restore_outbox(referee: Referee, record: Json) -> None:
+    """Keeps the entries' numbers, and drops those of events that came too late for the backup."""
+    for id_, stored in record["outbox"].items():
+        entry = OutboxEntry.read(stored)
+        event = referee.log.event(entry.stream_id, entry.seq)
+        if event and event["hash"] == entry.hash:
+            referee.store.redis.xadd(record["key"], {"entry": stored}, id=id_)
+
+
 def _restore_key(store: Store, record: Json) -> None:
     key, pipeline = record["key"], store.redis.pipeline(transaction=False)
     if "hash" in record:
         pipeline.hset(key, mapping=record["hash"])
+    if "zset" in record:
+        pipeline.zadd(key, record["zset"])
     if "string" in record:
         pipeline.set(key, record["string"])
     for number, note in enumerate(record.get("stream", ()), 1):

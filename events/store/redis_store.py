@@ -14,7 +14,8 @@ from events.store.connections import STORE_ERRORS, address, connect_to_store, pr
 from events.store.scripts import Args, Call, Script
 from events.store.time_source import TimeSource
 
-FORMAT_VERSION = 1
+# Format 2 adds the outbox, and keeps each new event's hash beside it.
+FORMAT_VERSION = 2
 META, RESTORING = "store", "restoring"
 _MATCH_ID = re.compile(r"[0-9a-f]{26}")
 _OLDEST_REDIS = (7, 0)

@@ -24,7 +24,7 @@ data_option = click.option(
 
 @contextmanager
 def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings]:
-    """Reads the settings and sets up the log. What the operator can mend is said in one line."""
+    """Reads the settings and sets up the log. An error in set-up becomes one line."""
     from service import logs
 
     try:
@@ -41,11 +41,12 @@ def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings
 
 @contextmanager
 def connected(
-    settings: Settings, *, queues: bool = False, restoring: bool = False
+    settings: Settings, *, queues: bool = False, restoring: bool = False, upgrading: bool = True
 ) -> Iterator[Hustings]:
-    """The service on REDIS_URL, or else on the data folder's own Redis, known to answer."""
+    """Yields the service on REDIS_URL, or else on the data folder's own Redis, once it answers."""
     import structlog
 
+    from events.operations import migration
     from events.store import StoreError
     from events.store.connections import STORE_ERRORS
     from service.local.own_redis import OwnRedis
@@ -58,6 +59,8 @@ def connected(
         try:
             hustings = Hustings(settings)
             hustings.store.check(restoring=restoring)
+            if upgrading:
+                migration.upgrade(hustings.store)
             if queues:
                 _check_queues(settings.queue_url)
             for warning in hustings.store.warnings():

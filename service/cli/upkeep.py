@@ -36,7 +36,8 @@ def backup(file: Path, data: str | None) -> None:
     with configured(data=data) as settings:
         _require_keys(settings)
         with (
-            connected(settings) as hustings,
+            # A backup comes before an upgrade, so it leaves the store as it is.
+            connected(settings, upgrading=False) as hustings,
             progress("Saving", matches_in(hustings.store)) as advance,
         ):
             matches = back_up(hustings.store, hustings.keyring, file, advance)

@@ -4,13 +4,16 @@ import json
 
 import pytest
 
+from events.match import play as rules
 from events.operations import backup, restore
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
 from events.store.redis_store import META
 from events.store.referee import Referee
+from events.store.retry_queue import RetryQueue
 from events.times import millis
 from service.local.own_redis import OwnRedis
+from tests.events.listener import Listener, begun, of
 from tests.exports import verified
 from tests.matches import started
 from tests.running import Running, wait_until
@@ -41,6 +44,8 @@ def test_a_live_backup_brings_everything_back(tmp_path):
         lost = mover.move(view)["receipt"]
 
         store = Store(OwnRedis(old.data).url)
+        RetryQueue(store, "another").failed("0:1", ValueError())
+        wait_until(lambda: store.redis.keys("positions:*"))
         kinds = {backup.kind_of(key) for key in store.redis.scan_iter()}
         assert kinds.difference(backup.DERIVED) == {kind for each in backup.TRUTH for kind in each}
         assert "Restore into an empty one" in old.run("restore", file).stderr
@@ -90,7 +95,7 @@ DAMAGE = {
     "edited and summed": (lambda text: resummed(text.replace(b"public", b"unlisted")), "damaged"),
     "empty": (lambda text: b"", "no backup"),
     "foreign": (lambda text: b"[1]\n", "no backup"),
-    "newer": (lambda text: resummed(text.replace(b'format":1', b'format":2')), "newer release"),
+    "newer": (lambda text: resummed(text.replace(b'format":2', b'format":3')), "newer release"),
 }
 
 
@@ -116,6 +121,29 @@ def test_a_restore_that_is_cut_short_keeps_the_service_off_until_it_is_run_again
     store.check()
     [log] = store.redis.keys("log:*")
     assert len(Referee(store).load(log.decode()[-26:]).restores) == 1
+
+
+def test_subscribers_go_on_after_a_restore_and_hear_of_no_lost_event(redis_url, clock, tmp_path):
+    referee = Referee(store := Store(redis_url, clock=clock))
+    file, saved = tmp_path / "backup", []
+    heard, failing = begun(referee), begun(referee)
+    Listener(referee, failing=[failing.id]).news()
+    retries = RetryQueue(store, "listener")
+    retry_at = retries.retry_at("0:3")
+
+    def resign_too_late(_):
+        saved.append(None)
+        if len(saved) == 2:
+            referee.submit(heard.id, lambda pending: rules.resign(pending, 0) and None)
+
+    backup.back_up(store, Keyring(tmp_path / "keys"), file, resign_too_late)
+    assert b"seat.resigned" in gzip.decompress(file.read_bytes())
+    store.redis.flushall()
+    restore.restore(store, tmp_path / "keys", file, lambda _: None)
+
+    assert retries.retry_at("0:3") == retry_at
+    clock.ms = retry_at
+    assert Listener(referee).news() == of(failing)
 
 
 def test_a_store_of_a_newer_format_is_refused(redis_url):

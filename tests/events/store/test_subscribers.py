@@ -9,41 +9,13 @@ from events.store import Store, outbox, subscribers
 from events.store.referee import Referee
 from events.store.retry_queue import SET_ASIDE_AFTER
 from events.store.subscribers import Subscriber
+from tests.events.listener import Listener, begun, of
 from tests.matches import ADA, answer, append, eventually, in_memory, logged
 
 
 @pytest.fixture
 def referee(redis_url, clock):
     return Referee(Store(redis_url, clock=clock))
-
-
-def begun(referee):
-    """A match in partition 0, which puts two entries in its outbox."""
-    pending = in_memory(at=referee.store.clock.now())
-    append(referee, pending)
-    return pending.match
-
-
-class Listener:
-    """A subscriber that keeps what it is given, and raises for the streams in `failing`."""
-
-    def __init__(self, referee, name="listener", failing=()):
-        self.heard, self.failing = [], set(failing)
-        self.subscriber = Subscriber(referee.store, name, self)
-
-    def __call__(self, entry, place):
-        if entry.stream_id in self.failing:
-            raise KeyError("a hidden card")
-        self.heard.append(entry)
-
-    def news(self):
-        self.heard = []
-        self.subscriber.catch_up()
-        return [(entry.stream_id, entry.type) for entry in self.heard]
-
-
-def of(match):
-    return [(match.id, "match.created"), (match.id, "match.started")]
 
 
 def test_the_outbox_names_the_rare_events_and_no_move(referee):
