@@ -20,9 +20,9 @@ def clock():
 
 
 @pytest.fixture
-def referee(redis_url):
-    """On the real time. A module that tests deadlines puts it on `clock` instead."""
-    return Referee(Store(redis_url))
+def referee(redis_url, clock):
+    """Its time stands still until the test moves `clock`."""
+    return Referee(Store(redis_url, clock=clock))
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from tests.service.client import SEED, next_to_move, play
 
 
 def mark(hustings, match, viewer):
-    """Plants a tag in a stored view. Only a read that uses the shelf can show it."""
+    """Plants a tag in a stored view. Only a read that uses the stored view can show it."""
     redis = hustings.store.redis
     [key] = redis.keys(f"proj:*views*{match['id']}")
     view = orjson.loads(redis.hget(key, viewer))
@@ -77,7 +77,7 @@ def test_a_match_that_is_over_keeps_no_views(hustings, ada, view):
     assert hustings.store.redis.keys("proj:*views*") == []
 
 
-def test_lists_come_from_the_shelf(hustings, ada, ben):
+def test_lists_come_from_the_projections(hustings, ada, ben):
     ada.create("me", ben)
     assert ben.matches() == ben.inbox() == []
     hustings.projector.catch_up()
@@ -111,7 +111,7 @@ def test_a_backlog_of_many_batches_is_worked_off(hustings, ada, monkeypatch):
     assert {match["id"] for match in ada.matches()} == made
 
 
-def test_the_shelf_holds_no_name_and_no_seed(hustings, busy):
+def test_the_projections_hold_no_name_and_no_seed(hustings, busy):
     everything = str(contents(hustings.store))
     assert '"Ada"' not in everything
     assert hustings.referee.load(busy["id"]).terms.seed not in everything

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.events.conftest import haggle, referee
+from tests.events.conftest import clock, haggle, referee
 from tests.workers.crew import Crew
 
-__all__ = ["haggle", "referee"]
+__all__ = ["clock", "haggle", "referee"]
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@ import pytest
 from rq import Queue
 from rq.serializers import JSONSerializer
 
-from events import times
 from events.operations import heartbeat
 from events.store import timers
 from events.store.keys import heartbeat_key, partition_of
@@ -86,7 +85,9 @@ def test_timeouts_go_in_batches_as_a_short_queue_drains(referee, dispatcher):
 
 def test_a_stale_heartbeat_holds_timeouts_back_with_no_spinning(referee, dispatcher):
     match = aged(referee, 61_000, move_seconds=60)
-    referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - 10_000)
+    referee.store.redis.set(
+        heartbeat_key(partition_of(match.id)), referee.store.clock.now() - 10_000
+    )
 
     assert dispatcher.step() >= 0.25
     assert named(referee, "timeouts") == []

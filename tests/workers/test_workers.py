@@ -2,6 +2,7 @@
 
 import signal
 
+import pytest
 from rq import SimpleWorker
 
 from events import times
@@ -13,6 +14,12 @@ from tests.redises import answers
 from tests.workers.crew import Crew
 
 BOTS = ("bot:random", "bot:heuristic")
+
+
+@pytest.fixture
+def referee(redis_url):
+    """On the real time, as the workers' processes are."""
+    return Referee(Store(redis_url))
 
 
 def over(referee, matches):

@@ -3,15 +3,12 @@ import select
 import socket
 import tempfile
 import threading
-import time
-from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import unquote, urlsplit
 
 import pytest
 import redis
 
-from events import times
 from events.commands.timeouts import take_timeouts
 from events.match import schedule
 from events.operations import heartbeat
@@ -20,40 +17,79 @@ from events.store import Store, timers
 from events.store.keys import partition_of
 from events.store.referee import Referee
 from tests.events.conftest import mover
-from tests.matches import ADA, aged, choices, first_decision, logged, started
+from tests.matches import ADA, choices, first_decision, logged, started
 
 
-def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(referee, send):
-    worker, winners = Referee(referee.store), Counter()
+def overtaken(monkeypatch, referee, rival):
+    """Runs `rival` after `referee` has decided its next command, and before it appends it."""
+    append, waiting = referee.log.append, [rival]
 
-    def handicap(side, other):
-        """Whoever is ahead starts later, which keeps the race close on any machine."""
-        time.sleep(max(0, winners[side] - winners[other]) / 2000)
+    def late(*arguments):
+        if waiting:
+            waiting.pop()()
+        return append(*arguments)
 
-    def time_out(match, deadline):
-        time.sleep(max(0, deadline + 1 - times.now()) / 1000)
-        handicap("timeout", "player")
-        heartbeat.beat(worker.store, [partition_of(match.id)])
-        take_timeouts(worker, match.id, times.now())
+    monkeypatch.setattr(referee.log, "append", late)
 
-    with ThreadPoolExecutor(1) as pool:
-        for _ in range(200):
-            match = aged(referee, 60_000 - 3, move_seconds=60)
-            decision = first_decision(match)
-            timeout = pool.submit(time_out, match, decision.deadline)
-            handicap("player", "timeout")
-            try:
-                send(match.id, ADA, decision.id, choices(match)[0])
-                told = "player"
-            except Problem as problem:
-                told = {"timed-out": "timeout"}[problem.more["why"]]
-            timeout.result()
 
-            [event] = logged(referee, match, "move.made")
-            assert event["actor"]["by"] == told
-            winners[told] += 1
+@pytest.mark.parametrize("overlap", [False, True], ids=["one after the other", "overlapping"])
+@pytest.mark.parametrize("winner", ["player", "timeout"])
+def test_of_a_move_and_its_timeout_exactly_one_counts_and_the_reply_says_which(
+    referee, send, clock, monkeypatch, winner, overlap
+):
+    match, worker, told = started(referee, move_seconds=6), Referee(referee.store), []
+    decision = first_decision(match)
+    clock.serve_until(referee.store, decision.deadline)
 
-    assert winners.keys() == {"player", "timeout"}
+    def move():
+        try:
+            send(match.id, ADA, decision.id, choices(match)[0])
+            told.append("player")
+        except Problem as problem:
+            told.append({"timed-out": "timeout"}[problem.more["why"]])
+
+    def time_out():
+        take_timeouts(worker, match.id, clock.now())
+
+    first, second, loser = (
+        (move, time_out, worker) if winner == "player" else (time_out, move, referee)
+    )
+    overtaken(monkeypatch, loser, first) if overlap else first()
+    second()
+
+    [event] = logged(referee, match, "move.made")
+    assert [event["actor"]["by"]] == told == [winner]
+
+
+@pytest.mark.parametrize(("ms_past", "timeouts"), [(-1, 0), (0, 1)])
+def test_a_timeout_is_due_from_the_millisecond_of_its_deadline(referee, clock, ms_past, timeouts):
+    match = started(referee, move_seconds=6)
+    deadline = first_decision(match).deadline
+    clock.serve_until(referee.store, deadline + ms_past)
+    take_timeouts(referee, match.id, deadline)
+    assert len(logged(referee, match, "move.made")) == timeouts
+
+
+@pytest.mark.parametrize("first", ["player", "timeout"])
+def test_an_outage_is_credited_once_whoever_meets_it_first(
+    referee, send, clock, monkeypatch, first
+):
+    match, worker = started(referee, move_seconds=6, bank_seconds=3), Referee(referee.store)
+    clock.serve_until(referee.store, match.at + 1000)
+    clock.ms += 60_000
+    heartbeat.beat(referee.store, referee.store.partitions)
+    move = partial(send, match.id, ADA, first_decision(match).id, choices(match)[0])
+    time_out = partial(take_timeouts, worker, match.id, clock.now())
+
+    overtaken(monkeypatch, *((worker, move) if first == "player" else (referee, time_out)))
+    (time_out if first == "player" else move)()
+
+    added = logged(referee, match)[match.seq :]
+    assert [(e["type"], e["actor"]["by"]) for e in added] == [
+        ("clock.credited", "server"),
+        ("move.made", "player"),
+    ]
+    assert referee.load(match.id).seats[0].bank_ms == 3000
 
 
 @contextlib.contextmanager
@@ -99,7 +135,7 @@ def test_a_cut_append_is_whole_or_absent_and_sending_again_settles_it(
     timeouts = timers.lane_key(partition_of(match.id), "timeouts")
 
     with cutting(redis_url, when) as url:
-        store = Store(url)
+        store = Store(url, clock=referee.store.clock)
         send = mover(Referee(store), keyring)
         with pytest.raises(redis.ConnectionError):
             send(*sent)

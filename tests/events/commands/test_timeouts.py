@@ -16,12 +16,14 @@ def beat(referee):
 
 
 def last_beat(referee, match, ms_ago):
-    referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - ms_ago)
+    referee.store.redis.set(
+        heartbeat_key(partition_of(match.id)), referee.store.clock.now() - ms_ago
+    )
 
 
 def job(referee, *matches, at=None):
     """Runs a job, and returns what it added to the last match's log."""
-    Jobs(referee, 20).timeouts({match.id: at or times.now() for match in matches})
+    Jobs(referee, 20).timeouts({match.id: at or referee.store.clock.now() for match in matches})
     return logged(referee, matches[-1])[matches[-1].seq :]
 
 
@@ -41,7 +43,7 @@ def test_the_default_move_is_played_once_however_often_the_job_runs(referee):
 def test_no_timeout_is_early_even_if_the_job_says_that_it_is_time(referee):
     match = aged(referee, 0, move_seconds=60)
     beat(referee)
-    assert job(referee, match, at=times.now() + 120_000) == []
+    assert job(referee, match, at=referee.store.clock.now() + 120_000) == []
 
 
 def test_every_overdue_reaction_is_taken_on_the_reaction_clock(referee):
@@ -91,7 +93,7 @@ def test_an_outage_is_credited_once_in_place_of_the_timeout(referee):
     beat(referee)
 
     job(referee, match)
-    [credit] = job(Referee(referee.store), match, at=times.now() + 120_000)
+    [credit] = job(Referee(referee.store), match, at=referee.store.clock.now() + 120_000)
 
     assert credit["type"] == "clock.credited"
     lost = times.millis(credit["data"]["to"]) - times.millis(credit["data"]["from"])

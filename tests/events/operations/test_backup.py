@@ -123,9 +123,8 @@ def test_a_restore_that_is_cut_short_keeps_the_service_off_until_it_is_run_again
     assert len(Referee(store).load(log.decode()[-26:]).restores) == 1
 
 
-def test_subscribers_go_on_after_a_restore_and_hear_of_no_lost_event(redis_url, clock, tmp_path):
-    referee = Referee(store := Store(redis_url, clock=clock))
-    file, saved = tmp_path / "backup", []
+def test_subscribers_go_on_after_a_restore_and_hear_of_no_lost_event(referee, clock, tmp_path):
+    store, file, saved = referee.store, tmp_path / "backup", []
     heard, failing = begun(referee), begun(referee)
     Listener(referee, failing=[failing.id]).news()
     retries = RetryQueue(store, "listener")

@@ -2,12 +2,14 @@ import pytest
 from redis.crc import key_slot
 
 from events import times
+from events.event import canonical
 from events.match import play
 from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
-from events.store import timers
-from events.store.event_store import MATCHES
+from events.store import Store, timers
+from events.store.event_store import MATCHES, Change, EventStore, StreamKind
 from events.store.keys import partition_of
+from events.store.referee import Referee
 from events.store.side_streams import SideStreams
 from tests.matches import (
     ADA,
@@ -23,7 +25,7 @@ from tests.matches import (
 
 
 def after(match, pick=0):
-    pending = PendingEvents(match.copy(), times.now())
+    pending = PendingEvents(match.copy(), match.at)
     answer(pending, pick)
     return pending
 
@@ -71,8 +73,8 @@ def test_a_clock_that_is_off_is_refused(referee, skew):
 
 
 @pytest.mark.parametrize("skew", [-3_600_000, 3_600_000])
-def test_a_referee_whose_clock_is_off_takes_that_of_redis(referee, monkeypatch, skew):
-    true_now = times.now
+def test_a_referee_whose_clock_is_off_takes_that_of_redis(redis_url, monkeypatch, skew):
+    referee, true_now = Referee(Store(redis_url)), times.now
     monkeypatch.setattr(times, "now", lambda: true_now() + skew)
     assert abs(started(referee).at - true_now()) < 60_000
 
@@ -126,8 +128,34 @@ def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
     assert slots == {key_slot(MATCHES.log_key(match.id).encode())}
 
 
+def test_a_log_of_release_1_which_has_no_hash_fields_is_appended_to(referee):
+    pending = in_memory(at=referee.store.clock.now())
+    for event in pending.events:
+        key = MATCHES.log_key(event["match"])
+        referee.store.redis.xadd(key, {"event": canonical(event)}, id=f"{event['seq']}-0")
+    other_head = in_memory(at=pending.at + 1, match_id=pending.match.id).match
+
+    assert append(referee, pending) == "repeated"
+    assert append(referee, after(other_head)) == "behind"
+    assert append(referee, after(pending.match)) == "appended"
+
+
+def test_a_second_kind_of_stream_has_logs_and_a_feed_of_its_own(referee):
+    others = EventStore(referee.store, StreamKind("other", log="others", feed="other-feed"))
+    events = in_memory(at=referee.store.clock.now()).events
+    change = Change(events[0]["match"], events, timers={})
+
+    assert others.append(change, referee.store.clock.now()).outcome == "appended"
+
+    assert list(others.read(change.stream_id)) == events
+    assert set(everything(referee)) == {
+        b"other-feed:{0}",
+        b"others:{0}:" + change.stream_id.encode(),
+    }
+
+
 def test_a_log_is_read_whole_across_pages(referee):
-    pending = in_memory(at=times.now())
+    pending = in_memory(at=referee.store.clock.now())
     while pending.match.seq < 1001:
         play.credit(pending, 0, 0)
     append(referee, pending)

@@ -3,7 +3,6 @@ from functools import partial
 
 import pytest
 
-from events import times
 from events.problem import Problem
 from events.store.event_store import MATCHES
 from events.store.keys import heartbeat_key, partition_of
@@ -96,7 +95,9 @@ def test_a_slow_move_is_paid_for_from_the_bank(referee, send):
 
 def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, send):
     match = aged(referee, 70_000, move_seconds=60, bank_seconds=300)
-    referee.store.redis.set(heartbeat_key(partition_of(match.id)), times.now() - 60_000)
+    referee.store.redis.set(
+        heartbeat_key(partition_of(match.id)), referee.store.clock.now() - 60_000
+    )
 
     after = send(match.id, ADA, first_decision(match).id, choices(match)[0]).match
 

@@ -5,17 +5,11 @@ import redis
 from structlog.testing import capture_logs
 
 from events.match import disputes, play
-from events.store import Store, outbox, subscribers
-from events.store.referee import Referee
+from events.store import outbox, subscribers
 from events.store.retry_queue import SET_ASIDE_AFTER
 from events.store.subscribers import Subscriber
 from tests.events.listener import Listener, begun, of
 from tests.matches import ADA, answer, append, eventually, in_memory, logged
-
-
-@pytest.fixture
-def referee(redis_url, clock):
-    return Referee(Store(redis_url, clock=clock))
 
 
 def test_the_outbox_names_the_rare_events_and_no_move(referee):

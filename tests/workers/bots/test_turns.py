@@ -32,7 +32,7 @@ FOR_EVER = 60_000
 
 def job(referee, match, run_ms=0):
     """Runs a job, and returns the moves made since `match`."""
-    Jobs(referee, 20).bots({match.id: times.now()}, run_ms)
+    Jobs(referee, 20).bots({match.id: referee.store.clock.now()}, run_ms)
     return [event for event in logged(referee, match, "move.made") if event["seq"] > match.seq]
 
 
@@ -88,7 +88,7 @@ def test_a_bot_is_given_its_seats_view(referee, staged):
 
 def test_a_run_holds_its_match_until_its_last_move(referee, staged):
     held = []
-    staged(lambda *_: held.append(due_at(referee, match) > times.now()))
+    staged(lambda *_: held.append(due_at(referee, match) > referee.store.clock.now()))
     match = started(referee, "bot:staged", "bot:staged")
 
     [only] = job(referee, match, run_ms=0)
