@@ -1,6 +1,6 @@
 """The cost of a turn against a floor, and what the size of a match or of the store does to it.
 
-python -m tests.benchmarks.speed [turns] [limits] [long] [large] [idle] [memory]
+python -m tests.benchmarks.speed [turns] [release1] [limits] [long] [large] [idle] [memory]
 """
 
 import socket
@@ -33,6 +33,7 @@ from tests.service.client import over_the_wire
 TURNS, ROUNDS = 1500, 7
 USUAL_MOVES = {"campaign-secrets": 110, "election-night": 220, "cubicles": 80}
 GAMES = registry.newest()
+RELEASE_1 = "3aca39c1a386df3a78527181ee47806923a5c3a4"
 
 
 class Bench:
@@ -133,6 +134,18 @@ def turns(stack):
             print(f"  {name}: {rate:.0f} turns a second, {percentiles(seconds)}")
 
 
+def release1(stack):
+    """Release 1 is taken from git, and runs on this checkout's packages."""
+    source = stack.enter_context(tempfile.TemporaryDirectory())
+    packed = subprocess.run(["git", "archive", RELEASE_1], capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", source], input=packed, check=True)
+    benches = Bench(stack), Bench(stack, PYTHONPATH=source)
+    assert benches[1].store.redis.hget("store", "format") == b"1", "that is not release 1"
+    for game in (registry.find(key, 1) for key in registry.keys()):
+        contenders = (lambda b=b, g=game: b.turns(b.players(g)) for b in benches)
+        compare(f"{game.key}, against release 1", *contenders)
+
+
 def limits(stack):
     on = {"HUSTINGS_RATE_LIMITS": "on", "HUSTINGS_TOKEN_RATE": "999999/10"}
     benches = Bench(stack, **on), Bench(stack)
@@ -197,6 +210,6 @@ def memory(stack):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("turns", "limits", "long", "large", "idle", "memory"):
+    for part in sys.argv[1:] or ("turns", "release1", "limits", "long", "large", "idle", "memory"):
         with ExitStack() as own:
             globals()[part](own)
