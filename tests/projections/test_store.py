@@ -1,6 +1,7 @@
 import orjson
 import pytest
 
+from projections import projector
 from projections.projector import projection
 from tests.projections.contents import contents
 from tests.service.client import SEED, next_to_move, play
@@ -115,3 +116,23 @@ def test_the_projections_hold_no_name_and_no_seed(hustings, busy):
     everything = str(contents(hustings.store))
     assert '"Ada"' not in everything
     assert hustings.referee.load(busy["id"]).terms.seed not in everything
+
+
+def test_an_error_in_one_match_is_tried_again_and_holds_up_no_other(
+    hustings, ada, clock, monkeypatch
+):
+    def failing(match):
+        return 1 / 0 if match.id == bad else projection(match)
+
+    monkeypatch.setattr(hustings.store, "partitions", range(1))
+    bad, good = (ada.create("me", "open")["id"] for _ in range(2))
+    with monkeypatch.context() as patch:
+        patch.setattr(projector, "projection", failing)
+        hustings.projector.catch_up()
+    assert [match["id"] for match in ada.matches()] == [good]
+
+    clock.ms += 250
+    hustings.projector.catch_up()
+
+    assert {match["id"] for match in ada.matches()} == {good, bad}
+    assert hustings.projections.retries.items() == set()

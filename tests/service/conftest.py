@@ -7,6 +7,7 @@ from service.app import create_app
 from service.local.own_redis import OwnRedis
 from service.settings import Settings
 from service.wiring import Hustings
+from tests.clock import ManualClock
 from tests.service.client import in_process, over_the_wire
 
 
@@ -29,6 +30,15 @@ def hustings(app):
     parts.store.redis.flushall()
     parts.projections._good_until = 0
     return parts
+
+
+@pytest.fixture
+def clock(hustings, monkeypatch):
+    """Stops the app's time, until the test moves it."""
+    clock = ManualClock()
+    monkeypatch.setattr(hustings.store, "clock", clock)
+    monkeypatch.setattr(hustings.referee.log, "_skew", {})
+    return clock
 
 
 @pytest.fixture
