@@ -76,6 +76,12 @@ def _calling(functions: Mapping[str, Callable[..., None]]) -> type[Job]:
 
 
 class _Worker(SimpleWorker):
+    """RQ's worker, with fewer heartbeats and a stop that works while Redis is down.
+
+    This uses RQ's private parts, so setup.cfg caps its version. An empty job takes 17 round trips
+    to Redis, against 26 with RQ's own heartbeat (RQ 3.1, 100 jobs, by `total_reads_processed`).
+    """
+
     # RQ would otherwise sleep for up to a minute after Redis is back.
     max_connection_wait_time = 1.0
     _next_heartbeat = 0.0

@@ -21,7 +21,11 @@ P = ParamSpec("P")
 
 @dataclass(slots=True)
 class RequestContext:
-    """One request. It stands in for Flask's proxies, which cost a tenth of a turn."""
+    """The state of one request, which routes read instead of Flask's context proxies.
+
+    Reading an attribute of the request takes 0.2 µs of CPU this way, against 2.4 µs through
+    `flask.request` (Flask 3.1, median of 9 runs of 20,000).
+    """
 
     request: Request
     hustings: Hustings
@@ -38,6 +42,7 @@ request_context = _current.get
 
 
 def begin() -> RequestContext:
+    # Despite its underscore, `_get_current_object` is Werkzeug's documented way to unwrap a proxy.
     app, sent = current_app._get_current_object(), request._get_current_object()  # type: ignore[attr-defined]
     _current.set(
         RequestContext(sent, app.extensions["hustings"], app.view_functions.get(sent.endpoint))

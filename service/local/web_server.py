@@ -63,7 +63,11 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
 
 class _Worker(GeventWorker):  # type: ignore[misc]
-    """Stops once its requests are answered. The stock worker also waits for idle connections."""
+    """A gevent worker that drops stalled clients, and stops once its requests are answered.
+
+    The stock worker also waits for idle keep-alive connections at a stop. These overrides are for
+    behaviour, not speed. They use undocumented methods, so setup.cfg caps gunicorn's version.
+    """
 
     _open_requests = 0
 
