@@ -64,7 +64,7 @@ def admit(context: RequestContext) -> None:
         rate = hustings.settings.token_rate if known else hustings.settings.address_rate
         context.allowance = hustings.limits.spend(rate, known.token_id if known else address())
         if context.allowance:
-            context.allowance.require("This token" if known else "This address, without a token,")
+            context.allowance.require("request", "" if known else "without a token")
     if token and not known:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
     if not token and "HTTP_AUTHORIZATION" in sent.environ:

@@ -28,7 +28,7 @@ def finish(response: Response) -> Response:
     add("Access-Control-Allow-Origin", "*")  # as there are no cookies
     add(tracing.REQUEST_ID, this.id)
     if this.allowance:
-        for name, count in zip(RATE_HEADERS, this.allowance, strict=True):
+        for name, count in zip(RATE_HEADERS, this.allowance[:3], strict=True):
             add(name, max(0, count))
     if "HTTP_ORIGIN" in request.environ:
         _open_to_pages(request, response)

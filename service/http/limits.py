@@ -1,4 +1,4 @@
-"""Rates and quotas, and the room that is left for new matches."""
+"""Rate limits, quotas, and the memory check for new matches."""
 
 import contextlib
 import hashlib
@@ -21,23 +21,31 @@ from service.settings import Rate, Settings
 # A stream that died with its process stops counting after this long.
 _STREAM_LEASE_SECONDS = 90
 _QUOTA_RETRY_SECONDS = 10
-_FULLEST = 0.9
+_MEMORY_THRESHOLD = 0.9
 
 
 class Allowance(NamedTuple):
-    """What is left of a rate in its present window."""
+    """What is left of a rate limit in its current window."""
 
     limit: int
     remaining: int
     reset_seconds: int
+    window_seconds: int
 
-    def require(self, whose: str) -> None:
+    def require(self, unit: str, scope: str = "") -> None:
+        """Raises `rate-limited` if the limit is exceeded. `unit` and `scope` say what it counts."""
         if self.remaining < 0:
-            detail = f"{whose} has used up its {self.limit}. Wait for `Retry-After` seconds."
+            allowed = f"{_counted(self.limit, unit)} {scope}".rstrip()
+            detail = (
+                f"Rate limit exceeded: {allowed} in {_counted(self.window_seconds, 'second')}. "
+                f"Try again in {_counted(self.reset_seconds, 'second')}."
+            )
             raise Problem("rate-limited", detail, retry_after=self.reset_seconds)
 
 
 class StreamLease(NamedTuple):
+    """An open stream's place in its caller's quota."""
+
     renew: Callable[[], None] = lambda: None
     release: Callable[[], None] = lambda: None
 
@@ -46,7 +54,7 @@ class Limits:
     def __init__(
         self, settings: Settings, projections: ProjectionStore, counts: Callable[[], Any]
     ) -> None:
-        """`counts` gives the Redis in which to count."""
+        """`counts` returns the Redis client that holds the counters."""
         self.on = settings.rate_limits == "on"
         self._settings, self._projections, self._counts = settings, projections, counts
 
@@ -55,16 +63,17 @@ class Limits:
         return self._counts()
 
     def require_memory(self) -> None:
-        """What is left is kept for the matches that are running."""
-        if self._projections.store.fullness(self._settings.memory_mb << 20) > _FULLEST:
-            detail = "The store is nearly full, so no new match is taken. Running ones go on."
+        """Raises `unavailable` if Redis is nearly full, to leave room for running matches."""
+        if self._projections.store.fullness(self._settings.memory_mb << 20) > _MEMORY_THRESHOLD:
+            detail = "The store is nearly full, so no match can be created. Running ones go on."
             raise Problem("unavailable", detail, retry_after=60)
 
     def quota(self, most: int) -> int:
+        """Returns `most`, or a number too large to reach if limits are off."""
         return most if self.on else LARGEST_INTEGER
 
     def spend(self, rate: Rate, whose: str) -> Allowance | None:
-        """Counts one use. A count that cannot be kept stops nobody."""
+        """Counts one use. Returns None, for no limit, if limits are off or Redis refuses writes."""
         if not self.on:
             return None
         window, into = divmod(time.time(), rate.seconds)
@@ -74,7 +83,7 @@ class Limits:
             used, _ = pipeline.incr(key).expire(key, rate.seconds + 1, nx=True).execute()
         except redis.ResponseError:
             return None
-        return Allowance(rate.most, rate.most - used, math.ceil(rate.seconds - into))
+        return Allowance(rate.most, rate.most - used, math.ceil(rate.seconds - into), rate.seconds)
 
     def require_room_for_a_match(self, player: str) -> None:
         most = self._settings.live_matches
@@ -83,6 +92,7 @@ class Limits:
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
 
     def lease_stream(self, whose: str) -> StreamLease:
+        """Counts one more open stream. Raises `rate-limited` if the caller has too many."""
         if not self.on:
             return StreamLease()
         key = f"proj:streams:{hashlib.sha256(whose.encode()).hexdigest()[:24]}"
@@ -108,8 +118,12 @@ class Limits:
         return StreamLease(renew, release)
 
 
+def _counted(number: int, unit: str) -> str:
+    return f"{number:,} {unit}{'' if number == 1 else 's'}"
+
+
 def network_of(address: str | None) -> str:
-    """One IPv6 subscriber has a whole /64."""
+    """Returns what an address is limited as: itself, or for IPv6 its /64 (one subscriber)."""
     try:
         found = ipaddress.ip_address(address or "")
     except ValueError:

@@ -3,8 +3,9 @@ from contextlib import suppress
 
 import pytest
 
+from events.problem import Problem
 from service.app import create_app
-from service.http.limits import network_of
+from service.http.limits import Allowance, network_of
 from service.settings import Settings
 from service.wiring import Hustings
 from tests.running import PATIENCE
@@ -147,3 +148,17 @@ def test_a_misspelling_suggests_the_right_word(ada, change, meant):
     refused = ada.post("/v1/matches", **wanted("me", "bot") | change).problem(422, "invalid")
     assert f"Did you mean `{meant}`?" in refused["detail"]
     assert "`status`" in ada.get("/v1/matches", statsu="playing").problem(422, "invalid")["detail"]
+
+
+def test_a_rate_limit_says_what_was_exceeded_and_when_to_try_again():
+    Allowance(5000, 0, 4, 10).require("request")
+    with pytest.raises(Problem) as refused:
+        Allowance(5000, -1, 4, 10).require("request")
+    assert refused.value.detail == (
+        "Rate limit exceeded: 5,000 requests in 10 seconds. Try again in 4 seconds."
+    )
+    with pytest.raises(Problem) as refused:
+        Allowance(1, -1, 1, 60).require("sign-up", "from this address")
+    assert refused.value.detail == (
+        "Rate limit exceeded: 1 sign-up from this address in 60 seconds. Try again in 1 second."
+    )
