@@ -35,10 +35,11 @@ class Event(TypedDict):
 
 
 def canonical(value: Any) -> bytes:
-    """RFC 8785, for plain values with ASCII keys, no floats, and integers below 2**53."""
+    """Returns RFC 8785 JSON. Values must have ASCII keys, no floats, and integers below 2**53."""
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 
 
 def hash_of(event: Event) -> str:
+    """Returns the SHA-256 of the event's canonical JSON, without its `hash` field."""
     fields = {name: value for name, value in event.items() if name != "hash"}
     return hashlib.sha256(canonical(fields)).hexdigest()

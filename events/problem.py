@@ -1,4 +1,4 @@
-"""Why a request was turned down, under a code that clients can rely on."""
+"""The error for a refused request, with a code that clients can rely on."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -31,7 +31,7 @@ Code = Literal[
 
 
 class Problem(Exception):
-    """`detail` says what to do about it; `more` holds the fields that its code adds."""
+    """A refused request. `detail` says what to do; `more` holds its code's extra fields."""
 
     def __init__(self, code: Code, detail: str, **more: Any) -> None:
         super().__init__(detail)
@@ -41,11 +41,12 @@ class Problem(Exception):
 
 
 def invalid(field: str, detail: str) -> Problem:
+    """Returns an `invalid` problem about one field."""
     return Problem("invalid", f"{field}: {detail}", errors={field: [detail]})
 
 
 def misshapen(error: ValidationError, under: str = "") -> Problem:
-    """Names each wrong field by its path, as in `seats.1.level`."""
+    """Returns an `invalid` problem that names each wrong field by path, as in `seats.1.level`."""
     errors = dict(islice(_flattened(error.messages, under), _MOST_ERRORS))
     detail = " ".join(f"{field}: {' '.join(said)}" for field, said in errors.items())
     return Problem("invalid", detail, errors=errors)
@@ -60,5 +61,5 @@ def _flattened(messages: Any, path: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def no_such_match() -> Problem:
-    """One reply for a match that is missing and one that is private."""
+    """Returns the same problem for a missing match and a private one, so neither is revealed."""
     return Problem("not-found", "There is no such match, or it is private. Check the id.")

@@ -14,11 +14,13 @@ def now() -> int:
 
 @lru_cache(maxsize=4096)
 def stamp(ms: int) -> str:
+    """Formats milliseconds since 1970 as RFC 3339."""
     return (_EPOCH + ms * _MILLISECOND).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
 @lru_cache(maxsize=256)
 def millis(text: str) -> int:
+    """Parses RFC 3339 into milliseconds since 1970."""
     return since_epoch(datetime.fromisoformat(text))
 
 

@@ -34,7 +34,7 @@ RESOURCES = (
 
 class _Resolver(SchemaResolver):
     def resolve_schema_dict(self, schema: Any) -> Any:
-        """A string names a component, even if marshmallow knows a game's dataclass by that name."""
+        """Treats a string as a component's name, even if a game has a dataclass of that name."""
         if isinstance(schema, str):
             return schema
         return super().resolve_schema_dict(schema)  # type: ignore[no-untyped-call]
@@ -45,6 +45,7 @@ class _Plugin(MarshmallowPlugin):
 
 
 def install(app: Flask) -> Api:
+    """Registers every route on the app."""
     app.config.update(
         API_TITLE="Hustings", API_VERSION=version("hustings"), OPENAPI_VERSION="3.1.0"
     )

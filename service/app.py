@@ -12,15 +12,15 @@ from service.wiring import Hustings
 
 
 def create_app(hustings: Hustings) -> Flask:
-    """Also starts the process's heartbeat and subscriber, which run until it is closed."""
+    """Builds the app, and starts the heartbeat and wake-ups, which run until `hustings` closes."""
     app = Flask("hustings", static_folder=None)
     app.url_map.strict_slashes = False
-    # One byte more, as a body of unknown length is cut off here without a word.
+    # Werkzeug silently truncates a chunked body here. The extra byte shows that it was too large.
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1
     app.extensions["hustings"] = hustings
     api.install(app)
     problems.install(app)
-    app.before_request(_receive)
+    app.before_request(_before_request)
     app.after_request(headers.finish)
     if proxies := hustings.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0)  # type: ignore[method-assign]
@@ -28,7 +28,7 @@ def create_app(hustings: Hustings) -> Flask:
     return app
 
 
-def _receive() -> None:
+def _before_request() -> None:
     context = begin()
     tracing.begin(context)
     admit(context)

@@ -8,8 +8,8 @@ from structlog.typing import EventDict, Processor
 
 from service.settings import Settings
 
-# These narrate every job and every start at the level "info".
-_CHATTY = ("rq", "rq.worker", "rq.job", "rq.queue", "gunicorn.error")
+# These log every job and every start at the level "info".
+_NOISY_LOGGERS = ("rq", "rq.worker", "rq.job", "rq.queue", "gunicorn.error")
 
 
 def configure(settings: Settings, part: str | None = None) -> None:
@@ -38,7 +38,7 @@ def configure(settings: Settings, part: str | None = None) -> None:
     )
     logging.basicConfig(handlers=[handler], level=level, force=True)
     if level > logging.DEBUG:
-        for name in _CHATTY:
+        for name in _NOISY_LOGGERS:
             logging.getLogger(name).addFilter(lambda record: record.levelno >= logging.WARNING)
 
 

@@ -17,6 +17,8 @@ class SettingsError(ValueError):
 
 
 class Rate(NamedTuple):
+    """A rate limit: at most `most` uses in each window of `seconds`."""
+
     most: int
     seconds: int
 
@@ -118,7 +120,7 @@ class Settings:
         return cls(**values)
 
     def environment(self) -> dict[str, str]:
-        """The variables from which another process reads these same settings."""
+        """Returns the environment variables that give another process these same settings."""
         return {each.metadata["variable"]: str(getattr(self, each.name)) for each in fields(self)}
 
 

@@ -9,12 +9,15 @@ from events.problem import Problem
 
 
 def rematch_id(parent_id: str) -> str:
-    """Follows from the parent's, so that everyone who asks arrives at the same match."""
+    """Derives the id from the parent's, so that everyone who asks gets the same rematch."""
     return parent_id[:2] + hashlib.sha256(f"rematch:{parent_id}".encode()).hexdigest()[:24]
 
 
 def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
-    """The same table with a new seed, where the last winner starts."""
+    """Returns the parent's terms with a new seed, and its winner in the starting seat.
+
+    Raises a Problem if the asker had no part in the parent, or it is not finished.
+    """
     before = parent.terms
     if parent.seat_of(asker) is None and asker != before.created_by:
         raise Problem("forbidden", "Only its players and its creator can ask for a rematch.")

@@ -1,4 +1,4 @@
-"""What may be logged of an exception from a match in play."""
+"""Describes an exception for the log without revealing a live match's secrets."""
 
 import traceback
 from pathlib import Path
@@ -12,12 +12,16 @@ _FRAMES = 4
 
 
 def described(error: BaseException) -> dict[str, str]:
-    """Its kind and place. A game's or a bot's message could name a hidden card, so not that."""
+    """Returns log fields for the error's type and location.
+
+    The message is included only for Redis errors and Problems, since a game's or a bot's could name
+    a hidden card.
+    """
     frames = traceback.extract_tb(error.__traceback__)[-_FRAMES:]
     places = [f"{'/'.join(Path(f.filename).parts[-2:])}:{f.lineno}" for f in frames]
-    told = {"error": type(error).__name__, "where": " > ".join(places)}
+    fields = {"error": type(error).__name__, "where": " > ".join(places)}
     if isinstance(error, Refusal):
-        told["rule"] = error.rule
+        fields["rule"] = error.rule
     if isinstance(error, redis.RedisError | Problem):
-        told["detail"] = str(error)
-    return told
+        fields["detail"] = str(error)
+    return fields

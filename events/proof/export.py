@@ -14,7 +14,7 @@ FORMAT = "hustings-log"
 
 
 def players(match: Match, events: Iterable[Event]) -> list[str]:
-    """The id of everyone whom the log mentions."""
+    """Returns the id of every player that the log mentions."""
     named = [match.terms.created_by, *(seat.player for seat in match.terms.seats)]
     named += [event["data"].get("player") for event in events]
     return list(dict.fromkeys(filter(None, named)))

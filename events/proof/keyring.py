@@ -1,4 +1,4 @@
-"""The server's signing keys: files outside Redis, of which the newest signs."""
+"""The server's signing keys, kept in files outside Redis. The newest one signs."""
 
 import base64
 import hashlib
@@ -26,6 +26,8 @@ def thumbprint(x: str) -> str:
 
 
 class Key:
+    """An Ed25519 signing key. `jwk` is its public half."""
+
     def __init__(self, secret: bytes) -> None:
         self._signer = SigningKey(secret)
         x = base64url(bytes(self._signer.verify_key))
@@ -48,13 +50,13 @@ def _new_secret() -> str:
 
 
 class Keyring:
-    """`folder/N.key` holds key N's 32 secret bytes, in hex."""
+    """The keys in a folder, where `N.key` holds key N's 32 secret bytes in hex."""
 
     def __init__(self, folder: Path, secrets: list[str] | None = None) -> None:
         """Adds `secrets` to the folder, and makes a first key if there is still none."""
         self._folder = folder
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._adopt(secrets or [])
+        self._add_missing(secrets or [])
         if not self._files():
             self._create(1, _new_secret())
         self._keys: list[Key] = []
@@ -67,21 +69,21 @@ class Keyring:
 
     def rotate(self) -> Key:
         """Adds a key, with which every process on this folder signs from now on."""
-        self._adopt([_new_secret()])
+        self._add_missing([_new_secret()])
         return self.current
 
     def secrets(self) -> list[str]:
+        """Returns every secret key in hex, oldest first."""
         return [file.read_text().strip() for file in self._files()]
 
-    def _adopt(self, secrets: list[str]) -> None:
-        """Adds those of these keys that it lacks."""
+    def _add_missing(self, secrets: list[str]) -> None:
         for secret in secrets:
             while secret not in self.secrets():
                 self._create(max((int(file.stem) for file in self._files()), default=0) + 1, secret)
         self._read_at = 0
 
     def public(self) -> list[Json]:
-        """Retired keys too, newest first: old receipts must still verify."""
+        """Returns the public keys, newest first. Retired ones stay, so old receipts verify."""
         return [key.jwk for key in reversed(self._refresh())]
 
     def _refresh(self) -> list[Key]:
@@ -97,7 +99,7 @@ class Keyring:
         return sorted(numbered, key=lambda file: int(file.stem))
 
     def _create(self, number: int, secret: str) -> None:
-        """Appears whole or not at all, and the first of several starting processes wins."""
+        """Writes a key file atomically. If another process has written it first, that one stays."""
         with tempfile.NamedTemporaryFile("w", dir=self._folder) as partial:
             partial.write(secret + "\n")
             partial.flush()

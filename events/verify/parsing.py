@@ -20,12 +20,12 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 
 
 class Unreadable(Exception):
-    """No verdict can be given: the file is cut, foreign, too large or of an unknown version."""
+    """The file cannot be checked: it is cut off, too large, or of an unknown format or version."""
 
 
 @dataclass(frozen=True)
 class Export:
-    """Nothing in it has been checked but its outline."""
+    """A parsed export. Only its structure has been checked."""
 
     match: str
     players: dict[str, str]
@@ -35,13 +35,14 @@ class Export:
 
 
 def read_export(file: IO[bytes]) -> Export:
+    """Parses an export, which may be gzipped. Raises Unreadable."""
     values = _values(file)
     line, first = next(values, (1, None))
     header = _header(line, first)
     events: list[Json] = []
     for line, value in values:
         if not isinstance(value, dict):
-            raise Unreadable(f"Line {line} is no event: it is not a JSON object.")
+            raise Unreadable(f"Line {line} is not an event: it is not a JSON object.")
         if value.keys() == {"head"} and isinstance(value["head"], dict):
             for extra, _ in values:
                 raise Unreadable(f"Line {extra} follows the signed head. A file holds one match.")
@@ -52,12 +53,12 @@ def read_export(file: IO[bytes]) -> Export:
 
 
 def read_receipts(file: IO[bytes]) -> list[Json]:
-    """Bare receipts, or the replies that they came in."""
+    """Parses bare receipts, or the replies that they came in. Raises Unreadable."""
     receipts = []
     for line, value in _values(file):
         found = value.get("receipt", value.get("head", value)) if isinstance(value, dict) else None
         if not (isinstance(found, dict) and {"match", "signature"} <= found.keys()):
-            raise Unreadable(f"Line {line} is no receipt, and no reply that holds one.")
+            raise Unreadable(f"Line {line} is not a receipt, or a reply that holds one.")
         receipts.append(found)
     if not receipts:
         raise Unreadable("Line 1: the file holds no receipt.")
@@ -65,9 +66,10 @@ def read_receipts(file: IO[bytes]) -> list[Json]:
 
 
 def read_keys(file: IO[bytes]) -> list[Any]:
+    """Parses a saved reply of /v1/keys. Raises Unreadable."""
     line, value = next(_values(file), (1, None))
     if not (isinstance(value, dict) and isinstance(value.get("keys"), list)):
-        raise Unreadable(f"Line {line} is no key set. Save the reply of /v1/keys.")
+        raise Unreadable(f"Line {line} is not a key set. Save the reply of /v1/keys.")
     return list(value["keys"])
 
 
@@ -76,7 +78,7 @@ def _header(line: int, header: Any) -> Json:
         raise Unreadable("Line 1: the file is empty.")
     if not isinstance(header, dict) or header.get("format") != export.FORMAT:
         refused = isinstance(header, dict) and "code" in header and "detail" in header
-        why = f"an error from a server: {header['detail']!s:.200}" if refused else "no export."
+        why = f"an error from a server: {header['detail']!s:.200}" if refused else "not an export."
         raise Unreadable(f"Line {line} is {why} An export starts with a `{export.FORMAT}` header.")
     if header.get("version") not in KNOWN_VERSIONS:
         raise Unreadable(
@@ -85,12 +87,12 @@ def _header(line: int, header: Any) -> Json:
         )
     for name, kind in (("match", str), ("players", dict), ("keys", list)):
         if not isinstance(header.get(name), kind):
-            raise Unreadable(f"Line {line}: the header's `{name}` is missing or misshapen.")
+            raise Unreadable(f"Line {line}: the header's `{name}` is missing or malformed.")
     return header
 
 
 def _values(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
-    """Each JSON value with its first line, in any layout. A list counts as its items."""
+    """Yields each JSON value with its line number, in any layout. A list yields its items."""
     text, decoder = (
         _text(file),
         json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number),
@@ -115,13 +117,13 @@ def _values(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
 
 
 def _number(text: str) -> float:
-    """1.0 and 1 have the same canonical form."""
+    """Parses 1.0 as 1, since they have the same canonical form."""
     number = float(text)
     return int(number) if number.is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    """Two readers could take different copies of a repeated field."""
+    """Builds an object, refusing a repeated field: parsers differ on which copy counts."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
         raise ValueError("an object has the same field twice.")
@@ -136,7 +138,7 @@ def _text(file: IO[bytes]) -> str:
         except (OSError, EOFError, zlib.error):
             raise Unreadable("The gzip file is cut off or damaged.") from None
     if len(raw) > LARGEST_FILE:
-        raise Unreadable(f"The file is over {LARGEST_FILE >> 20} MB, packed or unpacked.")
+        raise Unreadable(f"The file is over {LARGEST_FILE >> 20} MB, compressed or not.")
     encoding = json.detect_encoding(raw)
     try:
         return raw.decode(encoding)

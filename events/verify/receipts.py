@@ -1,4 +1,4 @@
-"""Holds a receipt against the log that it speaks of."""
+"""Checks a receipt against its match's log."""
 
 import base64
 from collections.abc import Callable, Iterable
@@ -17,7 +17,7 @@ from games.shapes import Json, load_move
 
 Finding = Literal["agrees", "contradicts", "unsigned", "other-match"]
 Keys = dict[str, VerifyKey]
-# An event by its `seq`, with the match as it left it.
+# Looks up an event by its `seq`, together with the match just after it.
 Place = Callable[[int], tuple[Event, Match] | None]
 
 
@@ -27,7 +27,7 @@ class Check(NamedTuple):
 
 
 def public_keys(jwks: Iterable[Any]) -> Keys:
-    """By their thumbprints, whatever `kid` they claim. What is no Ed25519 key is passed over."""
+    """Returns the valid Ed25519 keys by thumbprint, ignoring the `kid` that they claim."""
     keys = {}
     for jwk in jwks:
         with suppress(KeyError, TypeError, ValueError):
@@ -36,6 +36,7 @@ def public_keys(jwks: Iterable[Any]) -> Keys:
 
 
 def signature_fault(receipt: Json, keys: Keys) -> str | None:
+    """Returns what is wrong with the signature, as the end of a sentence, or None."""
     key = keys.get(str(receipt.get("key_id")))
     if key is None:
         return "is signed with a key that is not among the server's"
@@ -48,6 +49,7 @@ def signature_fault(receipt: Json, keys: Keys) -> str | None:
 
 
 def check(receipt: Json, match: Match, keys: Keys, place: Place) -> Check:
+    """Returns whether the receipt is validly signed and agrees with the log, and why."""
     if fault := signature_fault(receipt, keys):
         return Check("unsigned", f"The receipt {fault}, so it proves nothing.")
     if receipt.get("match") != match.id:

@@ -1,4 +1,4 @@
-"""Decides a logged event again, from the match before it. A sound event comes out the same."""
+"""Replays a logged event under the rules. A sound event comes out exactly the same."""
 
 import re
 from collections.abc import Callable
@@ -20,16 +20,19 @@ _HEX_32_BYTES = re.compile("[0-9a-f]{64}")
 
 
 class Unsound(Exception):
-    """Why an event cannot be what an honest referee recorded."""
+    """An event cannot be what an honest referee recorded. The message says why."""
 
 
 def unstarted(created: Event) -> Match:
-    """The match before its first event. Raises UnknownGame for rules that are not here."""
+    """Returns the match before its first event. Raises UnknownGame if its rules are missing."""
     return Match(created["match"], Terms.read(created["data"]))
 
 
 def redecide(pending: PendingEvents, event: Event) -> None:
-    """Adds the event to the draft's match, or raises Unsound and leaves that match spoiled."""
+    """Replays the event on the pending match.
+
+    Raises Unsound if the result differs from the log. The match must not be used after that.
+    """
     match = pending.match
     if pending.at != millis(event["at"]):
         raise Unsound("It is dated before the event that it follows.")
@@ -135,7 +138,7 @@ def _require_play(match: Match, seat: Any) -> None:
 
 
 def _difference(path: str, logged: Any, right: Any) -> tuple[str, Any, Any]:
-    """The first place where two values part. What was decided comes before what follows from it."""
+    """Returns the path and both values of the first difference, skipping the derived `hash`."""
     parts: list[tuple[Any, Any, Any]] = []
     if isinstance(logged, dict) and isinstance(right, dict):
         parts = [(k, logged.get(k), right.get(k)) for k in right | logged if k != "hash"]

@@ -1,4 +1,4 @@
-"""Goes through an export from its first event, and says what holds."""
+"""Verifies an export from its first event, and reports what that proves."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,13 +16,20 @@ from games.protocol import counted
 from games.registry import UnknownGame
 from games.shapes import Json
 
-# What a file that is not of our making can set off inside the rules.
-_MISSHAPEN = (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError)
+# What the rules can raise when a file holds data of the wrong shape.
+_MALFORMED_DATA_ERRORS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
 
 
 @dataclass
 class Report:
-    """`bad_seq` and `why` are the first fault. Only a sound log has anything `proved`."""
+    """The outcome. `bad_seq` and `why` give the first fault; only a sound log has `proved`."""
 
     match: str
     events: int
@@ -35,22 +42,26 @@ class Report:
 
 
 def verify(export: Export, keys: list[Any] | None = None, receipts: Sequence[Json] = ()) -> Report:
-    """`keys` are those that the reader trusts. Raises Unreadable for what is too new to judge."""
+    """Checks an export, and any receipts of its match, against the rules and the trusted `keys`.
+
+    Without `keys`, it uses those that the file lists. Raises Unreadable if the log is too new for
+    this release.
+    """
     report = Report(export.match, len(export.events), signer_checked=keys is not None)
     own = [receipt for receipt in receipts if receipt.get("match") == export.match]
-    walk = _Walk(export, public_keys(export.keys if keys is None else keys), own)
+    verifier = _Verifier(export, public_keys(export.keys if keys is None else keys), own)
     try:
-        match = walk.to_the_end()
+        match = verifier.run()
     except Unsound as fault:
-        report.sound, report.bad_seq, report.why = False, walk.seq, str(fault)
+        report.sound, report.bad_seq, report.why = False, verifier.seq, str(fault)
         return report
     report.proved = _proved(export, match, own, report.signer_checked)
     report.not_proved = _not_proved(match, own, report.signer_checked)
     return report
 
 
-class _Walk:
-    """`seq` is the event under examination."""
+class _Verifier:
+    """Checks the events in order. `seq` is the one being checked."""
 
     def __init__(self, export: Export, keys: Keys, receipts: Sequence[Json]) -> None:
         self.seq = 1
@@ -61,17 +72,17 @@ class _Walk:
             seq = receipt.get("seq")
             self._receipts[seq if type(seq) is int and 0 < seq < beyond else beyond].append(receipt)
 
-    def to_the_end(self) -> Match:
+    def run(self) -> Match:
         match: Match | None = None
         for seq, fields in enumerate(self._export.events, 1):
             self.seq, event = seq, cast(Event, fields)
             try:
                 self._check_link(event, match.hash if match else NO_HASH)
-                match = match or _opened(event)
+                match = match or _initial_match(event)
                 redecide(PendingEvents(match, millis(event["at"])), event)
                 self._check_receipts(match, event)
-            except _MISSHAPEN as error:
-                raise Unsound(f"It is misshapen ({type(error).__name__}: {error!s:.80}).") from None
+            except _MALFORMED_DATA_ERRORS as error:
+                raise Unsound(f"It is malformed ({type(error).__name__}: {error!s:.80}).") from None
         if match is None:
             raise Unsound("The event is missing: the log is empty.")
         self._check_head(match)
@@ -116,7 +127,7 @@ class _Walk:
             raise Unsound("The signed head is of another log: this one has been rewritten.")
 
 
-def _opened(created: Event) -> Match:
+def _initial_match(created: Event) -> Match:
     if created["type"] != "match.created":
         raise Unsound("A log starts with `match.created`.")
     if created["data"]["chance"] != chance.RECIPE:

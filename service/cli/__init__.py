@@ -1,4 +1,4 @@
-"""The `hustings` command. A command imports what it needs when it runs, so that all start fast."""
+"""The `hustings` command. Each subcommand imports what it needs when it runs, to start fast."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""Bots against bots."""
+"""The `arena` command, which plays bots against each other."""
 
 import json
 import os
@@ -50,15 +50,15 @@ def arena(
     from workers.bots.arena import Arena, BadEntrant
     from workers.bots.scores import scores
 
-    # Last, so that a file in this folder cannot stand in for a part of Hustings.
+    # Appended last, so that a file in the current folder cannot shadow a module of Hustings.
     sys.path.append(str(Path.cwd()))
-    run, outcomes = Arena(options=dict(map(_option, options)), **rest), []
+    run, outcomes = Arena(options=dict(map(_parse_option, options)), **rest), []
     try:
         run.check()
         if run.save:
             run.save.mkdir(parents=True, exist_ok=True)
         with ProcessPoolExecutor(
-            min(matches, jobs or os.cpu_count() or 1), initializer=_quiet
+            min(matches, jobs or os.cpu_count() or 1), initializer=_redirect_stdout
         ) as pool:
             played = pool.map(run.play, range(matches), chunksize=1 + matches // 500)
             with progress("Playing", matches) as advance:
@@ -70,15 +70,15 @@ def arena(
     except (BadSetup, UnknownGame, BadEntrant, OSError) as error:
         raise click.ClickException(printable(str(error))) from None
     found = {"game": run.game, "seed": run.seed, **scores(run.levels, outcomes)}
-    click.echo(json.dumps(found)) if as_json else _tell(found)
+    click.echo(json.dumps(found)) if as_json else _print_scores(found)
 
 
-def _quiet() -> None:
-    """What an author's bot prints must not get into the results."""
+def _redirect_stdout() -> None:
+    """Sends whatever a custom bot prints to standard error, to keep it out of the results."""
     sys.stdout = sys.stderr
 
 
-def _option(text: str) -> tuple[str, Any]:
+def _parse_option(text: str) -> tuple[str, Any]:
     name, _, value = text.partition("=")
     try:
         return name, json.loads(value.lower() or "true")
@@ -86,7 +86,7 @@ def _option(text: str) -> tuple[str, Any]:
         return name, value
 
 
-def _tell(found: dict[str, Any]) -> None:
+def _print_scores(found: dict[str, Any]) -> None:
     width = max(map(len, found["levels"]))
     say(f"{found['game']}: {found['matches']} matches, {found['draws']} drawn")
     rows = zip(*(found[part] for part in ("levels", "wins", "shares", "intervals")), strict=True)

@@ -14,7 +14,7 @@ import click
 
 from service.cli.terminal import printable, progress, say
 
-_TRIES, _PATIENCE_SECONDS = 5, 60
+_TRIES, _TIMEOUT_SECONDS = 5, 60
 _LARGEST_REPLY = 64 * 1024 * 1024
 
 
@@ -48,7 +48,7 @@ def export(folder: Path, server: str, token: str | None, **filters: str | None) 
 
 
 def _saved_seq(folder: Path, match: str) -> int:
-    """A dispute can lengthen the log of a match that is over."""
+    """Returns the saved export's last seq, or 0. A dispute can extend a finished match's log."""
     try:
         last = (folder / f"{match}.jsonl").read_bytes().rstrip().rpartition(b"\n")[2]
         return int(json.loads(last)["head"]["seq"])
@@ -61,39 +61,41 @@ class _Server:
         self._url, self._token = url.rstrip("/"), token
 
     def finished(self, filters: dict[str, str]) -> Iterator[tuple[str, int]]:
+        """Yields the id and last seq of each finished match that passes the filters."""
         query = {**filters, "status": "finished", "limit": "500"}
         while query.get("cursor", True):
             try:
                 page = json.loads(self.get(f"/v1/matches?{urlencode(query)}"))
                 found = [(item["id"], int(item["seq"])) for item in page["items"]]
-                # An id becomes a file's name.
+                # Ids become file names, so they must be safe as paths.
                 if not all(re.fullmatch("[0-9a-z]{1,64}", match) for match, _ in found):
                     raise ValueError
                 query["cursor"] = page["next"]
             except (ValueError, LookupError, TypeError):
-                raise click.ClickException(f"{self._url} does not answer as Hustings.") from None
+                raise click.ClickException(f"{self._url} is not a Hustings server.") from None
             yield from found
 
     def get(self, path: str) -> bytes:
+        """Returns the body at `path`, retrying temporary failures."""
         failures = 0
         while True:
             try:
                 return self._get(path)
             except HTTPError as error:
                 why, wait = _detail(error), error.headers.get("Retry-After", "")
-                # A rate limit only sets the pace, and is no failure.
+                # A rate limit is not a failure, 502 to 504 are retried, and the rest are final.
                 failures += {429: 0, 502: 1, 503: 1, 504: 1}.get(error.code, _TRIES)
             except (OSError, HTTPException, ValueError) as error:
                 why, wait, failures = str(getattr(error, "reason", error)), "", failures + 1
             if failures >= _TRIES:
                 raise click.ClickException(printable(f"Cannot read {self._url}{path}: {why}"))
-            time.sleep(min(_PATIENCE_SECONDS, int(wait)) if wait.isdecimal() else 0.5)
+            time.sleep(min(_TIMEOUT_SECONDS, int(wait)) if wait.isdecimal() else 0.5)
 
     def _get(self, path: str) -> bytes:
         request = Request(self._url + path)
         if self._token:
             request.add_unredirected_header("Authorization", f"Bearer {self._token.strip()}")
-        with urlopen(request, timeout=_PATIENCE_SECONDS) as reply:
+        with urlopen(request, timeout=_TIMEOUT_SECONDS) as reply:
             body: bytes = reply.read(_LARGEST_REPLY)
             if reply.length or reply.read(1):
                 raise HTTPException("the reply is cut off, or too large")

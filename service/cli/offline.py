@@ -34,8 +34,8 @@ def verify(
     """
     from events.verify import parsing, report
 
-    trusted = _needed(keys, parsing.read_keys) if keys else None
-    receipts = [each for name in receipt for each in _needed(name, parsing.read_receipts)]
+    trusted = _read_or_exit(keys, parsing.read_keys) if keys else None
+    receipts = [each for name in receipt for each in _read_or_exit(name, parsing.read_receipts)]
     statuses, matches = {0}, set()
     for name in files:
         try:
@@ -51,10 +51,10 @@ def verify(
         if as_json:
             click.echo(json.dumps({"file": name, **asdict(found)}))
         else:
-            _tell(name, found, in_full=len(files) == 1)
-    if strays := sum(str(each["match"]) not in matches for each in receipts):
-        say(f"Not checked, as they are of other matches: {strays} of the receipts.", err=True)
-        statuses.add(UNREADABLE if strays == len(receipts) else 0)
+            _print_report(name, found, in_full=len(files) == 1)
+    if unmatched := sum(str(each["match"]) not in matches for each in receipts):
+        say(f"Not checked, as they are of other matches: {unmatched} of the receipts.", err=True)
+        statuses.add(UNREADABLE if unmatched == len(receipts) else 0)
     sys.exit(UNSOUND if UNSOUND in statuses else max(statuses))
 
 
@@ -62,27 +62,27 @@ def verify(
 @click.argument("file")
 @click.option("--as", "viewer", default="referee", metavar="SEAT", help="Or `spectator`.")
 def replay(file: str, viewer: str) -> None:
-    """Tell an exported match move by move, with nothing hidden unless --as is given."""
+    """Print an exported match move by move, with nothing hidden unless --as is given."""
     from events.event import Event
     from events.match import Match
     from events.verify import parsing, report
     from projections import narration, views
 
-    export = _needed(file, parsing.read_export)
+    export = _read_or_exit(file, parsing.read_export)
     try:
         found = report.verify(export)
     except parsing.Unreadable as error:
-        _give_up(file, error)
+        _exit_unreadable(file, error)
     events = cast(list[Event], export.events[: found.bad_seq - 1 if found.bad_seq else None])
     if events:
         match = Match.replayed(events)
-        names, eyes = (
+        names, seen_by = (
             narration.seat_names(match, export.players),
             _viewer(viewer, len(match.seats)),
         )
         say(f"{match.game.title}, {events[0]['at'][:10]}: {', '.join(names)}")
         for event in events:
-            text = views.served(match, event, eyes, names)["text"]
+            text = views.served(match, event, seen_by, names)["text"]
             say(f"{event['seq']:>5}  {event['at'][11:19]}  {text}")
     if not found.sound:
         say(f"{file}: NOT SOUND at seq {found.bad_seq}. {found.why}", err=True)
@@ -96,7 +96,7 @@ def _viewer(text: str, seats: int) -> Viewer:
     return cast("Viewer", viewers[text])
 
 
-def _tell(name: str, found: Report, *, in_full: bool) -> None:
+def _print_report(name: str, found: Report, *, in_full: bool) -> None:
     if not found.sound:
         say(f"{name}: NOT SOUND at seq {found.bad_seq}. {found.why}")
     elif not in_full:
@@ -118,15 +118,15 @@ def _read(name: str, reader: Callable[[IO[bytes]], T]) -> T:
         raise Unreadable(f"{error.strerror}.") from None
 
 
-def _needed(name: str, reader: Callable[[IO[bytes]], T]) -> T:
+def _read_or_exit(name: str, reader: Callable[[IO[bytes]], T]) -> T:
     from events.verify.parsing import Unreadable
 
     try:
         return _read(name, reader)
     except Unreadable as error:
-        _give_up(name, error)
+        _exit_unreadable(name, error)
 
 
-def _give_up(name: str, error: Exception) -> NoReturn:
+def _exit_unreadable(name: str, error: Exception) -> NoReturn:
     say(f"{name}: cannot be read. {error}", err=True)
     sys.exit(UNREADABLE)

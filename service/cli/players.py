@@ -34,7 +34,7 @@ def add(name: str, arbiter: bool, data: str | None) -> None:
 @click.argument("name")
 @data_option
 def token(name: str, data: str | None) -> None:
-    """Issue a token to a player who has lost theirs. Their other tokens stay good."""
+    """Issue a token to a player who has lost theirs. Their other tokens stay valid."""
     with _accounts(data) as accounts:
         click.echo(json.dumps(accounts.reissue(name)))
 
@@ -43,7 +43,7 @@ def token(name: str, data: str | None) -> None:
 @click.argument("name")
 @data_option
 def disable(name: str, data: str | None) -> None:
-    """Revoke all of a player's tokens. Their matches go on by the clock."""
+    """Revoke all of a player's tokens. Their matches go on, with their turns timing out."""
     with _accounts(data) as accounts:
         click.echo(json.dumps(accounts.disable(name)))
 

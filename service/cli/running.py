@@ -100,34 +100,35 @@ def _environment(settings: Settings) -> dict[str, str]:
 
 
 def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], bool]:
+    """Returns a check that prints the welcome, and returns True, once /health answers 200."""
     import structlog
 
     from service.local.listener import health, url_of
 
-    patience = time.monotonic() + SLOW_START
+    warn_at = time.monotonic() + SLOW_START
 
     def announce() -> bool:
-        nonlocal patience
+        nonlocal warn_at
         status, body = health(listener)
         if status == 200:
             structlog.get_logger().info("Started", data=str(settings.data))
             click.echo(_welcome(url_of(listener)))
-        elif time.monotonic() > patience:
+        elif time.monotonic() > warn_at:
             structlog.get_logger().warning("Not ready yet", health=body)
-            patience = time.monotonic() + SLOW_START
+            warn_at = time.monotonic() + SLOW_START
         return status == 200
 
     return announce
 
 
 def _welcome(url: str) -> str:
-    tries = [f"curl {url}/v1/games"]
+    examples = [f"curl {url}/v1/games"]
     if EXAMPLE.is_file():
         path = EXAMPLE.relative_to(Path.cwd()) if EXAMPLE.is_relative_to(Path.cwd()) else EXAMPLE
-        tries.append(f"python3 {shlex.quote(str(path))} {url}")
+        examples.append(f"python3 {shlex.quote(str(path))} {url}")
     lines = [
         f"ready on {url}",
         "",
         "Open that address to play. Ctrl-C stops it. In another terminal, try:",
     ]
-    return "\n".join([*lines, *(f"  {command}" for command in tries)])
+    return "\n".join([*lines, *(f"  {command}" for command in examples)])

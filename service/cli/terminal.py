@@ -1,4 +1,4 @@
-"""What commands write for people: text that cannot drive a terminal, and progress bars."""
+"""Terminal output: text with its control codes escaped, and progress bars."""
 
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -10,7 +10,7 @@ _JOINERS = "\u200c\u200d"
 
 
 def printable(text: str) -> str:
-    """Control codes, line breaks and direction overrides become visible escapes."""
+    """Returns the text with control codes, line breaks and direction overrides escaped."""
     if text.isprintable():
         return text
     return "".join(
@@ -22,12 +22,13 @@ def printable(text: str) -> str:
 
 
 def say(line: str, *, err: bool = False) -> None:
+    """Prints one line, escaped so that users' text cannot control the terminal."""
     click.echo(printable(line).encode(), err=err)
 
 
 @contextmanager
 def progress(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    """A bar on standard error. Call what it gives with each number of steps done."""
+    """Shows a progress bar on standard error. Yields a function that advances it by some steps."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

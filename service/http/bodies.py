@@ -20,6 +20,7 @@ def too_large() -> Problem:
 
 
 def raw(request: Request) -> bytes:
+    """Returns the body's bytes. Raises a Problem if it is too large or arrives too slowly."""
     slow = Problem("malformed", f"The body did not arrive within {SLOWEST_BODY_SECONDS} s.")
     with gevent.Timeout(SLOWEST_BODY_SECONDS, slow):
         body = request.get_data()
@@ -29,7 +30,7 @@ def raw(request: Request) -> bytes:
 
 
 def json_object(request: Request) -> Json:
-    """No body at all counts as `{}`."""
+    """Returns the body as a JSON object, `{}` if it is empty. Otherwise raises a Problem."""
     body = raw(request)
     if not body.strip():
         return {}

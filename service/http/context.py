@@ -1,4 +1,4 @@
-"""What a route works with: the service's parts, who is calling, and the shape of a reply."""
+"""The current request's context: the service, the caller, and helpers that build replies."""
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
@@ -42,6 +42,7 @@ request_context = _current.get
 
 
 def begin() -> RequestContext:
+    """Creates the context of the current request."""
     # Despite its underscore, `_get_current_object` is Werkzeug's documented way to unwrap a proxy.
     app, sent = current_app._get_current_object(), request._get_current_object()  # type: ignore[attr-defined]
     _current.set(
@@ -51,11 +52,16 @@ def begin() -> RequestContext:
 
 
 def parts() -> Hustings:
+    """Returns the service that is handling the current request."""
     return request_context().hustings
 
 
 def admit(context: RequestContext) -> None:
-    """A bad token is refused even where none is needed, so that it never passes for a spectator."""
+    """Identifies the caller and applies the rate limit.
+
+    Raises `rate-limited` or `unauthenticated`. A bad token is refused even where none is needed, so
+    that its sender is never silently treated as a spectator.
+    """
     sent, hustings, token = context.request, context.hustings, bearer()
     if sent.method == "OPTIONS" or sent.path == "/metrics":
         return
@@ -72,21 +78,24 @@ def admit(context: RequestContext) -> None:
 
 
 def bearer() -> str:
+    """Returns the request's bearer token, or an empty string."""
     header: str = request_context().request.environ.get("HTTP_AUTHORIZATION", "")
     scheme, _, token = header.strip().partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
 def address() -> str:
+    """Returns the client's address, as rate limits count it."""
     return network_of(request.remote_addr)
 
 
 def claim() -> IdempotencyClaim | None:
-    """This request's hold on its idempotency key, if it has one."""
+    """Returns this request's claim on its idempotency key, if it sent one."""
     return request_context().claim
 
 
 def caller() -> Caller:
+    """Returns the authenticated caller. Raises `unauthenticated` if there is none."""
     found = request_context().caller
     if found is None:
         detail = "Send `Authorization: Bearer TOKEN`. POST /v1/players gives you a token."
@@ -95,7 +104,7 @@ def caller() -> Caller:
 
 
 def visitor() -> str | None:
-    """The calling player, or None for anyone without a token."""
+    """Returns the calling player's id, or None if the request has no token."""
     known = request_context().caller
     return known.player if known else None
 
@@ -106,7 +115,10 @@ def is_arbiter() -> bool:
 
 
 def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
-    """Goes above `arguments`, so that a missing token is named before a wrong field."""
+    """Makes a route require a token, and honour `Idempotency-Key` on a POST.
+
+    Put it above `arguments`, so that a missing token is reported before a wrong field.
+    """
     retried = not getattr(route, "without_retries", False)
 
     @wraps(route)
@@ -124,19 +136,19 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
 
 
 def without_retries(route: Callable[P, Response]) -> Callable[P, Response]:
-    """Goes below `signed_in`, on a route whose reply must not be kept."""
+    """Makes a route ignore `Idempotency-Key`, so no reply is stored. Put it below `signed_in`."""
     vars(route)["without_retries"] = True
     return route
 
 
 def tagged(route: Callable[P, Response]) -> Callable[P, Response]:
-    """Its replies have an `ETag`."""
+    """Gives a route's replies an `ETag`."""
     vars(route)["tagged"] = True
     return route
 
 
 def reply(body: Any, status: int = 200, location: str | None = None) -> Response:
-    """Skips the reply's schema, which costs more than the route. Tests hold replies to the spec."""
+    """Returns a JSON response. For speed it skips the schema; tests hold replies to the spec."""
     response = Response(orjson.dumps(body), status, content_type="application/json")
     if location:
         response.headers["Location"] = location
@@ -144,4 +156,5 @@ def reply(body: Any, status: int = 200, location: str | None = None) -> Response
 
 
 def listing(items: Sequence[Any], following: str | None = None) -> Response:
+    """Returns one page of a list. `following` is the cursor of the next page."""
     return reply({"items": items, "next": following})

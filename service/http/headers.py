@@ -1,4 +1,4 @@
-"""What is done to every reply on its way out: headers, revalidation and compression."""
+"""Adds headers, revalidation and compression to every reply."""
 
 import gzip
 import hashlib
@@ -12,7 +12,7 @@ from service.http.context import request_context
 RATE_HEADERS = ("X-RateLimit-Limit", "X-RateLimit-Remaining", "X-RateLimit-Reset")
 SMALLEST_GZIPPED = 4096
 
-_READABLE = ", ".join(
+_EXPOSED_HEADERS = ", ".join(
     [
         *("Server-Time", "Retry-After", "Location", "Content-Disposition", "ETag"),
         *(idempotency.REPLAYED, tracing.REQUEST_ID, *RATE_HEADERS),
@@ -21,29 +21,30 @@ _READABLE = ", ".join(
 
 
 def finish(response: Response) -> Response:
-    this, add = request_context(), response.headers.add
-    request = this.request
+    """Completes a response before it is sent, and records its metrics."""
+    context, add = request_context(), response.headers.add
+    request = context.request
     add("Server-Time", times.stamp(times.now()))
     add("X-Content-Type-Options", "nosniff")
     add("Access-Control-Allow-Origin", "*")  # as there are no cookies
-    add(tracing.REQUEST_ID, this.id)
-    if this.allowance:
-        for name, count in zip(RATE_HEADERS, this.allowance[:3], strict=True):
+    add(tracing.REQUEST_ID, context.id)
+    if context.allowance:
+        for name, count in zip(RATE_HEADERS, context.allowance[:3], strict=True):
             add(name, max(0, count))
     if "HTTP_ORIGIN" in request.environ:
-        _open_to_pages(request, response)
-    if response.status_code == 200 and getattr(this.route, "tagged", False):
+        _add_cors_headers(request, response)
+    if response.status_code == 200 and getattr(context.route, "tagged", False):
         _revalidate(request, response)
-    elif not response.direct_passthrough:  # a file has its own
+    elif not response.direct_passthrough:  # a static file sets its own
         add("Cache-Control", "no-store")
     if "HTTP_ACCEPT_ENCODING" in request.environ and not response.is_streamed:
         _compress(request, response)
-    tracing.end(this, response)
+    tracing.end(context, response)
     return response
 
 
-def _open_to_pages(request: Request, response: Response) -> None:
-    response.headers["Access-Control-Expose-Headers"] = _READABLE
+def _add_cors_headers(request: Request, response: Response) -> None:
+    response.headers["Access-Control-Expose-Headers"] = _EXPOSED_HEADERS
     if request.method == "OPTIONS":
         asked = request.headers.get("Access-Control-Request-Headers", "")
         response.headers["Access-Control-Allow-Headers"] = asked
@@ -52,7 +53,7 @@ def _open_to_pages(request: Request, response: Response) -> None:
 
 
 def _revalidate(request: Request, response: Response) -> None:
-    """The tag is weak, as it stands for the gzipped form too."""
+    """Adds an ETag, and answers 304 if it matches. It is weak, to cover the gzipped form too."""
     tag = hashlib.sha256(response.get_data()).hexdigest()[:32]
     response.headers.add("ETag", f'W/"{tag}"')
     response.headers.add("Cache-Control", "private, no-cache")

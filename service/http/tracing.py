@@ -10,13 +10,14 @@ from flask import Response
 from service.http.context import RequestContext
 
 REQUEST_ID = "X-Request-Id"
-# From a proxy. A token has an underscore, so one that is sent here by mistake is not logged.
+# The ids accepted from a proxy. Tokens have an underscore, so one sent by mistake is not logged.
 _GIVEN_ID = re.compile("[A-Za-z0-9-]{8,64}")
 
 log = structlog.get_logger()
 
 
 def begin(context: RequestContext) -> None:
+    """Starts the request's timer, and binds its id to every log line."""
     given = context.request.environ.get("HTTP_X_REQUEST_ID")
     context.id = given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()
     context.began = time.perf_counter()
@@ -24,6 +25,7 @@ def begin(context: RequestContext) -> None:
 
 
 def end(context: RequestContext, response: Response) -> None:
+    """Records the request's metrics, and writes its access log line if that log is on."""
     request, hustings = context.request, context.hustings
     seconds, metrics = time.perf_counter() - context.began, hustings.store.metrics
     operation = context.route.__name__ if context.route else "unknown"

@@ -1,4 +1,4 @@
-"""One Redis subscriber a process, which only sets the flags of whoever is waiting."""
+"""Wakes waiting streams and long polls, through one Redis subscription for each process."""
 
 import contextlib
 import threading
@@ -11,31 +11,32 @@ import redis
 from events.store import Store
 from events.store.connections import connect
 
-_TIDY_SECONDS = 5.0
+_CLEANUP_SECONDS = 5.0
 _RECONNECT_SECONDS = 0.25
 
-# The hint of a subscription that has just begun, before which anything may have happened.
+# The hint given when a subscription begins: messages may have been missed, so check everything.
 ANYTHING = b""
 
 
 class Flag(threading.Event):
-    """Also gathers what the messages said. That is a hint where to look, and no more."""
+    """An event that also collects the messages that set it, as hints of what has changed."""
 
     def __init__(self) -> None:
         super().__init__()
         self._hints: set[bytes] = set()
 
-    def hint(self, said: bytes) -> None:
-        self._hints.add(said)
+    def hint(self, message: bytes) -> None:
+        self._hints.add(message)
         self.set()
 
     def take(self) -> set[bytes]:
+        """Clears the flag, and returns the hints collected since the last call."""
         self.clear()
         return {self._hints.pop() for _ in range(len(self._hints))}
 
 
 class Wakeups:
-    """A flag says only "look again". Messages can be lost, so also look now and then."""
+    """Sets flags when their channels get a message. Messages can be lost, so waiters also poll."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -45,7 +46,10 @@ class Wakeups:
 
     @contextlib.contextmanager
     def watching(self, *channels: str) -> Iterator[Flag]:
-        """The flag is also set once the subscription holds, so nothing slips in before it."""
+        """Yields a flag that each message on these channels sets.
+
+        It is also set when a new subscription is confirmed, so that no earlier change is missed.
+        """
         flag, names = Flag(), [channel.encode() for channel in channels]
         with self._lock:
             new = [name for name in names if name not in self._flags]
@@ -59,6 +63,7 @@ class Wakeups:
                 self._flags[name].discard(flag)
 
     def listen(self, stop: threading.Event) -> None:
+        """Relays messages to flags until `stop` is set, reconnecting after any error."""
         pool = connect(self._store.url).connection_pool
         while not stop.is_set():
             connection = pool.connection_class(**pool.connection_kwargs)
@@ -77,19 +82,19 @@ class Wakeups:
         with self._lock:
             self._connection = connection
             self._send("SUBSCRIBE", list(self._flags))
-        heard = tidied = time.monotonic()
-        while self._connection and not stop.is_set() and tidied - heard < 2 * _TIDY_SECONDS:
+        heard = cleaned = time.monotonic()
+        while self._connection and not stop.is_set() and cleaned - heard < 2 * _CLEANUP_SECONDS:
             if connection.can_read(timeout=1):
                 reply, heard = connection.read_response(), time.monotonic()
                 if isinstance(reply, list):
                     for flag in tuple(self._flags.get(reply[1], ())):
                         flag.hint(reply[2] if reply[0] == b"message" else ANYTHING)
-            if time.monotonic() - tidied > _TIDY_SECONDS:
-                self._tidy()
-                tidied = time.monotonic()
+            if time.monotonic() - cleaned > _CLEANUP_SECONDS:
+                self._clean_up()
+                cleaned = time.monotonic()
 
-    def _tidy(self) -> None:
-        """Channels linger until now, as a client that polls comes straight back."""
+    def _clean_up(self) -> None:
+        """Drops unwatched channels and pings Redis. They wait till now, as pollers soon return."""
         with self._lock:
             idle = [name for name, flags in self._flags.items() if not flags]
             for name in idle:

@@ -8,5 +8,5 @@ class StartError(Exception):
 
 
 def python_module(name: str, *arguments: object) -> list[str]:
-    """The command that runs one of our modules. -P keeps the current folder from shadowing it."""
+    """Returns the command that runs a module. -P keeps the current folder from shadowing it."""
     return [sys.executable, "-P", "-m", name, *map(str, arguments)]

@@ -11,7 +11,7 @@ from service.local import StartError
 
 
 def prepare(folder: Path) -> None:
-    """Makes the folder, for its owner only, and proves that it can be written to."""
+    """Creates the folder, private to its owner. Raises StartError if it is not writable."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
@@ -23,6 +23,7 @@ def prepare(folder: Path) -> None:
 
 
 def try_lock(file: IO[str], kind: int = fcntl.LOCK_EX) -> bool:
+    """Takes a lock on the file without waiting. Returns whether it succeeded."""
     try:
         fcntl.flock(file, kind | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -31,13 +32,14 @@ def try_lock(file: IO[str], kind: int = fcntl.LOCK_EX) -> bool:
 
 
 def is_free(path: Path, kind: int = fcntl.LOCK_EX) -> bool:
+    """Returns whether this kind of lock could be taken now, without keeping it."""
     with path.open("a") as file:
         return try_lock(file, kind)
 
 
 @contextmanager
 def only_up(folder: Path) -> Iterator[None]:
-    """Keeps a second `hustings up` off this folder."""
+    """Locks the folder for one `hustings up`. Raises StartError if another has it."""
     prepare(folder)
     with (folder / "up.lock").open("a") as lock:
         if not try_lock(lock):

@@ -13,6 +13,7 @@ _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Opens the listening socket. Raises StartError if the host or port cannot be used."""
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
     except (OSError, UnicodeError):
@@ -38,7 +39,7 @@ def url_of(listener: socket.socket) -> str:
 
 
 def health(listener: socket.socket) -> tuple[int, str]:
-    """The status and body of /health, or status 0 and the reason that there was no reply."""
+    """Returns the status and body of /health, or 0 and the error if there is no reply."""
     connection = http.client.HTTPConnection(*_reachable(listener), timeout=1)
     try:
         connection.request("GET", "/health")

@@ -20,7 +20,7 @@ from service.local.folder import is_free, prepare
 from service.local.redis_owner import LOG, SERVER, USERS
 
 LONGEST_SOCKET_PATH = 100  # the limit is 104 bytes on macOS and 108 on Linux
-PATIENCE = 35  # seconds
+TIMEOUT_SECONDS = 35
 
 log = structlog.get_logger()
 
@@ -33,11 +33,14 @@ class OwnRedis:
         self.socket = _socket_path(self.folder)
         self.url = f"unix://{quote(os.fsencode(self.socket))}"
         self._durable = durable
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._owner: subprocess.Popen[bytes] | None = None
 
     @contextmanager
     def running(self) -> Iterator[str]:
-        """Starts Redis unless it runs, and again if it dies. It stops when its last user leaves."""
+        """Yields the URL of a running Redis, which is started if absent and restarted if it dies.
+
+        It stops when the last command that uses it ends.
+        """
         try:
             with (self.folder / USERS).open("a") as users:
                 fcntl.flock(users, fcntl.LOCK_SH)
@@ -51,26 +54,26 @@ class OwnRedis:
         return self._ping().startswith(b"+PONG")
 
     def _await_start(self) -> None:
-        self._keeper = None
+        self._owner = None
         self._start_if_absent()
         heard = time.monotonic()
         while not self.answers():
             if self._ping().startswith(b"-LOADING"):  # a long history takes long to load
                 heard = time.monotonic()
-            elif time.monotonic() - heard > PATIENCE:
-                raise StartError(f"Redis does not answer at {self.socket}: {self._last_words()}")
-            if self._keeper and self._keeper.poll():
-                raise StartError(f"Redis did not start: {self._last_words()}")
+            elif time.monotonic() - heard > TIMEOUT_SECONDS:
+                raise StartError(f"Redis does not answer at {self.socket}: {self._last_log_line()}")
+            if self._owner and self._owner.poll():
+                raise StartError(f"Redis did not start: {self._last_log_line()}")
             self._start_if_absent()
             time.sleep(0.02)
 
     def _start_if_absent(self) -> bool:
-        if (self._keeper and self._keeper.poll() is None) or not is_free(self.folder / SERVER):
+        if (self._owner and self._owner.poll() is None) or not is_free(self.folder / SERVER):
             return False
         command = python_module("service.local.redis_owner", self.folder, *self._command())
         with (self.folder / LOG).open("a") as output:
             # In a session of its own, Ctrl-C does not reach it before the parts have stopped.
-            self._keeper = subprocess.Popen(
+            self._owner = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
@@ -103,7 +106,7 @@ class OwnRedis:
             except OSError:
                 return b""
 
-    def _last_words(self) -> str:
+    def _last_log_line(self) -> str:
         lines = (self.folder / LOG).read_text(errors="replace").strip().splitlines() or [""]
         return f"{lines[-1].split(' # ', 1)[-1]} (from {self.folder / LOG})"
 
@@ -131,18 +134,18 @@ class OwnRedis:
             pause = min(pause * 2, 10)
 
     def _await_stop(self) -> None:
-        """The last user waits, so that the folder is at rest when its command returns."""
-        deadline = time.monotonic() + PATIENCE
-        while self._lives() and not self._in_use() and time.monotonic() < deadline:
+        """Waits for Redis to stop, unless another command uses it, so that its files are closed."""
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while self._is_running() and not self._in_use() and time.monotonic() < deadline:
             time.sleep(0.02)
 
-    def _lives(self) -> bool:
-        if self._keeper and self._keeper.poll() is None:
+    def _is_running(self) -> bool:
+        if self._owner and self._owner.poll() is None:
             return True
         return self.folder.exists() and not is_free(self.folder / SERVER)
 
     def _in_use(self) -> bool:
-        # Users share the lock; a keeper that is stopping Redis has it alone.
+        # Users share the lock; the owner holds it exclusively while it stops Redis.
         users = self.folder / USERS
         return users.exists() and not is_free(users) and is_free(users, fcntl.LOCK_SH)
 
@@ -151,7 +154,7 @@ def _socket_path(folder: Path) -> Path:
     path = folder.resolve() / "redis.sock"
     if len(os.fsencode(path)) <= LONGEST_SOCKET_PATH:
         return path
-    # Not TMPDIR: it may be as deep, and every command must arrive at the same path.
+    # Not TMPDIR, which may be too long as well, and may differ between commands.
     private = Path(f"/tmp/hustings-{os.getuid()}")
     private.mkdir(mode=0o700, exist_ok=True)
     found = private.lstat()

@@ -12,7 +12,7 @@ from service.local import python_module
 from service.local.supervisor import Child
 from service.settings import Settings
 
-BOT_NICENESS = 10  # a thinking bot gives way to requests and timeouts
+BOT_NICENESS = 10  # bots get the CPU after requests and timeouts
 
 
 def web(listener: socket.socket) -> list[Child]:
@@ -42,15 +42,16 @@ def run(part: str, settings: Settings) -> None:
     Hustings(settings).run(cast(Part, part))
 
 
-def _die_with_supervisor() -> None:
-    # Whatever was confirmed is on disk and all work is leased, so nothing needs a gentle end.
+def _exit_with_supervisor() -> None:
+    # Standard input closes when the supervisor ends. SIGKILL is safe then: confirmed writes are on
+    # disk, and leased work is retried.
     while os.read(0, 1):
         pass
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
 def _main(part: str, *files: str) -> None:
-    threading.Thread(target=_die_with_supervisor, daemon=True).start()
+    threading.Thread(target=_exit_with_supervisor, daemon=True).start()
     settings = Settings.from_environment()
     logs.configure(settings, part)
     if part == "web":

@@ -1,8 +1,8 @@
 """Runs a folder's Redis for as long as any command uses it, and no longer.
 
-Each command holds a shared lock on USERS. Once the keeper can have that lock to itself, they have
-all ended, even if by `kill -9`. It is a process of its own so that it can outlive the command that
-started it.
+Each command holds a shared lock on USERS. Once this process can take that lock exclusively, they
+have all ended, even if by `kill -9`. It is a separate process so that it can outlive the command
+that started it.
 """
 
 import ctypes
@@ -20,7 +20,8 @@ LOG = "redis.log"
 _PR_SET_PDEATHSIG = 1
 
 
-def keep(folder: Path, command: list[str]) -> int:
+def run_while_used(folder: Path, command: list[str]) -> int:
+    """Runs Redis until it exits or has no users, and returns its status (0 if one already runs)."""
     with (folder / SERVER).open("a") as server, (folder / USERS).open("a") as users:
         if not try_lock(server):
             return 0
@@ -48,4 +49,4 @@ def _stop_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(keep(Path(sys.argv[1]), sys.argv[2:]) != 0)
+    sys.exit(run_while_used(Path(sys.argv[1]), sys.argv[2:]) != 0)

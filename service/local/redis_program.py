@@ -24,6 +24,7 @@ log = structlog.get_logger()
 
 
 def find() -> Path:
+    """Returns the path of a Redis server. Raises StartError if none can be found or fetched."""
     for name in ("redis-server", "valkey-server"):
         if (found := shutil.which(name)) and _usable(Path(found)):
             return Path(found).absolute()
@@ -57,7 +58,7 @@ def _cached(cache: Path) -> Path:
 
 
 def _fetch(target: Path, scratch: Path) -> None:
-    """Builds the copy aside and renames it, so that half a fetch is never taken for a whole one."""
+    """Downloads into `scratch` and then renames, so that a partial download is never used."""
     log.info("Fetching Redis from conda-forge, once", into=os.fspath(target))
     shutil.rmtree(scratch, ignore_errors=True)
     try:

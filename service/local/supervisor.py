@@ -1,4 +1,4 @@
-"""Runs the parts as child processes, starts again what dies, and stops them in order."""
+"""Runs the parts as child processes, restarts any that die, and stops them in order."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import structlog
 
 GRACE = 5.0  # seconds that a part has to finish its work before it is killed
-SETTLED = 10.0  # a part that ran this long is started again at once
+STABLE_SECONDS = 10.0  # a part that ran this long is started again at once
 LONGEST_PAUSE = 10.0
 
 log = structlog.get_logger()
@@ -28,11 +28,11 @@ class Child:
     _due: float = 0.0
     _pause: float = 0.0
 
-    def tend(self, environment: Mapping[str, str]) -> None:
-        """Starts it if that is due. Each early death doubles the pause before the next start."""
+    def keep_running(self, environment: Mapping[str, str]) -> None:
+        """Starts or restarts the process when due. Each early exit doubles the restart delay."""
         now = time.monotonic()
         if self._process and not self.running:
-            self._pause = 0.0 if now - self._started > SETTLED else self._pause
+            self._pause = 0.0 if now - self._started > STABLE_SECONDS else self._pause
             self._due = now + self._pause
             status = self._process.returncode
             log.warning("A part died", part=self.name, status=status, restart_in=self._pause)
@@ -60,7 +60,7 @@ class Child:
             self._process.terminate()
 
     def kill(self) -> None:
-        """Ends it, and whatever it has started."""
+        """Kills the process and its whole process group."""
         if self._process:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
@@ -76,14 +76,14 @@ class Supervisor:
         self._signals = 0
 
     def run(self, announce: Callable[[], bool] = lambda: True) -> None:
-        """Blocks until a signal says stop. Calls `announce` again and again until it is true."""
+        """Runs the children until a stop signal. Polls `announce` until it returns True."""
         announced = False
         with self._counting_signals():
             try:
                 while not self._signals:
                     for stage in self._stages:
                         for child in stage:
-                            child.tend(self._environment)
+                            child.keep_running(self._environment)
                     announced = announced or announce()
                     time.sleep(0.1)
                 log.info("Stopping")

@@ -56,7 +56,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
         self.hustings = Hustings(self._settings)
         app = create_app(self.hustings)
-        # A full collection visits every open stream, and holds all of them up meanwhile.
+        # Make full garbage collections rare: each visits every open stream and pauses them all.
         gc.freeze()
         gc.set_threshold(20_000, 20, 500)
         return app
@@ -72,7 +72,7 @@ class _Worker(GeventWorker):  # type: ignore[misc]
     _open_requests = 0
 
     def handle_request(self, listener: Any, request: Any, client: Any, address: Any) -> None:
-        """StopIteration is how gunicorn is told to close a connection."""
+        """Handles one request. Raises StopIteration to make gunicorn close the connection."""
         self._open_requests += 1
         client.settimeout(STALLED)
         try:
@@ -105,19 +105,19 @@ class _Log(Logger):  # type: ignore[misc]
         super().setup(cfg)
         self.error_log.handlers.clear()
         self.error_log.propagate = True
-        self.error_log.addFilter(_quotes_no_request)
+        self.error_log.addFilter(_is_safe_to_log)
 
 
 def _discard(body: Any) -> None:
-    """Lets a refused client finish sending, so that it reads the reply, but not for ever."""
+    """Reads the rest of a body, within limits, so that a refused client gets to read the reply."""
     with suppress(OSError), gevent.Timeout(1, False):
         if len(body.read(LARGEST_DISCARDED)) < LARGEST_DISCARDED:
             return
     raise StopIteration
 
 
-def _quotes_no_request(record: logging.LogRecord) -> bool:
-    """gunicorn quotes a malformed header, which may hold a token."""
+def _is_safe_to_log(record: logging.LogRecord) -> bool:
+    """Filters out gunicorn's quotes of malformed requests, which may hold a token."""
     return not str(record.msg).startswith("Invalid request from")
 
 

@@ -26,11 +26,11 @@ from workers.bots.search import Search
 _KEY = Key(hashlib.sha256(b"arena").digest())
 _START = 1_767_225_600_000
 
-Guest = Callable[[Json], Json]
+CustomBot = Callable[[Json], Json]
 
 
 class BadEntrant(Exception):
-    """An author's bot cannot be loaded, or has made a move that the referee refuses."""
+    """A custom bot cannot be loaded, or has made a move that the rules refuse."""
 
 
 class MatchOutcome(NamedTuple):
@@ -51,24 +51,24 @@ class Arena:
     save: Path | None = None
 
     def check(self) -> None:
-        """Raises what the first match would, but for a bot's own faults."""
+        """Checks the game, options and bots before play. Raises what setting up a match would."""
         for level in set(self.levels).difference(LEVELS):
-            guest(level)
-        self._dealt(0)
+            load_custom_bot(level)
+        self._start_match(0)
 
     def play(self, number: int) -> MatchOutcome:
-        """Each deal is played once for each rotation of the seats."""
-        pending, entrants = self._dealt(number)
+        """Plays match `number`. Each deal is played once for each rotation of the seats."""
+        pending, entrants = self._start_match(number)
         match, search = pending.match, Search(self.budget, steady=False)
         names = {_player(index): level for index, level in enumerate(self.levels)}
-        random.seed(match.id)  # for an author's bot
+        random.seed(match.id)  # so that a custom bot that uses `random` is repeatable
         while not match.over:
             if bot_tasks := schedule.bot_tasks(match):
                 ask = bot_tasks[0].ask
                 play.move(pending, "bot", ask.seat, answer(match, ask, search))
             else:
                 asked = next(iter(match.decisions))
-                _play_guest(pending, asked, self.levels[entrants[asked]], names)
+                _play_custom_bot(pending, asked, self.levels[entrants[asked]], names)
         if self.save:
             lines = export.lines(match, pending.events, names, _KEY, [_KEY.jwk])
             (self.save / f"{self.game}-{number + 1:05}.jsonl").write_bytes(b"".join(lines))
@@ -77,7 +77,7 @@ class Arena:
             entrants, match.result["winners"], sum(c.moves_made for c in match.seats)
         )
 
-    def _dealt(self, number: int) -> tuple[PendingEvents, list[int]]:
+    def _start_match(self, number: int) -> tuple[PendingEvents, list[int]]:
         count = len(self.levels)
         entrants = [(place + number) % count for place in range(count)]
         plans = [
@@ -98,22 +98,23 @@ class Arena:
         return pending, entrants
 
 
-def guest(name: str) -> Guest:
+def load_custom_bot(name: str) -> CustomBot:
+    """Imports the bot named `module:function`. Raises BadEntrant if that fails."""
     module, _, function = name.partition(":")
     if not (module and function):
-        raise BadEntrant(f"{name} is none of {', '.join(LEVELS)}, and no `module:function`.")
+        raise BadEntrant(f"{name} is not a level ({', '.join(LEVELS)}) or a `module:function`.")
     try:
-        bot: Guest = getattr(importlib.import_module(module), function)
+        bot: CustomBot = getattr(importlib.import_module(module), function)
     except (ImportError, AttributeError, TypeError) as error:
         raise BadEntrant(f"Cannot load {name}: {error}.") from None
     return bot
 
 
-def _play_guest(pending: PendingEvents, asked: Seat, name: str, names: dict[str, str]) -> None:
+def _play_custom_bot(pending: PendingEvents, asked: Seat, name: str, names: dict[str, str]) -> None:
     match = pending.match
     view = plain(views.view(match, asked))
     narration.name_view(view, names)
-    sent = guest(name)(view)
+    sent = load_custom_bot(name)(view)
     if not isinstance(sent, dict):
         raise BadEntrant(f"{name} must return a move as a dict, not {type(sent).__name__}.")
     try:

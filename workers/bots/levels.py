@@ -16,7 +16,7 @@ Bot = Callable[[AnyGame, Any, Ask, Chance], Move]
 
 
 class BotChance(Chance):
-    """A bot's own dice: quick, repeatable, and apart from the match's."""
+    """A bot's random numbers: fast, repeatable, and independent of the match's."""
 
     def __init__(self, seed: bytes | str | int) -> None:
         self._random = random.Random(seed)
@@ -26,7 +26,7 @@ class BotChance(Chance):
 
 
 def bot_seed(match_seed: str, seat: Seat, moves_made: int) -> bytes:
-    """One-way, so that whoever works it out from a bot's play learns nothing of the deal."""
+    """Derives the seed of one bot move. It is one-way, so it reveals nothing about the deal."""
     return hmac.digest(bytes.fromhex(match_seed), b"bot:%d:%d" % (seat, moves_made), "sha256")
 
 
@@ -44,7 +44,7 @@ DEFAULT_LEVEL = "heuristic"
 
 
 def answer(match: Match, ask: Ask, search: Search) -> Move:
-    """The move of the bot in the seat that is asked."""
+    """Returns the move that the bot in the asked seat chooses."""
     seat_state = match.seats[ask.seat]
     bot = RULES_OF_THUMB.get(str(seat_state.plan.level), search)
     chance = BotChance(bot_seed(match.terms.seed, ask.seat, seat_state.moves_made))

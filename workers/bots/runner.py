@@ -1,4 +1,4 @@
-"""Lets a bot think: on its seat's view, for a limited time, and in one worker only."""
+"""Runs a bot on its seat's view, with a time limit, and in one worker only."""
 
 import contextlib
 import secrets
@@ -17,8 +17,8 @@ from workers.bots.levels import answer
 from workers.bots.search import Search
 
 THINK_SECONDS = 2.0
-# By now a living worker has played or given up. It is less than a lease, so one lease settles it.
-_PATIENCE_MS = 2500
+# A live worker has played or given up by then. It is shorter than a lease, so a retry can tell.
+_ABANDONED_AFTER_MS = 2500
 _LOCK_KEPT_MS = 300_000
 
 _LOCK = Script("workers.bots", "task_lock.lua")
@@ -27,26 +27,30 @@ LockState = Literal["mine", "taken", "abandoned"]
 
 
 class Overrun(BaseException):
-    """A bot is out of time. It is no Exception, so that the bot does not catch it by accident."""
+    """A bot is out of time. Not an Exception, so that the bot does not catch it by accident."""
 
 
 class TaskLocks:
-    """Tells a worker that died on a chore from one that is still thinking about it."""
+    """Locks on bot tasks, which tell a worker that died on a task from one still working on it."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._worker = secrets.token_hex(8)
 
     def acquire(self, match: Match, task: BotTask) -> LockState:
+        """Tries to lock the task. Returns whether it is ours, another worker's, or abandoned."""
         key = stream_key(match.id, "proj:thinker")
         name = task.decision or f"offer{match.seq}-{task.ask.seat}"
-        args = (name, self._worker, _PATIENCE_MS, _LOCK_KEPT_MS)
+        args = (name, self._worker, _ABANDONED_AFTER_MS, _LOCK_KEPT_MS)
         state: LockState = self._store.run(_LOCK, [key], args).decode()
         return state
 
 
 def think(match: Match, ask: Ask, budget: int, now: int) -> Move:
-    """The bot's move, of the right shape but maybe not legal. Only for the main thread."""
+    """Returns the bot's move, which is well-formed but may be illegal.
+
+    Raises Overrun if the bot takes too long. It uses SIGALRM, so call it only in the main thread.
+    """
     decision = match.decisions.get(ask.seat)
     left = (decision.deadline - now) / 1000 if decision else THINK_SECONDS
     search = Search(budget, seconds=min(THINK_SECONDS * 3 / 4, left / 2))
@@ -57,7 +61,7 @@ def think(match: Match, ask: Ask, budget: int, now: int) -> Move:
 
 @contextlib.contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """Borrows the process's one alarm, with which RQ limits the whole job."""
+    """Raises Overrun after `seconds`. Restores the alarm with which RQ limits the whole job."""
 
     def interrupt(*_: object) -> None:
         raise Overrun

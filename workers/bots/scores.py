@@ -1,4 +1,4 @@
-"""What a run of the arena comes to."""
+"""Statistics of an arena run."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ _Z_95 = 1.96
 
 
 def scores(levels: Sequence[str], outcomes: Sequence[MatchOutcome]) -> Json:
-    """A share counts a draw as half a win at two seats, a third at three, and so on."""
+    """Returns each level's wins and share. In a share, a draw among N seats is 1/N of a win."""
     places, matches = range(len(levels)), len(outcomes)
     wins = [sum(b.entrants.index(each) in b.winners for b in outcomes) for each in places]
     draws = sum(not outcome.winners for outcome in outcomes)
@@ -30,8 +30,8 @@ def scores(levels: Sequence[str], outcomes: Sequence[MatchOutcome]) -> Json:
 
 
 def interval(share: float, matches: int) -> list[float]:
-    """Wilson's, at 95%. It takes the matches as independent, though they share deals."""
-    pull = _Z_95**2 / matches
-    middle = (share + pull / 2) / (1 + pull)
-    reach = _Z_95 * math.sqrt((share * (1 - share) + pull / 4) / matches) / (1 + pull)
-    return [round(max(0.0, middle - reach), 4), round(min(1.0, middle + reach), 4)]
+    """Returns the 95% Wilson interval, treating matches as independent though they share deals."""
+    correction = _Z_95**2 / matches
+    middle = (share + correction / 2) / (1 + correction)
+    margin = _Z_95 * math.sqrt((share * (1 - share) + correction / 4) / matches) / (1 + correction)
+    return [round(max(0.0, middle - margin), 4), round(min(1.0, middle + margin), 4)]

@@ -1,7 +1,7 @@
 """Information-set Monte Carlo search, for any game.
 
-Each round imagines one whole table from the seat's view, and plays every candidate move out on it
-with the same dice. Rules of thumb play on for a few turns, and the game judges the position. The
+Each round samples a full state that fits the seat's view, and plays every candidate move on it with
+the same dice. The game's heuristic plays on for a few turns, and the game scores the position. The
 worse candidates are dropped as the budget is spent.
 """
 
@@ -18,7 +18,7 @@ from games.game import AnyGame
 from games.protocol import Ask, Move, Table
 
 _CANDIDATES = 6
-# The rule of thumb is overruled only by a lead of so many standard errors.
+# Another move replaces the heuristic's only if it leads by this many standard errors.
 _CONFIDENCE = 0.8
 
 
@@ -40,9 +40,11 @@ class _PairedDice(Chance):
 
 @dataclass(frozen=True)
 class Search:
-    """`budget` counts simulated moves, so a search can be repeated. `seconds` only cuts it short.
+    """The search bot. `budget` counts simulated moves, so it is repeatable; `seconds` cuts it
+    short.
 
-    A `steady` search spends its budget on a forced move too, or haste would give its hand away.
+    A `steady` search spends its budget on a forced move too, since a fast answer would reveal that
+    it had no choice.
     """
 
     budget: int
@@ -53,6 +55,7 @@ class Search:
         return self.among(game, lambda: game.imagine(view, chance), ask, chance)
 
     def among(self, game: AnyGame, imagine: Callable[[], Any], ask: Ask, chance: Chance) -> Move:
+        """Returns the best move found over the states that `imagine` samples."""
         until, first = time.monotonic() + self.seconds, imagine()
         usual = game.heuristic(first, ask, chance)
         others = [move for move in game.choices(first, ask).moves if move != usual]
@@ -64,19 +67,19 @@ class Search:
         leads: dict[Move, list[float]] = {move: [] for move in others[: _CANDIDATES - 1]}
         while spent < self.budget and time.monotonic() < until:
             table, seed = imagine(), chance.below(2**32)
-            par, moves = _playout(game, table, ask, usual, seed, game.horizon)
+            baseline, moves = _playout(game, table, ask, usual, seed, game.horizon)
             spent += moves
             for move, lead in leads.items():
                 value, moves = _playout(game, table, ask, move, seed, game.horizon)
-                lead.append(value - par)
+                lead.append(value - baseline)
                 spent += moves
             if len(leads) > max(1, _CANDIDATES * max(0, 1 - spent / self.budget) ** 1.5):
                 del leads[min(leads, key=lambda move: fmean(leads[move]))]
-        best = max(leads, key=lambda move: _assured(leads[move]), default=None)
-        return best if best and _assured(leads[best]) > 0 else usual
+        best = max(leads, key=lambda move: _lower_bound(leads[move]), default=None)
+        return best if best and _lower_bound(leads[best]) > 0 else usual
 
 
-def _assured(leads: list[float]) -> float:
+def _lower_bound(leads: list[float]) -> float:
     if len(leads) < 3:
         return 0.0
     return fmean(leads) - _CONFIDENCE * stdev(leads) / math.sqrt(len(leads))
@@ -85,7 +88,7 @@ def _assured(leads: list[float]) -> float:
 def _playout(
     game: AnyGame, state: Any, ask: Ask, move: Move, seed: int, turns: int
 ) -> tuple[float, int]:
-    """The seat's prospects after this move and so many more turns, and the moves that took."""
+    """Plays the move and `turns` more turns. Returns the seat's prospects and the moves played."""
     table, moves, last = Table(state.copy(), _PairedDice(seed)), 1, game.turn(state) + turns
     game.decide(table, ask.seat, move)
     while (asks := game.asks(table.state)) and game.turn(table.state) < last:

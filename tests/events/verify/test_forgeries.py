@@ -112,7 +112,7 @@ def test_an_early_timeout():
     [
         ("match.created", "data.seed", "00" * 32, "committed"),
         ("match.created", "data.cards_hash", "00" * 32, "cards"),
-        ("match.created", "data.seats", 7, "misshapen"),
+        ("match.created", "data.seats", 7, "malformed"),
         ("seat.joined", "data.entropy", "ab:", "entropy"),
         ("seat.joined", "data.player", "mallory", "kept for another"),
         ("match.started", "data.first_seat", 5, "first_seat"),

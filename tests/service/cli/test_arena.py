@@ -64,7 +64,7 @@ def test_an_authors_bot_plays_and_its_matches_can_be_replayed(tmp_path):
     [
         ("cubicle random random", "Did you mean `cubicles`"),
         ("cubicles random", "2 to 8 seats"),
-        ("cubicles random clever", "none of random, heuristic, search"),
+        ("cubicles random clever", "not a level (random, heuristic, search)"),
         ("cubicles random absent:bot", "Cannot load"),
         ("cubicles random random --option auction=3", "auction: Not a valid boolean"),
         ("cubicles random builtins:len", "as a dict, not int"),

@@ -45,6 +45,6 @@ def test_stages_stop_in_order_and_one_that_will_not_is_killed(tmp_path, monkeypa
 def test_a_part_that_keeps_dying_is_started_less_and_less_often():
     child = Child("broken", ["/bin/sh", "-c", "exit 3"])
     with capture_logs() as lines:
-        wait_until(lambda: child.tend({}) or len(lines) == 3)
+        wait_until(lambda: child.keep_running({}) or len(lines) == 3)
     child.kill()
     assert [(line["status"], line["restart_in"]) for line in lines] == [(3, 0), (3, 0.25), (3, 0.5)]
