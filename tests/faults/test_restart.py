@@ -1,3 +1,5 @@
+import pytest
+
 from events.store.timers import OUTAGE_MS
 from events.times import millis, now
 from games import registry
@@ -18,25 +20,53 @@ def test_matches_outlive_a_kill_and_a_ctrl_c(tmp_path):
 
 
 def kill_in_mid_play(up, players):
-    played = [a_few_moves(players, game) for game in registry.newest()]
-    up.kill()
-    deadlines = [millis(asked["deadline"]) for made in played for asked in waiting_for(made)]
-    back = max(*deadlines, now() + OUTAGE_MS)
-    wait_until(lambda: now() > back)
-    up.start()
-    for made in played:
+    """If the machine stalls and so spoils the scenario, it is set up again with a longer clock."""
+    for seconds in (3, 10, 30):
+        played = [a_few_moves(players, game, seconds) for game in registry.newest()]
+        if all(played) and (logs := kill_and_restart(up, players[0], played)):
+            break
+    else:
+        pytest.fail("A clock ran out before the kill, or there was another outage, every time.")
+    for made, events in zip(played, logs, strict=True):
         nothing_is_lost(players, made)
-        the_outage_is_credited_once(players[0], made)
+        the_outage_is_credited_once(made, events)
 
 
-def a_few_moves(players, game):
-    view = players[0].start(players[1], game=game, clock={"move_seconds": 3})
+def a_few_moves(players, game, seconds):
+    """Returns the replies to four moves, or None if a clock ran out first."""
+    view = players[0].start(players[1], game=game, clock={"move_seconds": seconds})
+    deadline = min(millis(asked["deadline"]) for asked in view["waiting_for"])
     made = []
     for _ in range(4):
         player, view = next_to_move(view, players)
-        made.append(player.move(view))
+        reply = player.act(view, "moves", **answer(view))
+        if reply.status == 409 and now() >= deadline:
+            return None
+        made.append(reply.ok(201))
         view = made[-1]["view"]
     return made
+
+
+def kill_and_restart(up, player, played):
+    """Keeps the service down past every deadline, and returns each match's later events.
+
+    Returns None if a deadline came before the kill, or if the kill was not the only outage.
+    """
+    up.kill()
+    killed = now()
+    deadlines = [millis(asked["deadline"]) for made in played for asked in waiting_for(made)]
+    wait_until(lambda: now() > max(*deadlines, killed + OUTAGE_MS))
+    up.start()
+    if min(deadlines) <= killed:
+        return None
+    logs = []
+    for made in played:
+        view = made[-1]["view"]
+        player.view(view, after=view["seq"], wait=30)
+        logs.append(player.events(view, after=view["seq"]))
+    outages = [event["data"] for log in logs for event in log if event["type"] == "clock.credited"]
+    only_the_kill = all(millis(each["from"]) <= killed < millis(each["to"]) for each in outages)
+    return logs if only_the_kill else None
 
 
 def waiting_for(made):
@@ -52,10 +82,8 @@ def nothing_is_lost(players, made):
         assert player.verified(again.ok(200)["receipt"]) == receipt
 
 
-def the_outage_is_credited_once(player, made):
-    view = made[-1]["view"]
-    player.view(view, after=view["seq"], wait=30)
-    credit, *since = player.events(view, after=view["seq"])
+def the_outage_is_credited_once(made, events):
+    credit, *since = events
     assert credit["type"] == "clock.credited"
     began, ended = millis(credit["data"]["from"]), millis(credit["data"]["to"])
     old = {asked["seat"]: millis(asked["deadline"]) for asked in waiting_for(made)}
@@ -70,7 +98,7 @@ def the_outage_is_credited_once(player, made):
 def interrupt_the_bots(up, player):
     quick = player.start("bot", seed=SEED)
     quick = play(quick, player, until=lambda view: view["seq"] > 8 and view["decision"])
-    slow = player.start("bot", first_seat=1, bot_delay_ms=1000)
+    slow = player.create("me", "bot", first_seat=1, bot_delay_ms=1000)
     assert up.interrupt() == 0
     up.start()
     assert player.view(slow, after=slow["seq"], wait=30)["seq"] > slow["seq"]
