@@ -11,7 +11,7 @@ from events.proof.keyring import Key
 from events.times import millis
 from events.verify.parsing import read_export
 from events.verify.report import verify
-from tests.games.tabletop import Seeded, by_heuristic
+from tests.games.simulation import Seeded, by_heuristic
 from tests.matches import agreed, first_decision
 
 KEY = Key(bytes(range(32)))
@@ -25,7 +25,7 @@ def digest(text):
 
 
 def dealt(game, variant, name=""):
-    """A draft in which a player in every seat has joined with entropy."""
+    """The pending events of a match whose players have all joined with entropy."""
     name = f"{game.key} {variant.name} {name}"
     seats, options = PLAYERS[: variant.seats], dict(variant.options)
     terms = agreed(

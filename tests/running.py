@@ -119,7 +119,7 @@ class Command:
 
     def parts(self, name):
         """The live processes of web (gunicorn's master first), projector, dispatcher, timeouts,
-        bots, keeper or redis."""
+        bots, redis_owner or redis."""
         return [process for process in self.processes() if _part(process) == name]
 
     def stop(self):
@@ -170,7 +170,7 @@ def _part(process):
         if "service.local.parts" in words:
             return words[words.index("service.local.parts") + 1]
         if "service.local.redis_owner" in words:
-            return "keeper"
+            return "redis_owner"
         if words and re.search("(redis|valkey)-server", words[0]) and "--version" not in words:
             return "redis"
     return None

@@ -18,7 +18,7 @@ from urllib.request import Request, urlopen
 
 defaults = ["http://127.0.0.1:8000", "3"]
 url, count = sys.argv[1:] + defaults[len(sys.argv) - 1 :]
-headers, bells, printing = {}, {}, threading.Lock()
+headers, changed, printing = {}, {}, threading.Lock()
 
 
 def choose(view):
@@ -44,14 +44,14 @@ def call(path, body=None):
 
 
 def listen():
-    """One stream rings the bell of whichever match has changed. Silence means it has died."""
+    """One stream wakes whichever match has changed. Silence means that the stream has died."""
     while True:
         try:
             for line in urlopen(Request(f"{url}/v1/me/stream", None, headers), timeout=15):
                 if line.startswith(b"data:"):
                     news = json.loads(line[5:])
                     # A new stream starts with the whole inbox: anything may have happened.
-                    for match, wakeups in list(bells.items()):
+                    for match, wakeups in list(changed.items()):
                         if news.get("match", match) == match:
                             wakeups.set()
         except (OSError, HTTPException, ValueError):
@@ -69,7 +69,7 @@ def keep(reply):
 def play(game):
     seats = [{"kind": "invite", "player": me["id"]}, {"kind": "bot"}]
     view = call("/matches", {"game": game, "seats": seats, "clock": {"move_seconds": 30}})
-    match, wakeups = f"/matches/{view['id']}", bells.setdefault(view["id"], threading.Event())
+    match, wakeups = f"/matches/{view['id']}", changed.setdefault(view["id"], threading.Event())
     # Entropy that is added after the commitment keeps the server from choosing the deal.
     view = keep(call(f"{match}/join", {"entropy": secrets.token_hex(32)}))
     while view["status"] == "playing":

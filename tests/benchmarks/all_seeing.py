@@ -11,7 +11,7 @@ from functools import partial
 from statistics import fmean
 
 from games import registry
-from tests.games.tabletop import Tabletop, by_heuristic
+from tests.games.simulation import Simulation, by_heuristic
 from workers.bots.scores import interval
 from workers.bots.search import Search
 
@@ -22,7 +22,7 @@ def share(key, budget, number):
 
     game, seat = registry.find(key), number % 2
     players = [cheat, by_heuristic][:: -1 if seat else 1]
-    winners = Tabletop(game, game.variants[0], number // 2).finish(players).result.winners
+    winners = Simulation(game, game.variants[0], number // 2).finish(players).result.winners
     return seat in winners if winners else 0.5
 
 

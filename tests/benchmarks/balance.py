@@ -12,7 +12,7 @@ from typing import NamedTuple
 from games import registry
 from games.shapes import plain
 from tests.benchmarks.soak import words_in
-from tests.games.tabletop import Tabletop
+from tests.games.simulation import Simulation
 
 # The effects that give a seat a card for the whole match, and the field that names it.
 IDENTITIES = {"candidate.nominated": "candidate", "firm.founded": "corporation"}
@@ -35,7 +35,7 @@ def by_thumb(game, state, ask, chance):
 
 def outcome(job):
     key, variant, seed = job
-    table = Tabletop(registry.find(key), variant, seed, first_seat=0).finish(by_thumb)
+    table = Simulation(registry.find(key), variant, seed, first_seat=0).finish(by_thumb)
     winners, effects = table.result.winners, table.effects
     shares = [seat in winners if winners else 1 / variant.seats for seat in range(variant.seats)]
     held = {getattr(e, IDENTITIES[e.type]): shares[e.seat] for e in effects if e.type in IDENTITIES}

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from games import registry
 from games.shapes import effects_of, moves_of, plain
-from tests.games.tabletop import MOST_MOVES, Tabletop, at_random, by_heuristic
+from tests.games.simulation import MOST_MOVES, Simulation, at_random, by_heuristic
 
 
 @dataclass
@@ -30,7 +30,7 @@ def soak(key, variant, matches):
         players = [by_heuristic] * variant.seats
         if seed % 2:
             players[seed // 2 % variant.seats] = at_random
-        table = Tabletop(game, variant, seed)
+        table = Simulation(game, variant, seed)
         box = game.inventory(game.new_state(variant.seats, table.options))
         while table.result is None:
             assert len(table.steps) < MOST_MOVES, f"{key} {variant.name}: seed {seed} never ends"

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from games import shapes
 from games.protocol import OfferClosed, OfferRepeated, Refusal, State, Table
-from tests.games.tabletop import (
+from tests.games.simulation import (
     MOST_MOVES,
     Seeded,
+    Simulation,
     Step,
-    Tabletop,
     at_random,
     by_default,
     by_heuristic,
@@ -60,7 +60,7 @@ class Sample:
         self.seats = range(variant.seats)
         self.viewers = [*self.seats, None]
         self.options = shapes.load_options(game, dict(variant.options))
-        self.words = Tabletop(game, variant).words
+        self.words = Simulation(game, variant).words
         self.matches = [self.record(number) for number in range(len(players))]
         self.positions = [position for match in self.matches for position in match]
         self.effects = [effect for at in self.positions for effect in at.step.effects]
@@ -70,7 +70,7 @@ class Sample:
         """Plays one match to its end. The same number gives the same match."""
         seed, player = f"{self.variant.name} {number}", self.players[number]
         chance = Watched(seed)
-        match = Tabletop(self.game, self.variant, seed, chance=chance)
+        match = Simulation(self.game, self.variant, seed, chance=chance)
         positions = []
         while True:
             positions.append(Position(match.steps[-1], match.state.copy(), chance.shuffles))

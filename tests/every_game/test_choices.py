@@ -3,7 +3,7 @@
 from games import shapes
 from games.protocol import Refusal
 from tests.every_game.mangling import UNKNOWN, Mangler
-from tests.games.tabletop import by_default
+from tests.games.simulation import by_default
 
 
 def assert_reads_well(text):

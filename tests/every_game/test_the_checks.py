@@ -11,7 +11,7 @@ from tests.every_game import test_choices as choices
 from tests.every_game import test_effects as effects
 from tests.every_game import test_leaks as leaks
 from tests.every_game.sample import Sample, package_of
-from tests.games.tabletop import Seeded, at_random
+from tests.games.simulation import Seeded, at_random
 
 GAME = registry.every_version()[0]
 

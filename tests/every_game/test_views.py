@@ -4,7 +4,7 @@ import dataclasses
 
 from games import shapes
 from games.outcome import outcome
-from tests.games.tabletop import Seeded
+from tests.games.simulation import Seeded
 
 
 def test_views_fit_their_schema(sample):

@@ -21,7 +21,7 @@ from events import times
 from events.store import Store
 from service.local.own_redis import OwnRedis
 from tests.faults.crowd import CLOCK_SECONDS, DAWDLING, Crowd
-from tests.faults.inquest import findings
+from tests.faults.invariants import findings
 from tests.running import Running, wait_until
 
 OUTAGE_SECONDS = CLOCK_SECONDS + 1.5

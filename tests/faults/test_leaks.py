@@ -14,7 +14,7 @@ from games.chance import Chance
 from games.shapes import plain
 from tests.every_game.mangling import Mangler
 from tests.every_game.sample import Sample, package_of
-from tests.games.tabletop import at_random
+from tests.games.simulation import at_random
 from tests.service.client import SEED, answer, at, next_to_move, play
 
 IDS_TIMES_AND_HASHES = re.compile(rb"[0-9a-f]{64}|[0-9a-f]{26}|\d{4}-\d\d-\d\dT[\d:.]{12}Z")

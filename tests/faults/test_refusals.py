@@ -2,7 +2,7 @@ from games import registry
 from games.shapes import plain
 from tests.every_game.mangling import UNKNOWN, Mangler
 from tests.every_game.sample import Sample
-from tests.games.tabletop import at_random
+from tests.games.simulation import at_random
 from tests.service.client import SEED, answer, at, next_to_move, play
 
 

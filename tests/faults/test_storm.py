@@ -5,7 +5,7 @@ import pytest
 
 import events
 from events.times import stamp
-from tests.faults import inquest, storm
+from tests.faults import invariants, storm
 
 
 @pytest.mark.thorough
@@ -28,7 +28,7 @@ def test_an_append_that_confirms_what_it_has_dropped_is_caught(tmp_path):
     assert any("does not verify at 10: The server signed a receipt" in each for each in found)
 
 
-def test_the_inquest_notices_a_doubled_move_and_time_lost_to_an_outage():
+def test_the_invariants_catch_a_doubled_move_and_time_lost_to_an_outage():
     def event(seq, by, at, **data):
         return {"seq": seq, "type": "move.made", "at": stamp(at), "actor": {"by": by}, "data": data}
 
@@ -36,5 +36,11 @@ def test_the_inquest_notices_a_doubled_move_and_time_lost_to_an_outage():
         event(1, "player", 0, asked=[{"decision": "d"}]),
         event(2, "timeout", 6000, decision="d"),
     ]
-    assert inquest.doubled(log, [{"kind": "move", "seq": 1}]) == inquest.robbed(log, []) == []
-    assert len(inquest.doubled(log, [])) == len(inquest.robbed(log, [(1000, 5000)])) == 1
+    assert (
+        invariants.doubled(log, [{"kind": "move", "seq": 1}])
+        == invariants.early_timeouts(log, [])
+        == []
+    )
+    assert (
+        len(invariants.doubled(log, [])) == len(invariants.early_timeouts(log, [(1000, 5000)])) == 1
+    )

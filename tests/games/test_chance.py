@@ -3,7 +3,7 @@ from itertools import permutations, product
 import pytest
 
 from games.chance import Chance
-from tests.games.tabletop import Loaded, Seeded
+from tests.games.simulation import Loaded, Seeded
 
 
 class Scripted(Chance):

@@ -1,12 +1,12 @@
 import pytest
 
 from tests.events.conftest import clock, haggle, referee
-from tests.workers.crew import Crew
+from tests.workers.processes import WorkerProcesses
 
 __all__ = ["clock", "haggle", "referee"]
 
 
 @pytest.fixture
-def crew(redis_url, tmp_path):
-    with Crew(redis_url, tmp_path) as crew:
-        yield crew
+def processes(redis_url, tmp_path):
+    with WorkerProcesses(redis_url, tmp_path) as processes:
+        yield processes

@@ -11,7 +11,7 @@ from events.store.referee import Referee
 from service.local.own_redis import OwnRedis
 from tests.matches import ADA, BEN, SEED, aged, answer, eventually, logged, started
 from tests.redises import answers
-from tests.workers.crew import Crew
+from tests.workers.processes import WorkerProcesses
 
 BOTS = ("bot:random", "bot:heuristic")
 
@@ -30,11 +30,11 @@ def actors(referee, match):
     return [event["actor"]["by"] for event in logged(referee, match, "move.made")]
 
 
-def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, crew):
-    workers = [crew.worker(queue) for queue in ("timeouts", "bots", "bots")]
-    crew.heartbeat()
-    crew.dispatcher()
-    crew.dispatcher()
+def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, processes):
+    workers = [processes.worker(queue) for queue in ("timeouts", "bots", "bots")]
+    processes.heartbeat()
+    processes.dispatcher()
+    processes.dispatcher()
     alone = [started(referee, *BOTS) for _ in range(3)]
     idle = [started(referee, move_seconds=1, forfeit_after=1) for _ in range(40)]
     mixed = started(referee, ADA, "bot:heuristic")
@@ -62,14 +62,14 @@ def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, crew):
     for worker, how in zip(workers, [signal.SIGTERM, signal.SIGINT, signal.SIGTERM], strict=True):
         worker.send_signal(how)
     assert [worker.wait(10) for worker in workers] == [0, 0, 0]
-    assert crew.lines() == []
+    assert processes.lines() == []
     for pattern in ("due:*", "rq:results:*", "rq:failed:*", "rq:finished:*", "rq:wip:*"):
         assert client.keys(pattern) == []
 
 
-def test_a_stuck_bot_costs_its_match_one_default_move(referee, crew):
-    workers = [crew.worker("bots"), crew.worker("bots")]
-    crew.dispatcher()
+def test_a_stuck_bot_costs_its_match_one_default_move(referee, processes):
+    workers = [processes.worker("bots"), processes.worker("bots")]
+    processes.dispatcher()
     errors = {"raises": "KeyError", "hangs": "Overrun", "dies": "WorkerLost"}
     stuck = {level: started(referee, f"bot:{level}", BEN) for level in errors}
     sound = started(referee, *BOTS)
@@ -80,25 +80,25 @@ def test_a_stuck_bot_costs_its_match_one_default_move(referee, crew):
     for level, match in stuck.items():
         first = logged(referee, match, "move.made")[0]
         assert first["actor"] == {"by": "autopilot", "seat": 0}
-        told = next(line for line in crew.lines() if line["match"] == match.id)
+        told = next(line for line in processes.lines() if line["match"] == match.id)
         assert (told["event"], told["bot"], told["error"]) == ("bot failed", level, errors[level])
     assert set(actors(referee, sound)) == {"bot"}
     assert {worker.poll() for worker in workers} == {None, -signal.SIGKILL}
-    output = crew.output.read_text()
+    output = processes.output.read_text()
     assert SEED not in output
     assert not [card for card in sound.game.cards if f"'{card}'" in output]
 
 
 def test_a_lost_job_is_leased_again_once_redis_is_back(tmp_path):
     server = OwnRedis(tmp_path / "data", durable=False)
-    with Crew(server.url, tmp_path) as crew:
+    with WorkerProcesses(server.url, tmp_path) as processes:
         referee = Referee(Store(server.url))
         with server.running():
             client, match = referee.store.redis, aged(referee, 0, "bot:random", BEN)
-            crew.dispatcher()
+            processes.dispatcher()
             eventually(lambda: client.llen("rq:queue:bots"))
             client.delete(*client.keys("rq:*"))
-            worker = crew.worker("bots")
+            worker = processes.worker("bots")
             eventually(lambda: SimpleWorker.count(client))
         assert not answers(client)
         with server.running():

@@ -8,7 +8,7 @@ from games.campaign_secrets.moves import Defend, Play, Share
 from games.campaign_secrets.state import PlacedSecret
 from games.game import Variant
 from games.protocol import Refusal
-from tests.games.tabletop import Tabletop
+from tests.games.simulation import Simulation
 
 GAME = CampaignSecrets(version=1)
 
@@ -26,7 +26,7 @@ LOOK, SHIFT, SWAP = "opposition-research", "pass-the-buck", "identical-briefcase
 COST_5_BENEFIT_2, COST_1_BENEFIT_4 = "forgot-to-vote", "secretly-reads-the-bills"
 
 
-class Match(Tabletop):
+class Match(Simulation):
     def __init__(self, seats, seed=0, **how):
         super().__init__(GAME, Variant("staged", seats), seed, **how)
 

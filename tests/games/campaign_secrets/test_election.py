@@ -14,7 +14,7 @@ from tests.games.campaign_secrets.given import (
     election,
     given,
 )
-from tests.games.tabletop import Loaded, Seeded
+from tests.games.simulation import Loaded, Seeded
 
 
 def primaries(**how):

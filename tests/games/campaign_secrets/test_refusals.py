@@ -26,7 +26,7 @@ from tests.games.campaign_secrets.given import (
     given,
     shares,
 )
-from tests.games.tabletop import Seeded
+from tests.games.simulation import Seeded
 
 SECRETS = {1: [COST_5_BENEFIT_2], 2: [COST_1_BENEFIT_4]}
 HUGE = 2**53 - 1

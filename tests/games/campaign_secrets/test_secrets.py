@@ -23,7 +23,7 @@ from tests.games.campaign_secrets.given import (
     given,
 )
 from tests.games.campaign_secrets.twin import disguise
-from tests.games.tabletop import Seeded
+from tests.games.simulation import Seeded
 
 
 def under_attack(reveal, defences, votes=(10, 10, 10, 10)):

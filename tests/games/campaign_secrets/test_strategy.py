@@ -15,7 +15,7 @@ from tests.games.campaign_secrets.given import (
     Match,
     given,
 )
-from tests.games.tabletop import Seeded, at_random, by_heuristic
+from tests.games.simulation import Seeded, at_random, by_heuristic
 
 
 def advice(match):

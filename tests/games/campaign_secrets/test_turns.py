@@ -27,7 +27,7 @@ from tests.games.campaign_secrets.given import (
     given,
     shares,
 )
-from tests.games.tabletop import Seeded
+from tests.games.simulation import Seeded
 
 
 @pytest.mark.parametrize("seats", range(2, 7))

@@ -6,7 +6,7 @@ from games.cubicles import Cubicles
 from games.cubicles.moves import Attack, Defend, Pass
 from games.game import Variant
 from games.protocol import Refusal
-from tests.games.tabletop import Tabletop, by_default
+from tests.games.simulation import Simulation, by_default
 
 GAME = Cubicles(version=1)
 DECK = GAME.deck
@@ -17,7 +17,7 @@ REFUND, TRAIL, ESPRESSO, STORM = "tax-refund", "paper-trail", "triple-espresso",
 COPIER, CAFETERIA = "new-copier", "cafeteria"
 
 
-class Match(Tabletop):
+class Match(Simulation):
     def __init__(self, seats=2, seed=0, options=None, **how):
         super().__init__(GAME, Variant("staged", seats, options or {}), seed, **how)
 

@@ -18,7 +18,7 @@ from tests.games.cubicles.given import (
     VP,
     given,
 )
-from tests.games.tabletop import Loaded
+from tests.games.simulation import Loaded
 
 # With no perk, and of types that no card favours: 2/2 and 2/3.
 HAWK, WIZARD, CLERK = "expenses-hawk", "spreadsheet-wizard", "payroll-clerk"

@@ -16,7 +16,7 @@ from tests.games.cubicles.given import (
     Match,
     given,
 )
-from tests.games.tabletop import Loaded, by_default
+from tests.games.simulation import Loaded, by_default
 
 FIVE = [REFUND, REFUND, REFUND, TRAIL, TRAIL]
 

@@ -8,7 +8,7 @@ from games.election_night.moves import Pass
 from games.election_night.state import ACTION_DIE, Ticket
 from games.game import Variant
 from games.protocol import Refusal
-from tests.games.tabletop import Loaded, Seeded, Tabletop
+from tests.games.simulation import Loaded, Seeded, Simulation
 
 GAME = ElectionNight(version=1)
 BOX = GAME.box
@@ -16,7 +16,7 @@ ROW = ("alaska", "ohio", "texas")
 FIVES = [f"{influence}-5" for influence in INFLUENCES]
 
 
-class Match(Tabletop):
+class Match(Simulation):
     def __init__(self, seats=2, seed=0, first_seat=0, **options):
         super().__init__(GAME, Variant("staged", seats, options), seed, first_seat=first_seat)
 

@@ -5,7 +5,7 @@ import pytest
 from games.election_night.moves import Pass, Reroll, Steal, TakeDice, TakeOne
 from games.protocol import Ask
 from tests.games.election_night.given import FIVES, given
-from tests.games.tabletop import Loaded
+from tests.games.simulation import Loaded
 
 
 def test_en_11_en_35_a_blank_draws_both_top_cards_and_only_their_types_are_public():

@@ -4,7 +4,7 @@ import random
 
 from tests.games.election_night.given import GAME, Match
 from tests.games.election_night.twin import disguise
-from tests.games.tabletop import Seeded, at_random, by_heuristic
+from tests.games.simulation import Seeded, at_random, by_heuristic
 
 
 def test_it_beats_random_play():

@@ -35,7 +35,7 @@ def test_it_runs_until_its_last_user_leaves(tmp_path):
     assert not is_alive(server)
 
 
-@pytest.mark.parametrize("victim", ["redis", "keeper"])
+@pytest.mark.parametrize("victim", ["redis", "redis_owner"])
 def test_it_comes_back_with_its_data_after_kill_9(tmp_path, victim):
     own = OwnRedis(tmp_path)
     with own.running() as url:

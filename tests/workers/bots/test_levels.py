@@ -10,7 +10,7 @@ from games import registry
 from games.protocol import Table
 from tests.every_game.sample import package_of
 from tests.games.cubicles.given import CALLER, STORM, given
-from tests.games.tabletop import Seeded
+from tests.games.simulation import Seeded
 from tests.matches import first_decision, in_memory
 from workers.bots import runner, search
 from workers.bots.levels import LEVELS, answer

@@ -20,7 +20,7 @@ from workers.dispatcher import Dispatcher
 from workers.worker import work
 
 
-class Crew(contextlib.ExitStack):
+class WorkerProcesses(contextlib.ExitStack):
     def __init__(self, url, folder):
         super().__init__()
         self.url = url
@@ -29,7 +29,7 @@ class Crew(contextlib.ExitStack):
     def worker(self, queue):
         with self.output.open("a") as output:
             process = subprocess.Popen(
-                [sys.executable, "-u", "-m", "tests.workers.crew", queue, self.url],
+                [sys.executable, "-u", "-m", "tests.workers.processes", queue, self.url],
                 cwd=Path(__file__).parents[2],
                 stdout=output,
                 stderr=output,

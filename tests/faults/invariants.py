@@ -28,7 +28,8 @@ def findings(service, store, crowd, outages):
         if not (report := verified(exported.body, receipts, keys)).sound:
             found.append(f"{match} does not verify at {report.bad_seq}: {report.why}")
         found += [
-            f"{match}: {each}" for each in (*doubled(events, receipts), *robbed(events, outages))
+            f"{match}: {each}"
+            for each in (*doubled(events, receipts), *early_timeouts(events, outages))
         ]
         tally += Counter(receipts=len(receipts), events=len(events))
         lost = [ms for _, _, ms in timeouts(events, outages)]
@@ -52,7 +53,7 @@ def doubled(events, receipts):
     return [f"event {seq} is a move that nobody was told of" for seq in made - held]
 
 
-def robbed(events, outages):
+def early_timeouts(events, outages):
     """Before each timeout, the seat must have had its whole time outside the outages."""
     return [
         f"event {seq} timed out after {served} ms of service"

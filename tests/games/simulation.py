@@ -1,6 +1,6 @@
 """Plays any game in memory, with no store, clock or server.
 
-match = Tabletop(game, game.variants[0], seed=7).finish(at_random)
+match = Simulation(game, game.variants[0], seed=7).finish(at_random)
 match.result, match.steps, match.effects
 """
 
@@ -68,7 +68,7 @@ class Step(NamedTuple):
     effects: tuple[Effect, ...]
 
 
-class Tabletop:
+class Simulation:
     """One match, dealt and ready. `state` and `chance` may be replaced to stage a position."""
 
     def __init__(self, game, variant, seed=0, *, first_seat=None, chance=None):
