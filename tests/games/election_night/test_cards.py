@@ -8,7 +8,7 @@ from marshmallow import ValidationError
 
 from games import shapes
 from games.election_night.cards import FACES, INFLUENCES
-from games.election_night.moves import IdempotencyClaim, Nominate
+from games.election_night.moves import Claim, Nominate
 from games.protocol import BadSetup
 from tests.games.election_night.given import BOX, GAME, Match, exactly, given
 
@@ -60,8 +60,8 @@ def test_every_state_costs_and_gives_what_its_text_says(year):
         votes, *parts = re.findall(r"(\d+) (\w+)", text)
         cards = exactly([sum(int(n) for n, kind in parts if kind == each) for each in INFLUENCES])
         match = given(hands={0: cards}, row=[key], apportionment=year)
-        assert match.refuses(IdempotencyClaim(key, cards[1:])) == "EN-24"
-        assert match.makes(IdempotencyClaim(key, cards)).state.votes == [int(votes[0]), 0]
+        assert match.refuses(Claim(key, cards[1:])) == "EN-24"
+        assert match.makes(Claim(key, cards)).state.votes == [int(votes[0]), 0]
 
 
 def test_every_influence_card_pays_what_its_text_says():
@@ -70,11 +70,10 @@ def test_every_influence_card_pays_what_its_text_says():
         assert (GAME.cards[key].value, GAME.cards[key].influence) == (int(value), kind)
         left = [int(value) * (each == kind) for each in INFLUENCES]
         cut = tuple(c - n for c, n in zip(BOX.states["texas"].cost_2024, left, strict=True))
-        assert IdempotencyClaim("texas", (key,)) in given(hands={0: [key]}, modifiers=cut).listed
+        assert Claim("texas", (key,)) in given(hands={0: [key]}, modifiers=cut).listed
         one_more = tuple(c - bool(n) for c, n in zip(cut, left, strict=True))
         assert (
-            given(hands={0: [key]}, modifiers=one_more).refuses(IdempotencyClaim("texas", (key,)))
-            == "EN-24"
+            given(hands={0: [key]}, modifiers=one_more).refuses(Claim("texas", (key,))) == "EN-24"
         )
 
 

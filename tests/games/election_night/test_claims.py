@@ -8,8 +8,8 @@ import orjson
 from games.election_night.cards import FACES, INFLUENCES, keys_of
 from games.election_night.moves import (
     AskPartner,
+    Claim,
     Give,
-    IdempotencyClaim,
     Nominate,
     Pass,
     TakeDice,
@@ -27,31 +27,28 @@ WANTED = INFLUENCES[FACES[ALASKA[0]][0]]
 def test_en_22_one_state_is_claimed_paid_for_and_replaced():
     match = given(hands={0: ALASKA * 2})
     assert Pass() in match.listed
-    assert match.refuses(IdempotencyClaim("maine", ALASKA)) == "EN-22"
-    seen = match.makes(IdempotencyClaim("alaska", ALASKA)).view(0)
+    assert match.refuses(Claim("maine", ALASKA)) == "EN-22"
+    seen = match.makes(Claim("alaska", ALASKA)).view(0)
     assert (seen.campaigns[0].states, seen.discards, seen.turn) == (("alaska",), ALASKA, 1)
     assert len(seen.row) == 3
 
 
 def test_en_23_any_payment_that_covers_each_type_is_taken_with_no_change():
     match = given(hands={0: [*FIVES, *ALASKA]})
-    assert match.refuses(IdempotencyClaim("alaska", ALASKA * 2)) == "EN-23"
-    assert match.refuses(IdempotencyClaim("alaska", (f"{WANTED}-5",))) == "EN-24"
-    assert IdempotencyClaim("alaska", tuple(FIVES)) not in match.listed
-    assert match.makes(IdempotencyClaim("alaska", tuple(FIVES))).view(0).discards == tuple(FIVES)
+    assert match.refuses(Claim("alaska", ALASKA * 2)) == "EN-23"
+    assert match.refuses(Claim("alaska", (f"{WANTED}-5",))) == "EN-24"
+    assert Claim("alaska", tuple(FIVES)) not in match.listed
+    assert match.makes(Claim("alaska", tuple(FIVES))).view(0).discards == tuple(FIVES)
 
 
 def test_en_24_modifiers_touch_only_printed_types_and_stop_at_zero():
     race = given(modifiers=(-1,) * 4).view(0).row[0]
     assert race.needs[0] == tuple(cost and cost + 1 for cost in race.cost)
-    assert given(modifiers=(3,) * 4).makes(IdempotencyClaim("alaska")).state.votes == [3, 0]
+    assert given(modifiers=(3,) * 4).makes(Claim("alaska")).state.votes == [3, 0]
 
 
 def test_en_25_the_row_shrinks_at_the_end():
-    assert (
-        given(hands={0: ALASKA}, last=True).makes(IdempotencyClaim("alaska", ALASKA)).state.row
-        == ROW[1:]
-    )
+    assert given(hands={0: ALASKA}, last=True).makes(Claim("alaska", ALASKA)).state.row == ROW[1:]
 
 
 def test_the_listed_payment_is_the_cheapest():
@@ -95,7 +92,7 @@ def test_en_32_only_the_team_sees_the_wish_and_an_unspent_card_goes_back():
 
 def test_en_32_a_card_left_out_of_the_claim_goes_back():
     match = given(4, {0: ALASKA, 2: FIVES}).makes(AskPartner("ohio", "social"))
-    assert match.makes(Give("social-5")).makes(IdempotencyClaim("alaska", ALASKA)).hand(2) == FIVES
+    assert match.makes(Give("social-5")).makes(Claim("alaska", ALASKA)).hand(2) == FIVES
 
 
 def test_en_34_after_20_quiet_rounds_the_nearest_seat_gets_a_state_each_round():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.election_night.moves import IdempotencyClaim, Pledge
+from games.election_night.moves import Claim, Pledge
 from games.election_night.state import Verdict
 from games.protocol import Ask
 from tests.games.election_night.given import FIVES, given, price
@@ -13,14 +13,12 @@ def last_claim(votes, won=None, departed=()):
     match = given(len(votes), {0: price("alaska")}, votes, row=["alaska"], last=True)
     match.state.won = won or match.state.won
     match.state.departed = frozenset(departed)
-    return match.makes(IdempotencyClaim("alaska", price("alaska")))
+    return match.makes(Claim("alaska", price("alaska")))
 
 
 @pytest.mark.parametrize("votes", [[267, 100], [267, 100, 50]])
 def test_en_26_270_wins_at_once(votes):
-    result = (
-        given(len(votes), {0: FIVES}, votes).makes(IdempotencyClaim("alaska", tuple(FIVES))).result
-    )
+    result = given(len(votes), {0: FIVES}, votes).makes(Claim("alaska", tuple(FIVES))).result
     assert (result.winners, result.reason) == ((0,), "majority")
 
 
