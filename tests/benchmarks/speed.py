@@ -141,7 +141,7 @@ def release1(stack):
     subprocess.run(["tar", "-x", "-C", source], input=packed, check=True)
     benches = Bench(stack), Bench(stack, PYTHONPATH=source)
     assert benches[1].store.redis.hget("store", "format") == b"1", "that is not release 1"
-    for game in (registry.find(key, 1) for key in registry.keys()):
+    for game in (registry.find(each.key, 1) for each in GAMES):
         contenders = (lambda b=b, g=game: b.turns(b.players(g)) for b in benches)
         compare(f"{game.key}, against release 1", *contenders)
 
