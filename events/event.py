@@ -1,11 +1,18 @@
 """The format of an event, and the chain of hashes that ties a log together."""
 
 import hashlib
-from typing import Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
 
 import orjson
 
-from games.protocol import Seat
+from events.fields import (
+    Hex32,
+    MatchId,
+    Positive,
+    SeatNumber,
+    Seq,
+    Timestamp,
+)
 from games.shapes import Json
 
 # The newest version of the log's format. An event has the oldest version that can hold it.
@@ -17,21 +24,32 @@ By = Literal["player", "bot", "timeout", "autopilot", "arbiter", "server"]
 
 
 class Actor(TypedDict):
+    """Who caused an event."""
+
     by: By
-    seat: Seat | None
+    seat: SeatNumber | None
 
 
-class Event(TypedDict):
-    v: int
-    match: str
-    seq: int
+class Envelope(TypedDict):
+    """The fields that every event has, whether it is stored or served."""
+
+    v: Annotated[Positive, "The version of the log's format."]
+    match: MatchId
+    seq: Annotated[Seq, "Its place in the log, from 1 and with no gaps."]
     type: str
-    at: str
+    at: Timestamp
     actor: Actor
     data: Json
-    prev: str
+    prev: Annotated[Hex32, "The hash of the event before, or 64 zeros."]
+    hash: Annotated[
+        Hex32, "The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`."
+    ]
+
+
+class Event(Envelope):
+    """An event as it is stored. The salt keeps hidden fields from being guessed from the hash."""
+
     salt: str
-    hash: str
 
 
 def canonical(value: Any) -> bytes:

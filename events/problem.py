@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 from marshmallow import ValidationError
+
+from events.fields import (
+    Format,
+    Positive,
+    ReceiptJson,
+    Seq,
+)
 
 _MOST_ERRORS = 20
 
@@ -30,10 +37,35 @@ Code = Literal[
 ]
 
 
+FieldErrors = Annotated[
+    dict[str, list[str]],
+    Format(name="FieldErrors"),
+    "With `invalid`: what is wrong with each field, by its path, as in `seats.1.level`.",
+]
+_WHY_CLOSED = ("answered", "timed-out", "overtaken", "departed", "over")
+
+
+class ProblemExtras(TypedDict, total=False):
+    """The fields that only some problems have."""
+
+    errors: FieldErrors
+    rule: Annotated[str, "With `illegal-move`: the id of the rule that forbids it."]
+    why: Annotated[str, Format(known=_WHY_CLOSED), "With `decision-closed`."]
+    seq: Annotated[Seq, "With `receipt`: the event that it speaks of."]
+    receipt: Annotated[
+        ReceiptJson,
+        "With `illegal-move`, `decision-closed` and `offer-closed`, "
+        "and `seat-taken` if you have a seat.",
+    ]
+    retry_after: Annotated[Positive, "The seconds in `Retry-After`."]
+    down: Annotated[list[str], "From /health: the parts that do not answer."]
+    warnings: Annotated[list[str], "From /health: Redis settings that risk moves."]
+
+
 class Problem(Exception):
     """A refused request. `detail` says what to do; `more` holds its code's extra fields."""
 
-    def __init__(self, code: Code, detail: str, **more: Any) -> None:
+    def __init__(self, code: Code, detail: str, **more: Unpack[ProblemExtras]) -> None:
         super().__init__(detail)
         self.code = code
         self.detail = detail

@@ -198,8 +198,8 @@ class BadSetup(Exception):
 class Standing:
     """One seat's place. Rank 1 is best, and level seats share a rank."""
 
-    seat: Seat
-    rank: int
+    seat: Seat = field(metadata={"metadata": {"minimum": 0}})
+    rank: int = field(metadata={"metadata": {"minimum": 1}})
     score: int
 
 

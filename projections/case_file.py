@@ -1,20 +1,32 @@
 """Everything that bears on one event, as far as a viewer may know it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, cast
 
 from events.event import Event
+from events.fields import (
+    Count,
+    Format,
+)
 from events.match import Match
 from events.match.decisions import Decision
+from events.notes import Message, RefusedMove
 from events.problem import Problem
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
 from events.times import millis
-from events.verify.chance_trace import TracedEvents
+from events.verify.chance_trace import TracedEvents, UseOfChance
 from events.verify.redecide import Unsound, redecide, unstarted
 from games.protocol import Words, counted
 from games.shapes import Json, load_effect
 from projections import views
 from projections.reader import Look
+from projections.view_types import (
+    Choice,
+    ServedEvent,
+    View,
+)
 from projections.viewer import REFEREE
 
 # Talk counts as near an event for so many events on either side.
@@ -30,12 +42,42 @@ _SENT_BY = {
 }
 
 
+@dataclass
+class RuledEffect:
+    """An effect, with the rule behind it."""
+
+    type: str
+    text: Annotated[str, "The effect in words. Empty for bookkeeping."]
+    rule: Annotated[str, "The rule's id."]
+    rule_text: str
+    effect: Annotated[Json, Format(schema="Effect")]
+
+
+@dataclass(kw_only=True)
+class CaseFile:
+    """All that bears on one event. A part that the viewer may not see is null."""
+
+    event: ServedEvent
+    summary: Annotated[str, "The case in words."] = ""
+    time_left_ms: Annotated[Count | None, "Null unless the event answers a decision."]
+    view: Annotated[View | None, "The actor's, just before the event."]
+    choices: Annotated[
+        list[Annotated[Choice, Format(schema="OtherChoice")]] | None,
+        "What that view listed for such a move.",
+    ]
+    effects: Annotated[list[RuledEffect], "Those that the viewer may see."]
+    draws: Annotated[list[UseOfChance] | None, "Null until the match is over."]
+    refusals: Annotated[list[RefusedMove] | None, "The actor's first few for this decision."]
+    talk: Annotated[list[Message], "What was said within ten events of it."]
+    reproduced: Annotated[bool, "Whether replaying the event under the rules gives the same."]
+
+
 class CaseFiles:
     def __init__(self, referee: Referee, side_streams: SideStreams) -> None:
         self._referee = referee
         self._side_streams = side_streams
 
-    def open(self, look: Look, seq: int, names: Sequence[str]) -> Json:
+    def open(self, look: Look, seq: int, names: Sequence[str]) -> CaseFile:
         match = look.match
         event = self._referee.log.event(match.id, seq) if 1 <= seq <= match.seq else None
         if event is None:
@@ -55,47 +97,48 @@ def case_file(
     names: Sequence[str],
     refusals: list[Json],
     talk: list[Json],
-) -> Json:
+) -> CaseFile:
     match, viewer = look
     actor, served = event["actor"]["seat"], views.served(match, event, viewer, names)
     privy = viewer in (REFEREE, actor)
     view = views.view(before, actor) if privy and actor is not None else None
     decision = _answered(before, event)
     draws, reproduced = _decided_again(before, event)
-    case = {
-        "event": served,
-        "time_left_ms": decision and max(0, decision.deadline - millis(event["at"])),
-        "view": view,
-        "choices": view and _choices(view, decision),
-        "effects": _effects(match, served, names),
-        "draws": draws if match.over and viewer == REFEREE else None,
-        "refusals": _refusals(event, refusals) if privy else None,
-        "talk": _talk(event, talk),
-        "reproduced": reproduced,
-    }
-    return case | {"summary": _summary(case, decision, names)}
+    case = CaseFile(
+        event=served,
+        time_left_ms=max(0, decision.deadline - millis(event["at"])) if decision else None,
+        view=view,
+        choices=_choices(view, decision) if view else None,
+        effects=_effects(match, served, names),
+        draws=draws if match.over and viewer == REFEREE else None,
+        refusals=_refusals(event, refusals) if privy else None,
+        talk=_talk(event, talk),
+        reproduced=reproduced,
+    )
+    case.summary = _summary(case, decision, names)
+    return case
 
 
-def _refusals(event: Event, refusals: list[Json]) -> list[Json]:
-    """The actor's, of this decision or else of this position. Some come after the event.
+def _refusals(event: Event, refusals: list[Json]) -> list[RefusedMove]:
+    """Returns the actor's refused moves for this decision, or else for this position.
 
     Their numbers are left out, as they would tell how often the other seats were refused.
     """
     decision = event["data"].get("decision")
     return [
-        {name: value for name, value in note.items() if name != "number"}
+        cast(RefusedMove, {name: value for name, value in note.items() if name != "number"})
         for note in refusals
         if note["seat"] == event["actor"]["seat"]
         and (note["decision"] == decision if decision else note["seq"] == event["seq"] - 1)
     ]
 
 
-def _talk(event: Event, talk: list[Json]) -> list[Json]:
+def _talk(event: Event, talk: list[Json]) -> list[Message]:
     def distance(message: Json) -> float:
         return float(abs(message["seq"] + 0.5 - event["seq"]))
 
     near = sorted((each for each in talk if distance(each) < _NEAR), key=distance)
-    return sorted(near[:_MOST_TALK], key=lambda each: each["number"])
+    return cast(list[Message], sorted(near[:_MOST_TALK], key=lambda each: each["number"]))
 
 
 def _answered(before: Match, event: Event) -> Decision | None:
@@ -103,11 +146,11 @@ def _answered(before: Match, event: Event) -> Decision | None:
     return next((each for each in before.decisions.values() if each.id == answered), None)
 
 
-def _choices(view: Json, answered: Decision | None) -> list[Json]:
+def _choices(view: View, answered: Decision | None) -> list[Choice]:
     return list(view["decision"]["choices"] if answered and view["decision"] else view["anytime"])
 
 
-def _decided_again(before: Match, event: Event) -> tuple[list[Json], bool]:
+def _decided_again(before: Match, event: Event) -> tuple[list[UseOfChance], bool]:
     pending = TracedEvents(before.copy(), millis(event["at"]))
     try:
         redecide(pending, event)
@@ -116,22 +159,22 @@ def _decided_again(before: Match, event: Event) -> tuple[list[Json], bool]:
     return pending.trace, True
 
 
-def _effects(match: Match, served: Json, names: Sequence[str]) -> list[Json]:
+def _effects(match: Match, served: ServedEvent, names: Sequence[str]) -> list[RuledEffect]:
     game, words = match.game, Words(names, match.game.cards)
     return [
-        {
-            "type": effect["type"],
-            "text": load_effect(game, effect).text(words),
-            "rule": effect["rule"],
-            "rule_text": game.rules[effect["rule"]].text,
-            "effect": effect,
-        }
+        RuledEffect(
+            type=effect["type"],
+            text=load_effect(game, effect).text(words),
+            rule=effect["rule"],
+            rule_text=game.rules[effect["rule"]].text,
+            effect=effect,
+        )
         for effect in served["data"].get("effects", ())
     ]
 
 
-def _summary(case: Json, decision: Decision | None, names: Sequence[str]) -> str:
-    event = case["event"]
+def _summary(case: CaseFile, decision: Decision | None, names: Sequence[str]) -> str:
+    event = case.event
     by, actor = event["actor"]["by"], event["actor"]["seat"]
     sender = _SENT_BY[by].format("the creator" if actor is None else names[actor])
     timing = ""
@@ -139,11 +182,11 @@ def _summary(case: Json, decision: Decision | None, names: Sequence[str]) -> str
         left = (decision.deadline - millis(event["at"])) / 1000
         timing = f", {abs(left):,.1f} s {'before' if left > 0 else 'after'} its deadline"
     sentences = [f"Event {event['seq']} was {sender} at {event['at']}{timing}.", event["text"]]
-    if decision and case["choices"]:
-        sentences.append(f"The seat was shown {counted(len(case['choices']), 'choice')}.")
-    if case["refusals"]:
-        sentences.append(f"The referee refused {counted(len(case['refusals']), 'other attempt')}.")
-    if case["draws"]:
-        sentences.append(f"It used chance {counted(len(case['draws']), 'time')}.")
-    same = "the same" if case["reproduced"] else "something else: the event is not sound"
+    if decision and case.choices:
+        sentences.append(f"The seat was shown {counted(len(case.choices), 'choice')}.")
+    if case.refusals:
+        sentences.append(f"The referee refused {counted(len(case.refusals), 'other attempt')}.")
+    if case.draws:
+        sentences.append(f"It used chance {counted(len(case.draws), 'time')}.")
+    same = "the same" if case.reproduced else "something else: the event is not sound"
     return " ".join([*sentences, f"Deciding it again gives {same}."])

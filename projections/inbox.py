@@ -1,20 +1,47 @@
 """What waits for each player: decisions, offers and invitations."""
 
+from typing import Annotated, Literal, TypedDict
+
+from events.fields import (
+    MatchId,
+    SeatNumber,
+    Seq,
+    Timestamp,
+)
 from events.match import Match
 from events.times import stamp
 from games.protocol import Seat
-from games.shapes import Json
 from projections.store import ProjectionStore
 
+Kind = Literal["decision", "invitation", "offer"]
 
-def waiting(match: Match) -> dict[str, list[Json]]:
-    """The match's inbox items, by player."""
-    items: dict[str, list[Json]] = {}
 
-    def add(player: str | None, kind: str, seat: Seat, deadline: str | None = None) -> None:
+class InboxItem(TypedDict):
+    """Something that waits for a player."""
+
+    kind: Kind
+    match: MatchId
+    game: str
+    seq: Annotated[Seq, "The match's latest event, as far as the inbox knows."]
+    seat: SeatNumber
+    deadline: Annotated[Timestamp | None, "Only a decision has one."]
+
+
+def waiting(match: Match) -> dict[str, list[InboxItem]]:
+    """Returns the match's inbox items, by player."""
+    items: dict[str, list[InboxItem]] = {}
+
+    def add(player: str | None, kind: Kind, seat: Seat, deadline: str | None = None) -> None:
         if player is not None:
-            place = {"match": match.id, "game": match.terms.game, "seq": match.seq, "seat": seat}
-            items.setdefault(player, []).append({"kind": kind, **place, "deadline": deadline})
+            item = InboxItem(
+                kind=kind,
+                match=match.id,
+                game=match.terms.game,
+                seq=match.seq,
+                seat=seat,
+                deadline=deadline,
+            )
+            items.setdefault(player, []).append(item)
 
     if match.status == "waiting":
         for seat, seat_state in enumerate(match.seats):
@@ -29,22 +56,22 @@ def waiting(match: Match) -> dict[str, list[Json]]:
     return items
 
 
-def entries(items: dict[str, list[Json]]) -> list[str]:
+def entries(items: dict[str, list[InboxItem]]) -> list[str]:
     return [f"inbox:{player}" for player in items]
 
 
-def read(projections: ProjectionStore, player: str) -> list[Json]:
-    """Soonest first; what has no deadline comes last."""
+def read(projections: ProjectionStore, player: str) -> list[InboxItem]:
+    """Returns a player's items, soonest first. Those with no deadline come last."""
     rows = projections.rows(projections.filed(f"inbox:{player}"))
     return sorted((item for row in rows for item in row["inbox"].get(player, ())), key=place_of)
 
 
-def place_of(item: Json) -> str:
-    """An item's place in the order, which is also a cursor."""
+def place_of(item: InboxItem) -> str:
+    """Returns an item's place in the order, which is also a cursor."""
     digits = "".join(filter(str.isdigit, item["deadline"] or "")) or "9" * 17
     return f"{digits}-{item['match']}-{item['kind']}"
 
 
 def channel(player: str) -> str:
-    """Where the projector names each of the player's matches that has changed."""
+    """Returns the channel on which the projector names each of the player's matches that has changed."""
     return f"inbox:{player}"

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from events.match import Match
-from games.shapes import Json
 from projections.store import ProjectionStore
+from projections.view_types import (
+    Summary,
+)
 from projections.viewer import insiders
 
 # A page gives up after looking at this many matches, and its cursor says where to go on.
@@ -21,7 +23,7 @@ class Filters:
     finished_after: int | None = None
 
 
-def entries(match: Match, summary: Json) -> list[str]:
+def entries(match: Match, summary: Summary) -> list[str]:
     scopes = [f"creator:{match.terms.created_by}", *(f"player:{p}" for p in _players(summary))]
     if match.terms.visibility == "public":
         scopes += ["public", f"game:{match.terms.game}", *(f"tag:{t}" for t in match.terms.tags)]
@@ -50,9 +52,9 @@ def page(
     reader: str | None,
     cursor: str | None,
     limit: int,
-) -> tuple[list[Json], str | None]:
-    """Summaries, newest first, and the cursor that follows them. A cursor is `TIME-MATCH`."""
-    prefix, found = _narrowest_list(filters), list[Json]()
+) -> tuple[list[Summary], str | None]:
+    """Returns summaries, newest first, and the next cursor, which is `TIME-MATCH`."""
+    prefix, found = _narrowest_list(filters), list[Summary]()
     place, batch, looked_at = cursor and cursor.replace("-", "|"), limit + 1, 0
     while looked_at < _MOST_LOOKED_AT:
         places = projections.filed(prefix, place, batch)
@@ -87,7 +89,7 @@ def _narrowest_list(filters: Filters) -> str:
     return f"{scope}|{'all' if filters.status in (None, 'finished') else filters.status}"
 
 
-def _fits(summary: Json, filters: Filters, reader: str | None) -> bool:
+def _fits(summary: Summary, filters: Filters, reader: str | None) -> bool:
     return (
         (summary["visibility"] == "public" or reader in insiders(summary))
         and filters.game in (None, summary["game"])
@@ -98,5 +100,5 @@ def _fits(summary: Json, filters: Filters, reader: str | None) -> bool:
     )
 
 
-def _players(summary: Json) -> list[str]:
+def _players(summary: Summary) -> list[str]:
     return [seat["player"] for seat in summary["seats"] if seat["kind"] == "player"]

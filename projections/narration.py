@@ -1,18 +1,25 @@
 """Puts events in words, and players' names into views."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
+from events.fields import (
+    Player,
+)
 from events.match import Match
 from events.match.event_types import EVENT_TYPES
 from events.match.event_types.base import Scene, audiences
 from games.codec import decode
 from games.game import AnyGame
 from games.protocol import Seat
-from games.shapes import Json
+from projections.view_types import (
+    ServedEvent,
+    View,
+)
 
 
 def seat_name(seat: Seat, is_bot: bool, player_name: str | None) -> str:
-    """What the story calls a seat."""
+    """Returns the name by which sentences call a seat."""
     return f"Bot {seat}" if is_bot else player_name or f"Seat {seat}"
 
 
@@ -23,13 +30,15 @@ def seat_names(match: Match, players: Mapping[str, str]) -> list[str]:
     ]
 
 
-def name_players(items: list[Json], names: Mapping[str, str]) -> None:
+def name_players(items: Sequence[Any], names: Mapping[str, str]) -> None:
+    """Replaces the id in each item's `player` with a `Player`."""
     for each in items:
         if "player" in each:
-            each["player"] = {"id": each["player"], "name": names.get(each["player"], "")}
+            named: Player = {"id": each["player"], "name": names.get(each["player"], "")}
+            each["player"] = named
 
 
-def name_view(view: Json, players: Mapping[str, str]) -> None:
+def name_view(view: View, players: Mapping[str, str]) -> None:
     """Puts names in the view that it is given: in its seats, its prompt and its labels."""
     name_players(view["seats"], players)
     if not (view["decision"] or view["anytime"]):
@@ -47,7 +56,7 @@ def name_view(view: Json, players: Mapping[str, str]) -> None:
             choice["label"] = choice["label"].format(*names)
 
 
-def told(served: Json, game: AnyGame, names: Sequence[str]) -> str:
+def told(served: ServedEvent, game: AnyGame, names: Sequence[str]) -> str:
     """Returns an event in words. It is given only what was served, so it cannot leak the rest."""
     shape = EVENT_TYPES[served["type"]]
     withheld = {name: None for name, seen_by in audiences(shape).items() if seen_by != "everyone"}

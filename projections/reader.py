@@ -1,24 +1,27 @@
-"""Reads a match for a player: from the shelf where it can, else from the log."""
+"""Reads a match for a player: from a stored view where it can, else from the log."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from events.match import Match
 from events.match.disputes import has_a_case_for
+from events.notes import StoredLook
 from events.problem import Problem, invalid, no_such_match
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
 from events.times import stamp
-from games.shapes import Json
 from projections import views
 from projections.store import ProjectionStore
+from projections.view_types import (
+    View,
+)
 from projections.viewer import REFEREE, SPECTATOR, Viewer, may_see, permitted, seated
 
 _MOST_LOOKS = 10_000
 
 
 class Look(NamedTuple):
-    """A match at its head, and whose eyes a player has been allowed."""
+    """A match at its latest event, and the viewer that a player may read it as."""
 
     match: Match
     viewer: Viewer
@@ -52,12 +55,12 @@ class Reader:
 
     def _record(self, match: Match, arbiter: str, viewer: Viewer) -> None:
         at = stamp(self._referee.log.now(match.id))
-        look = {"seq": match.seq, "at": at, "player": arbiter, "as": str(viewer)}
-        if not self._side_streams.add(match.id, "looks", look, arbiter, _MOST_LOOKS):
+        look: StoredLook = {"seq": match.seq, "at": at, "player": arbiter, "as": str(viewer)}
+        if not self._side_streams.add(match.id, "looks", dict(look), arbiter, _MOST_LOOKS):
             raise Problem("forbidden", f"An arbiter has {_MOST_LOOKS} looks at a match in play.")
 
     def look_back(self, match_id: str, player: str | None, wanted: Viewer | None) -> Look:
-        """For reading the log: once the match is over, nothing is hidden unless asked for."""
+        """Like `look`, but a match that is over is read as the referee by default."""
         match, viewer = self.look(match_id, player, wanted)
         return Look(match, REFEREE if match.over and wanted is None else viewer)
 
@@ -68,7 +71,7 @@ class Reader:
 
     def view(
         self, match_id: str, player: str | None, wanted: Viewer | None = None, at: int | None = None
-    ) -> Json:
+    ) -> View:
         if wanted is None and at is None and (own := self._own_view(match_id, player)):
             return own
         match, viewer = self.look(match_id, player, wanted)
@@ -78,11 +81,13 @@ class Reader:
             match = self._referee.replay(match_id, at)
         return views.view(match, viewer)
 
-    def _own_view(self, match_id: str, player: str | None) -> Json | None:
-        """In one round trip, whether or not the shelf is up with the log."""
+    def _own_view(self, match_id: str, player: str | None) -> View | None:
+        """Reads in one round trip, whether or not the stored view is current."""
         if not self._projections.store.is_match_id(match_id):
             raise no_such_match()
-        view = self._projections.view(match_id, player, self._referee.cached_seq(match_id))
-        if isinstance(view, list):
-            view = views.own_view(self._referee.load(match_id, view), player)
+        found = self._projections.view(match_id, player, self._referee.cached_seq(match_id))
+        if isinstance(found, list):
+            view = views.own_view(self._referee.load(match_id, found), player)
+        else:
+            view = cast(View, found)
         return view if may_see(view, player) else None

@@ -1,7 +1,13 @@
 """Each player's wins and losses. They are counted from the index, so a ruling only refiles."""
 
+from dataclasses import dataclass
 from itertools import product
+from typing import Annotated
 
+from events.fields import (
+    Count,
+    Format,
+)
 from events.match import Match
 from events.match.event_types.results import VOID
 from games import registry
@@ -10,6 +16,29 @@ from games.shapes import Json
 from projections.store import ProjectionStore
 
 OUTCOMES = ("won", "lost", "drawn", "void")
+
+
+@dataclass
+class Tally:
+    """A count of finished matches, by outcome."""
+
+    played: Annotated[Count, "All but the void."]
+    won: Count
+    lost: Count
+    drawn: Count
+    void: Count
+
+
+@dataclass
+class Record(Tally):
+    """A player's finished matches of one game."""
+
+    practice: Annotated[Tally, "Practice matches, which are counted apart."]
+
+
+Records = Annotated[
+    dict[str, Record], Format(name="Records"), "By game. It may lag the log by a moment."
+]
 
 
 def entries(match: Match) -> list[str]:
@@ -24,19 +53,19 @@ def entries(match: Match) -> list[str]:
     ]
 
 
-def of(projections: ProjectionStore, player: str) -> Json:
-    """By game. Practice matches are counted apart, as someone may have known the deal."""
+def of(projections: ProjectionStore, player: str) -> Records:
+    """Returns a player's records. Practice is counted apart, as someone may have known the deal."""
     games = registry.keys()
     kinds = list(product(games, (False, True), OUTCOMES))
     counts = dict(
         zip(kinds, projections.counts([_entry(player, *kind) for kind in kinds]), strict=True)
     )
 
-    def tally(game: str, practice: bool) -> Json:
-        outcomes = {outcome: counts[game, practice, outcome] for outcome in OUTCOMES}
-        return {"played": sum(outcomes.values()) - outcomes["void"], **outcomes}
+    def tally(game: str, practice: bool) -> Tally:
+        won, lost, drawn, void = (counts[game, practice, outcome] for outcome in OUTCOMES)
+        return Tally(won + lost + drawn, won, lost, drawn, void)
 
-    return {game: tally(game, False) | {"practice": tally(game, True)} for game in games}
+    return {game: Record(**vars(tally(game, False)), practice=tally(game, True)) for game in games}
 
 
 def _entry(player: str, game: str, practice: bool, outcome: str) -> str:

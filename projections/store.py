@@ -20,6 +20,9 @@ from events.store.keys import partition_key, partition_of, stream_key
 from events.store.retry_queue import RetryQueue
 from events.store.scripts import Call, Script
 from games.shapes import Json
+from projections.view_types import (
+    View,
+)
 from projections.viewer import SPECTATOR
 
 _PUT = Script("projections", "put.lua")
@@ -40,7 +43,7 @@ class Projection(NamedTuple):
     hash: str
     row: Json
     entries: Sequence[str]
-    views: dict[str, Json]
+    views: dict[str, View]
     # Where its change is announced.
     channels: Sequence[str] = ()
 

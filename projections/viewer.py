@@ -5,7 +5,9 @@ from typing import Final, Literal
 from events.match.state import OVER
 from events.problem import Problem, invalid, no_such_match
 from games.protocol import Seat
-from games.shapes import Json
+from projections.view_types import (
+    Summary,
+)
 
 SPECTATOR: Final = "spectator"
 REFEREE: Final = "referee"
@@ -13,25 +15,24 @@ REFEREE: Final = "referee"
 Viewer = Seat | Literal["spectator", "referee"]
 
 
-def insiders(summary: Json) -> set[str]:
-    """The creator, the seated and the invited."""
+def insiders(summary: Summary) -> set[str]:
+    """Returns the ids of the creator, the seated and the invited."""
     return {summary["created_by"]} | {s["player"] for s in summary["seats"] if "player" in s}
 
 
-def may_see(summary: Json, player: str | None) -> bool:
+def may_see(summary: Summary, player: str | None) -> bool:
     return summary["visibility"] != "private" or player in insiders(summary)
 
 
-def own_viewer(summary: Json, player: str | None) -> Viewer:
+def own_viewer(summary: Summary, player: str | None) -> Viewer:
     for seat in summary["seats"]:
         if seat["kind"] == "player" and seat["player"] == player:
-            number: Seat = seat["seat"]
-            return number
+            return seat["seat"]
     return SPECTATOR
 
 
-def permitted(summary: Json, player: str | None, wanted: Viewer | None) -> Viewer:
-    """The viewer that a player gets by asking `as` one, judged on the match as it is now."""
+def permitted(summary: Summary, player: str | None, wanted: Viewer | None) -> Viewer:
+    """Returns the viewer that a player gets by asking `as` one. Raises if that is not allowed."""
     if not may_see(summary, player):
         raise no_such_match()
     own = own_viewer(summary, player)
@@ -42,7 +43,7 @@ def permitted(summary: Json, player: str | None, wanted: Viewer | None) -> Viewe
     return seated(summary, wanted)
 
 
-def seated(summary: Json, wanted: Viewer) -> Viewer:
+def seated(summary: Summary, wanted: Viewer) -> Viewer:
     if isinstance(wanted, int) and wanted >= len(summary["seats"]):
         raise invalid("as", f"The seats are 0 to {len(summary['seats']) - 1}.")
     return wanted

@@ -1,4 +1,4 @@
-"""The one exit: all that a viewer or a bot learns of a match is made here.
+"""Builds views and served events. A viewer or a bot learns of a match only through these.
 
 Players appear by id, and in labels and prompts as `{0}`, `{1}` and so on. The service adds names.
 """
@@ -15,11 +15,19 @@ from events.times import stamp
 from games.protocol import Move, Seat, Words
 from games.shapes import Json, load_effect
 from projections import narration
+from projections.view_types import (
+    Choice,
+    DecisionView,
+    SeatView,
+    ServedEvent,
+    Summary,
+    View,
+)
 from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 
-def summary(match: Match) -> Json:
-    """A view without the game: what lists show."""
+def summary(match: Match) -> Summary:
+    """Returns the part of a view that lists show."""
     terms = match.terms
     return {
         "id": match.id,
@@ -48,9 +56,9 @@ def summary(match: Match) -> Json:
     }
 
 
-def view(match: Match, viewer: Viewer) -> Json:
-    seen = summary(match)
-    seen.update(you=None, state=game_view(match, viewer), decision=None, anytime=[])
+def view(match: Match, viewer: Viewer) -> View:
+    state = game_view(match, viewer)
+    seen: View = {**summary(match), "you": None, "state": state, "decision": None, "anytime": []}
     if isinstance(viewer, int):
         seen["you"] = viewer
         if match.status == "playing" and match.seats[viewer].status == "playing":
@@ -59,7 +67,7 @@ def view(match: Match, viewer: Viewer) -> Json:
     return seen
 
 
-def own_view(match: Match, player: str | None) -> Json:
+def own_view(match: Match, player: str | None) -> View:
     own = match.seat_of(player)
     return view(match, SPECTATOR if own is None else own)
 
@@ -72,27 +80,26 @@ def game_view(match: Match, viewer: Viewer) -> Any:
     return match.game.view(match.state, None if viewer == SPECTATOR else viewer)
 
 
-def decision(match: Match, seat: Seat) -> Json | None:
-    standing = match.decisions.get(seat)
-    if standing is None:
+def decision(match: Match, seat: Seat) -> DecisionView | None:
+    pending = match.decisions.get(seat)
+    if pending is None:
         return None
-    choices = match.game.choices(match.state, standing.ask)
+    choices = match.game.choices(match.state, pending.ask)
     return {
-        "id": standing.id,
-        "kind": standing.ask.kind,
-        "prompt": match.game.prompt(match.state, standing.ask, _placeholders(match)),
-        "deadline": stamp(standing.deadline),
+        "id": pending.id,
+        "kind": pending.ask.kind,
+        "prompt": match.game.prompt(match.state, pending.ask, _placeholders(match)),
+        "deadline": stamp(pending.deadline),
         "complete": choices.complete,
         "choices": _labelled(match, seat, choices.moves),
     }
 
 
-def served(match: Match, event: Event, viewer: Viewer, names: Sequence[str]) -> Json:
-    """An event as a viewer saw it. Only the referee of a match that is over gets it whole."""
-    if viewer == REFEREE and match.over:
-        shown: Json = dict(event)
-    else:
-        shown = {name: value for name, value in event.items() if name != "salt"}
+def served(match: Match, event: Event, viewer: Viewer, names: Sequence[str]) -> ServedEvent:
+    """Returns what a viewer may see of an event: all of it only as referee of an ended match."""
+    shown: ServedEvent = {**event, "text": ""}
+    if not (viewer == REFEREE and match.over):
+        del shown["salt"]
         shown["data"] = _visible(match, event, viewer)
     shown["text"] = narration.told(shown, match.game, names)
     return shown
@@ -116,12 +123,12 @@ def _visible(match: Match, event: Event, viewer: Viewer) -> Json:
     return data
 
 
-def _seat(seat: Seat, seat_state: SeatState) -> Json:
+def _seat(seat: Seat, seat_state: SeatState) -> SeatView:
     if seat_state.is_bot:
         return {
             "seat": seat,
             "kind": "bot",
-            "level": seat_state.plan.level,
+            "level": str(seat_state.plan.level),
             "status": seat_state.status,
         }
     if seat_state.player is not None:
@@ -133,13 +140,13 @@ def _seat(seat: Seat, seat_state: SeatState) -> Json:
             "bank_ms": seat_state.bank_ms,
             "entropy_given": seat_state.entropy is not None,
         }
-    empty: Json = {"seat": seat, "kind": seat_state.plan.kind, "status": "empty"}
+    empty: SeatView = {"seat": seat, "kind": seat_state.plan.kind, "status": "empty"}
     if seat_state.plan.player is not None:
-        empty.update(player=seat_state.plan.player, declined=seat_state.vacated > 0)
+        empty["player"], empty["declined"] = seat_state.plan.player, seat_state.vacated > 0
     return empty
 
 
-def _labelled(match: Match, seat: Seat, moves: Sequence[Move]) -> list[Json]:
+def _labelled(match: Match, seat: Seat, moves: Sequence[Move]) -> list[Choice]:
     words, game, state = _placeholders(match), match.game, match.state
     return [{"label": game.label(state, seat, move, words), "move": move} for move in moves]
 

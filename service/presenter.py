@@ -1,17 +1,40 @@
 """Adds what projections leave out: players' names, and a creator's link codes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
 
 from events.commands.invite_codes import InviteCodes
 from events.event import Event
+from events.fields import (
+    ReceiptJson,
+    Seq,
+)
 from events.match import Match
 from events.store.referee import Referee
 from games.shapes import Json
 from projections import views
 from projections.narration import name_players, name_view, seat_names
 from projections.reader import Look
-from projections.viewer import SPECTATOR, insiders, own_viewer
+from projections.view_types import (
+    MatchSummary,
+    ServedEvent,
+    Summary,
+    View,
+)
+from projections.viewer import insiders, own_viewer
 from service.accounts.players import Accounts
+
+Named = TypeVar("Named", bound=Mapping[str, Any])
+
+
+@dataclass
+class Confirmed:
+    """A write that is on disk."""
+
+    seq: Annotated[Seq, "The event that records it."]
+    receipt: ReceiptJson
+    view: Annotated[View, "The match now, which may be later than `seq`."]
 
 
 class Presenter:
@@ -20,29 +43,33 @@ class Presenter:
         self._invite_codes = invite_codes
         self._referee = referee
 
-    def own_view(self, match: Match, player: str) -> Json:
+    def own_view(self, match: Match, player: str) -> View:
         return self.view(views.own_view(match, player), player)
 
-    def view(self, view: Json, player: str | None) -> Json:
-        """Fills in the view that it is given."""
+    def confirmed(self, match: Match, player: str, receipt: Json) -> Confirmed:
+        return Confirmed(receipt["seq"], receipt, self.own_view(match, player))
+
+    def view(self, view: View, player: str | None) -> View:
+        """Adds names and link codes to the view, in place, and returns it."""
         name_view(view, self._accounts.names(insiders(view)))
         if view["status"] == "waiting" and view["created_by"] == player:
             self._add_codes(view)
         return view
 
-    def summaries(self, summaries: list[Json], player: str | None) -> list[Json]:
+    def summaries(self, summaries: list[Summary], player: str | None) -> list[MatchSummary]:
         names = self._accounts.names({each for s in summaries for each in insiders(s)})
+        listed: list[MatchSummary] = []
         for summary in summaries:
             own = own_viewer(summary, player)
-            summary["you"] = None if own == SPECTATOR else own
+            listed.append({**summary, "you": own if isinstance(own, int) else None})
             name_players(summary["seats"], names)
-        return summaries
+        return listed
 
-    def events(self, look: Look, events: Iterable[Event]) -> list[Json]:
+    def events(self, look: Look, events: Iterable[Event]) -> list[ServedEvent]:
         names = self.seat_names(look.match)
         return [views.served(look.match, event, look.viewer, names) for event in events]
 
-    def named(self, items: list[Json]) -> list[Json]:
+    def named(self, items: list[Named]) -> list[Named]:
         """Gives each item's `player` a name."""
         name_players(items, self._accounts.names(each["player"] for each in items))
         return items
@@ -50,8 +77,9 @@ class Presenter:
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))
 
-    def _add_codes(self, view: Json) -> None:
+    def _add_codes(self, view: View) -> None:
         empty = {each["seat"]: each for each in view["seats"] if each["kind"] == "link"}
         if empty:
             for number, code in self._invite_codes.codes(self._referee.load(view["id"])).items():
-                empty.get(number, {})["code"] = code
+                if number in empty:
+                    empty[number]["code"] = code

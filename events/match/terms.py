@@ -2,9 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from events.fields import Count, Hex32, OptionsJson, Positive, SeatNumber, public, secret
+from events.fields import (
+    Count,
+    Format,
+    Hex32,
+    OptionsJson,
+    Positive,
+    SeatNumber,
+    public,
+    secret,
+)
 from events.match import chance
 from games import registry
 from games.codec import decode, encode
@@ -15,6 +24,11 @@ DAY_SECONDS = 86_400
 
 SeatKind = Literal["me", "open", "invite", "link", "bot"]
 Visibility = Literal["public", "unlisted", "private"]
+BOT_LEVELS = ("random", "heuristic", "search")
+BotLevel = Annotated[str, Format(known=BOT_LEVELS), "A bot's strength."]
+RulesVersion = Annotated[Positive, "The version of the game's rules and cards."]
+CardsHash = Annotated[Hex32, "The SHA-256 of this version's cards."]
+Commitment = Annotated[Hex32, "The SHA-256 of the secret seed's 32 bytes."]
 
 
 @dataclass(frozen=True)
@@ -38,14 +52,14 @@ class SeatPlan:
 
     kind: SeatKind
     player: str | None = public("The id of the player that it is kept for.", default=None, since=1)
-    level: str | None = public("A bot's strength.", default=None, since=1)
+    level: BotLevel | None = public(default=None, since=1)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
     game: str = public()
-    rules_version: Positive = public("The version of the game's rules and cards.")
-    cards_hash: Hex32 = public("The SHA-256 of this version's cards.")
+    rules_version: RulesVersion = public()
+    cards_hash: CardsHash = public()
     options: OptionsJson = public()
     seats: Sequence[SeatPlan] = public()
     created_by: str = public("The creator's id.")
@@ -53,7 +67,7 @@ class Terms:
         "The recipe by which dice and shuffles follow from the seed."
     )
     seed: Hex32 = secret("Only in the whole log of a match that is over.")
-    commitment: Hex32 = public("The SHA-256 of the secret seed's 32 bytes.")
+    commitment: Commitment = public()
     practice: bool = public("Whether its creator chose the seed.")
     clock: Clock = public(default=Clock())
     visibility: Visibility = public(default="public")

@@ -5,11 +5,16 @@ import hashlib
 import os
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, Literal
 
 from nacl.signing import SigningKey
 
 from events.event import canonical
+from events.fields import (
+    schema_name,
+)
 from games.shapes import Json
 
 _TICK_NS = 50_000_000
@@ -25,6 +30,19 @@ def thumbprint(x: str) -> str:
     return base64url(hashlib.sha256(canonical(required)).digest())
 
 
+@schema_name("Key")
+@dataclass(frozen=True, kw_only=True)
+class PublicKey:
+    """A public key, as an RFC 8037 JWK."""
+
+    kty: Literal["OKP"] = "OKP"
+    crv: Literal["Ed25519"] = "Ed25519"
+    x: Annotated[str, "The key, in unpadded base64url."]
+    kid: Annotated[str, "Its RFC 7638 thumbprint."]
+    use: Literal["sig"] = "sig"
+    alg: Literal["EdDSA"] = "EdDSA"
+
+
 class Key:
     """An Ed25519 signing key. `jwk` is its public half."""
 
@@ -32,14 +50,7 @@ class Key:
         self._signer = SigningKey(secret)
         x = base64url(bytes(self._signer.verify_key))
         self.id = thumbprint(x)
-        self.jwk: Json = {
-            "kty": "OKP",
-            "crv": "Ed25519",
-            "x": x,
-            "kid": self.id,
-            "use": "sig",
-            "alg": "EdDSA",
-        }
+        self.jwk: Json = vars(PublicKey(x=x, kid=self.id))
 
     def sign(self, message: bytes) -> str:
         return base64url(self._signer.sign(message).signature)

@@ -1,46 +1,112 @@
 """Signed statements about the log. A server that rewrites history contradicts them."""
 
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar
+
 from events.event import Event, canonical
+from events.fields import (
+    Hex32,
+    MatchId,
+    MoveJson,
+    SeatNumber,
+    Seq,
+    Timestamp,
+)
 from events.match import Match
+from events.match.event_types.base import seat_of
+from events.match.terms import Commitment
 from events.proof.keyring import Key
 from events.times import stamp
 from games.protocol import Seat
 from games.shapes import Json
 
 
+@dataclass
+class Receipt:
+    """What every receipt says. Each subclass is one `kind`, and goes into the spec."""
+
+    kind: ClassVar[str]
+
+    match: MatchId
+    seq: Annotated[Seq, "The event that it speaks of."]
+    hash: Annotated[Hex32, "That event's hash."]
+    at: Annotated[Timestamp, "That event's time."]
+    key_id: Annotated[str, "The signing key's `kid` in /v1/keys."] = field(init=False)
+    signature: Annotated[
+        str, "Ed25519, in unpadded base64url, over the other fields in RFC 8785 form."
+    ] = field(init=False)
+
+    def signed(self, key: Key) -> Json:
+        """Returns it as a dict with its signature: only a dict's keys are sorted for signing."""
+        fields = {"kind": self.kind, **vars(self), "key_id": key.id}
+        fields["signature"] = key.sign(canonical(fields))
+        return fields
+
+
+@dataclass
+class HeadReceipt(Receipt):
+    """The log had reached this event."""
+
+    kind = "head"
+
+
+@dataclass
+class MoveReceipt(Receipt):
+    """This move is in the log."""
+
+    kind = "move"
+
+    seat: SeatNumber
+    decision: str | None
+    move: MoveJson
+
+
+@dataclass
+class RefusalReceipt(Receipt):
+    """This move was refused while the log stood at this event."""
+
+    kind = "refusal"
+
+    seat: SeatNumber
+    decision: str | None
+    move: MoveJson
+    code: Annotated[str, "The problem's code."]
+
+
+@dataclass
+class JoinReceipt(Receipt):
+    """This seat gave this entropy, after the server had committed to its seed."""
+
+    kind = "join"
+
+    seat: SeatNumber
+    commitment: Commitment
+    entropy: Hex32 | None
+
+
 def for_move(key: Key, event: Event) -> Json:
     data = event["data"]
-    return _of_event(key, "move", event, decision=data["decision"], move=data["move"])
+    return MoveReceipt(*_place(event), seat_of(event), data["decision"], data["move"]).signed(key)
 
 
 def for_join(key: Key, match: Match, event: Event) -> Json:
     entropy = event["data"]["entropy"]
-    return _of_event(key, "join", event, commitment=match.terms.commitment, entropy=entropy)
+    return JoinReceipt(*_place(event), seat_of(event), match.terms.commitment, entropy).signed(key)
 
 
 def for_refusal(
     key: Key, match: Match, seat: Seat, decision: str | None, move: Json, code: str
 ) -> Json:
-    return _of_head(key, "refusal", match, seat=seat, decision=decision, move=move, code=code)
+    return RefusalReceipt(*_head(match), seat, decision, move, code).signed(key)
 
 
 def for_head(key: Key, match: Match) -> Json:
-    return _of_head(key, "head", match)
+    return HeadReceipt(*_head(match)).signed(key)
 
 
-def _of_event(key: Key, kind: str, event: Event, **more: object) -> Json:
-    place = {"match": event["match"], "seq": event["seq"], "hash": event["hash"]}
-    return _signed(
-        key, {"kind": kind, **place, "at": event["at"], "seat": event["actor"]["seat"], **more}
-    )
+def _place(event: Event) -> tuple[str, int, str, str]:
+    return event["match"], event["seq"], event["hash"], event["at"]
 
 
-def _of_head(key: Key, kind: str, match: Match, **more: object) -> Json:
-    place = {"match": match.id, "seq": match.seq, "hash": match.hash}
-    return _signed(key, {"kind": kind, **place, "at": stamp(match.at), **more})
-
-
-def _signed(key: Key, fields: Json) -> Json:
-    fields["key_id"] = key.id
-    fields["signature"] = key.sign(canonical(fields))
-    return fields
+def _head(match: Match) -> tuple[str, int, str, str]:
+    return match.id, match.seq, match.hash, stamp(match.at)

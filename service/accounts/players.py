@@ -5,10 +5,14 @@ import re
 import secrets
 import threading
 from collections.abc import Iterable
+from typing import Annotated
 
 from cachetools import LRUCache
 
 from events import times
+from events.fields import (
+    Player,
+)
 from events.problem import Problem
 from events.store import Store
 from games.shapes import Json
@@ -16,6 +20,12 @@ from service.accounts import names
 from service.accounts.tokens import Tokens
 
 PLAYER_ID = re.compile(r"[0-9a-f]{20}")
+
+
+class NewPlayerReply(Player):
+    """A new player."""
+
+    token: Annotated[str, "The bearer token. It is never shown again."]
 
 
 class Accounts:
@@ -26,8 +36,8 @@ class Accounts:
         self._names: LRUCache[str, str] = LRUCache(50_000)
         self._lock = threading.Lock()
 
-    def register(self, name: str, arbiter: bool = False) -> Json:
-        """The name is claimed last, so a crash on the way leaves it free."""
+    def register(self, name: str, arbiter: bool = False) -> NewPlayerReply:
+        """Creates a player with a token. The name is claimed last, so a crash leaves it free."""
         name, redis = names.checked(name), self._store.redis
         player = secrets.token_hex(10)
         if not redis.exists(_name_key(name)):
@@ -67,7 +77,7 @@ class Accounts:
         return player.decode() if player else None
 
     def names(self, players: Iterable[str]) -> dict[str, str]:
-        """Names by id, leaving out any id that is nobody's."""
+        """Returns names by id, leaving out any id that is nobody's."""
         with self._lock:
             found = {player: self._names.get(player) for player in players}
         if unknown := [p for p, name in found.items() if name is None and PLAYER_ID.fullmatch(p)]:
@@ -86,6 +96,6 @@ def _player_key(player: str) -> str:
 
 
 def _name_key(name: str) -> str:
-    """Hashed, so that no player's text ends up in a key."""
+    """Returns a name's key. It is hashed, so that no player's text ends up in a key."""
     folded = names.folded(name).encode(errors="surrogatepass")
     return f"name:{hashlib.sha256(folded).hexdigest()}"

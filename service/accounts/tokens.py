@@ -3,17 +3,19 @@
 import hashlib
 import secrets
 import time
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict, cast
 
 import orjson
 
 from events import times
+from events.fields import (
+    Timestamp,
+)
 from events.store import Store
-from games.shapes import Json
 
 Scope = Literal["play", "read"]
 
-# A process believes a token for so long without asking again, and revoking one waits that out.
+# How long a process caches a token. Revoking one waits for this long.
 TRUST_SECONDS = 0.5
 
 
@@ -27,8 +29,21 @@ class Caller(NamedTuple):
     scope: Scope
 
 
+class TokenFacts(TypedDict):
+    """What is stored of a token in its player's list."""
+
+    id: str
+    name: str
+    scope: Scope
+    created_at: Timestamp
+
+
+class IssuedToken(TokenFacts):
+    token: Annotated[str, "It is never shown again."]
+
+
 def acting(caller: Caller | None) -> str | None:
-    """Who may be shown a link's code. That is as good as a seat, so a `read` token may not."""
+    """Returns the caller's id if the token may act. Only such a caller is shown link codes."""
     return caller.player if caller and caller.scope == "play" else None
 
 
@@ -41,20 +56,20 @@ class Tokens:
         self._store = store
         self._trusted: dict[str, tuple[float, Caller]] = {}
 
-    def issue(self, player: str, arbiter: bool, name: str, scope: Scope = "play") -> Json:
-        """It is listed before it works, so a crash leaves no token that cannot be revoked."""
+    def issue(self, player: str, arbiter: bool, name: str, scope: Scope = "play") -> IssuedToken:
+        """Makes a token. It is listed before it works, so a crash cannot leave one unlisted."""
         token, token_id = f"hst_{secrets.token_urlsafe(32)}", secrets.token_hex(8)
-        shown = {
+        shown: TokenFacts = {
             "id": token_id,
             "name": name,
             "scope": scope,
             "created_at": times.stamp(times.now()),
         }
         key, redis = _token_key(token), self._store.redis
-        redis.hset(_list_key(player), token_id, orjson.dumps(shown | {"key": key}))
+        redis.hset(_list_key(player), token_id, orjson.dumps({**shown, "key": key}))
         held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
         redis.set(key, orjson.dumps(held))
-        return shown | {"token": token}
+        return {**shown, "token": token}
 
     def caller(self, token: str) -> Caller | None:
         key, now = _token_key(token), time.monotonic()
@@ -70,14 +85,14 @@ class Tokens:
     def holds(self, caller: Caller) -> bool:
         return bool(self._store.redis.exists(caller.key))
 
-    def of(self, player: str) -> list[Json]:
-        """Oldest first."""
+    def of(self, player: str) -> list[TokenFacts]:
+        """Returns a player's tokens, oldest first."""
         stored = map(orjson.loads, self._store.redis.hvals(_list_key(player)))
         listed = [{name: value for name, value in each.items() if name != "key"} for each in stored]
-        return sorted(listed, key=place_of)
+        return sorted(cast(list[TokenFacts], listed), key=place_of)
 
     def revoke(self, player: str, token_id: str) -> bool:
-        """Once this returns, no process takes the token."""
+        """Returns whether the token existed. By then, no process accepts it."""
         if revoked := self._delete(player, token_id):
             time.sleep(TRUST_SECONDS)
         return revoked
@@ -99,9 +114,9 @@ class Tokens:
         return revoked
 
 
-def place_of(token: Json) -> str:
-    """A token's place in its list, which is also a cursor."""
-    return "".join(filter(str.isdigit, token["created_at"])) + str(token["id"])
+def place_of(token: TokenFacts) -> str:
+    """Returns a token's place in its list, which is also a cursor."""
+    return "".join(filter(str.isdigit, token["created_at"])) + token["id"]
 
 
 def _token_key(token: str) -> str:

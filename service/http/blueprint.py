@@ -1,14 +1,15 @@
-"""A flask-smorest blueprint that reads requests our way."""
+"""A flask-smorest blueprint with strict request parsing, whose replies are named by class."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import flask_smorest
 from flask import Request, Response, current_app
 from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 
+from events.fields import schema_name_of
 from events.problem import Code, invalid, misshapen
 from service.http.bodies import json_object
 from service.http.context import caller
@@ -29,7 +30,7 @@ def refuses(*codes: Code) -> Callable[[Route], Route]:
 
 
 def refuse_stray_query(request: Request) -> None:
-    """A route that takes no query would otherwise ignore `?at=3` without a word."""
+    """Refuses a query on a route that takes none, which would otherwise be silently ignored."""
     if not (request.query_string and request.path.startswith("/v1/") and request.endpoint):
         return
     route = current_app.view_functions[request.endpoint]
@@ -72,10 +73,21 @@ def _defaults(kind: type[Schema]) -> Any:
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     ARGUMENTS_PARSER = _Parser()
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # The classes that its routes send. The spec describes these, and all that they hold.
+        self.reply_types: list[type] = []
+
+    def response(self, status: int, schema: Any = None, **options: Any) -> Callable[[Route], Route]:
+        """Documents a route's reply. `schema` is its class, a union's name, or JSON Schema."""
+        if isinstance(schema, type):
+            self.reply_types.append(schema)
+            schema = schema_name_of(schema).format(game="")
+        return cast(Callable[[Route], Route], super().response(status, schema, **options))
+
     if TYPE_CHECKING:  # flask-smorest has no annotations
 
         def route(self, rule: str, **options: Any) -> Callable[[Route], Route]: ...
         def arguments(self, schema: Any, **options: Any) -> Callable[[Route], Route]: ...
-        def response(self, status: int, *args: Any, **options: Any) -> Callable[[Route], Route]: ...
         def alt_response(self, status: int, **options: Any) -> Callable[[Route], Route]: ...
         def doc(self, **options: Any) -> Callable[[Route], Route]: ...

@@ -1,6 +1,6 @@
 """The current request's context: the service, the caller, and helpers that build replies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
@@ -153,8 +153,3 @@ def reply(body: Any, status: int = 200, location: str | None = None) -> Response
     if location:
         response.headers["Location"] = location
     return response
-
-
-def listing(items: Sequence[Any], following: str | None = None) -> Response:
-    """Returns one page of a list. `following` is the cursor of the next page."""
-    return reply({"items": items, "next": following})

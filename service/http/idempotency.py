@@ -46,7 +46,7 @@ def once(
 
 
 def _kept(response: Response) -> Json:
-    """A view is not kept, but made afresh for each retry."""
+    """Returns what to store of a reply. A view is left out, and built again for each retry."""
     body = orjson.loads(response.get_data())
     kept = {"status": response.status_code, "location": response.headers.get("Location")}
     view = body.pop("view", body if "anytime" in body else None)

@@ -1,13 +1,17 @@
 """Every error as an RFC 9457 problem."""
 
 from http import HTTPStatus
+from typing import Annotated, TypedDict
 
 import orjson
 import structlog
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from events.problem import Code, Problem
+from events.fields import (
+    Format,
+)
+from events.problem import Code, Problem, ProblemExtras
 from events.store.connections import STORE_ERRORS
 from service.http.bodies import too_large
 
@@ -37,6 +41,18 @@ STATUS: dict[Code, int] = {
 log = structlog.get_logger()
 
 
+class _StandardFields(TypedDict):
+    type: Annotated[str, "Always `about:blank`: go by `code`."]
+    title: Annotated[str, "The name of the HTTP status."]
+    status: Annotated[int, Format(minimum=400), "The HTTP status."]
+    code: Code
+    detail: Annotated[str, "What went wrong and what to do, in words that may change."]
+
+
+class ProblemBody(_StandardFields, ProblemExtras):
+    """An RFC 9457 problem. Treat an unknown `code` by its status."""
+
+
 def install(app: Flask) -> None:
     app.register_error_handler(Problem, respond)
     app.register_error_handler(HTTPException, _from_flask)
@@ -47,7 +63,7 @@ def install(app: Flask) -> None:
 
 def respond(problem: Problem) -> Response:
     status = STATUS[problem.code]
-    body = {
+    body: ProblemBody = {
         "type": "about:blank",
         "title": HTTPStatus(status).phrase,
         "status": status,

@@ -4,21 +4,31 @@ import math
 import random
 import time
 from collections.abc import Iterator
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Annotated, Protocol
 
 import orjson
 
-from events.match.state import OVER
+from events.fields import (
+    MatchId,
+    Seq,
+)
+from events.match.state import OVER, Status
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
 from events.store.event_store import MATCHES
 from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, views
+from projections.view_types import (
+    ServedEvent,
+    View,
+)
 from projections.viewer import Viewer
 from service.accounts.tokens import Caller, acting, revoked_channel
 from service.http.limits import StreamLease
 from service.live.wakeups import ANYTHING
+from service.pages import InboxList
 from service.wiring import Hustings
 
 # Each stream picks its own pace in this range, so that thousands do not wake together.
@@ -26,6 +36,24 @@ KEEP_ALIVE_SECONDS = (7.0, 9.5)
 _EVENTS_AT_ONCE = 200
 _RESYNC_SECONDS = 60
 _NOTES: dict[Topic, str] = {"talk": "talk", "looks": "look"}
+
+
+@dataclass
+class Update:
+    """The data of an `update` in a match's stream."""
+
+    events: Annotated[list[ServedEvent], "All since the last update. None in a new stream's first."]
+    view: Annotated[View, "The match after them."]
+
+
+@dataclass
+class InboxChange:
+    """The data of a `match` in /v1/me/stream."""
+
+    match: MatchId
+    seq: Seq
+    status: Status
+    items: Annotated[list[inbox.InboxItem], "All that now waits for you in this match."]
 
 
 class Source(Protocol):
@@ -37,7 +65,7 @@ class Source(Protocol):
 def flow(
     hustings: Hustings, source: Source, caller: Caller | None, lease: StreamLease
 ) -> Iterator[bytes]:
-    """Ends when the token is revoked, the service stops or Redis fails. A client then resumes."""
+    """Yields a stream's bytes, until the token is revoked, the service stops or Redis fails."""
     channels = source.channels + ([revoked_channel(caller.token_id)] if caller else [])
     pace, quiet_until = random.uniform(*KEEP_ALIVE_SECONDS), 0.0
     with hustings.wakeups.watching(*channels) as flag:
@@ -105,14 +133,14 @@ class MatchSource:
         )
         view = hustings.presenter.view(views.view(match, look.viewer), acting(self._caller))
         self._seq = match.seq
-        return message("update", {"events": events, "view": view}, match.seq)
+        return message("update", Update(events, view), match.seq)
 
     def _lengths(self) -> list[int]:
         return self._hustings.referee.log.lengths(self._id, _NOTES)
 
 
 class InboxSource:
-    """A wake-up names a match. Now and then, and after any lost message, all are looked at."""
+    """Reads the matches that wake-ups name, and all of them periodically or after a lost one."""
 
     def __init__(self, hustings: Hustings, player: str) -> None:
         self.channels = [inbox.channel(player)]
@@ -136,12 +164,12 @@ class InboxSource:
         rows = self._projections.rows(list(matches)) if matches else []
         changes = [change for row in rows if (change := self._change(row))]
         if first:
-            items = sorted((item for each in changes for item in each["items"]), key=inbox.place_of)
-            yield message("inbox", {"items": items, "next": None})
+            items = sorted((item for each in changes for item in each.items), key=inbox.place_of)
+            yield message("inbox", InboxList(items))
         elif changes:
             yield b"".join(message("match", change) for change in changes)
 
-    def _change(self, row: Json) -> Json | None:
+    def _change(self, row: Json) -> InboxChange | None:
         match, seq, status = (row["summary"][name] for name in ("id", "seq", "status"))
         if seq <= self._sent.get(match, 0):
             return None
@@ -149,4 +177,4 @@ class InboxSource:
         if status in OVER:
             self._over.add(match)
         items = row["inbox"].get(self._player, [])
-        return {"match": match, "seq": seq, "status": status, "items": items}
+        return InboxChange(match, seq, status, items)

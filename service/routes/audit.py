@@ -3,8 +3,10 @@
 from flask import Response
 
 from games.shapes import Json
+from projections.case_file import CaseFile
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import parts, reply, visitor
+from service.pages import LookList
 from service.routes.requests import AsQuery, NumberedQuery
 from service.routes.talk import notes_page
 
@@ -15,7 +17,7 @@ routes = Blueprint(
 
 @routes.route("/audit/<int:seq>")
 @routes.arguments(AsQuery, location="query")
-@routes.response(200, "CaseFile")
+@routes.response(200, CaseFile)
 @refuses("forbidden")
 def get_case_file(query: Json, match_id: str, seq: int) -> Response:
     """Read the case file of one event
@@ -26,15 +28,15 @@ def get_case_file(query: Json, match_id: str, seq: int) -> Response:
     hustings = parts()
     look = hustings.reader.look_back(match_id, visitor(), query["viewer"])
     case = hustings.case_files.open(look, seq, hustings.presenter.seat_names(look.match))
-    if case["view"]:
-        hustings.presenter.view(case["view"], None)
-    hustings.presenter.named(case["talk"])
+    if case.view:
+        hustings.presenter.view(case.view, None)
+    hustings.presenter.named(case.talk)
     return reply(case)
 
 
 @routes.route("/looks")
 @routes.arguments(NumberedQuery, location="query")
-@routes.response(200, "LookList")
+@routes.response(200, LookList)
 def list_looks(query: Json, match_id: str) -> Response:
     """List the arbiters' looks during play
 

@@ -1,6 +1,8 @@
 """Whether the service can do its work."""
 
 import hmac
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from flask import Response
 
@@ -13,8 +15,16 @@ from service.http.context import bearer, parts, reply
 routes = Blueprint("health", __name__, description="For operators and load balancers.")
 
 
+@dataclass
+class Health:
+    """Every part answers."""
+
+    status: Literal["ok"]
+    warnings: Annotated[list[str], "Redis settings that could lose a confirmed move."]
+
+
 @routes.route("/health")
-@routes.response(200, "Health")
+@routes.response(200, Health)
 def get_health() -> Response:
     """Check the service
 
@@ -30,7 +40,7 @@ def get_health() -> Response:
     if down:
         detail = f"These parts do not answer: {', '.join(down)}."
         raise Problem("unavailable", detail, down=down, warnings=warnings)
-    return reply({"status": "ok", "warnings": warnings})
+    return reply(Health("ok", warnings))
 
 
 @routes.route("/metrics")

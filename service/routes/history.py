@@ -1,17 +1,32 @@
 """A match's log, and the proofs of it."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
 from flask import Response
 from marshmallow import fields
 
+from events.fields import (
+    Format,
+)
 from events.problem import Problem
 from events.proof import export, receipts
+from events.proof.keyring import PublicKey
 from games.shapes import Json
 from projections import scores
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import listing, parts, reply, visitor
+from service.http.context import parts, reply, visitor
+from service.pages import EventList
 from service.routes.requests import AsQuery, NumberedQuery, about, from_
 
 routes = Blueprint("history", __name__, url_prefix="/v1", description="Logs and their proofs.")
+
+
+@dataclass
+class KeySet:
+    """The keys that sign receipts, newest first."""
+
+    keys: list[Annotated[Json, Format(schema=PublicKey)]]
 
 
 class EventQuery(AsQuery, NumberedQuery):
@@ -22,7 +37,7 @@ class EventQuery(AsQuery, NumberedQuery):
 
 @routes.route("/matches/<match_id>/events")
 @routes.arguments(EventQuery, location="query")
-@routes.response(200, "EventList")
+@routes.response(200, EventList)
 @refuses("forbidden")
 def list_events(query: Json, match_id: str) -> Response:
     """Read a match's log
@@ -35,18 +50,18 @@ def list_events(query: Json, match_id: str) -> Response:
     after = query["after"]
     last = min(look.match.seq, after + query["limit"])
     events = hustings.presenter.events(look, hustings.referee.log.read(match_id, after + 1, last))
-    return listing(events, str(last) if last < look.match.seq else None)
+    return reply(EventList(events, str(last) if last < look.match.seq else None))
 
 
 @routes.route("/matches/<match_id>/scores")
-@routes.response(200, "Scores")
+@routes.response(200, scores.Scores)
 def get_scores(match_id: str) -> Response:
     """Read the scores over a match
 
     The game's own public score, as in a result's `standings`.
     """
     match = parts().reader.look(match_id, visitor()).match
-    return reply({"points": scores.over_time(parts().referee.log.read(match_id, 1, match.seq))})
+    return reply(scores.over_time(parts().referee.log.read(match_id, 1, match.seq)))
 
 
 @routes.route("/matches/<match_id>/head")
@@ -82,10 +97,10 @@ def export_match(match_id: str) -> Response:
 
 
 @routes.route("/keys")
-@routes.response(200, "KeySet")
+@routes.response(200, KeySet)
 def list_keys() -> Response:
     """List the server's public keys
 
     A JWK set, newest first. Retired keys stay, so that old receipts still verify.
     """
-    return reply({"keys": parts().keyring.public()})
+    return reply(KeySet(parts().keyring.public()))

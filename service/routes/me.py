@@ -1,15 +1,26 @@
 """The calling player's own things."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
 from flask import Response
 
 from games.shapes import Json
 from projections import inbox
 from service.http.blueprint import Blueprint
-from service.http.context import caller, listing, parts, reply, signed_in
-from service.routes.players import profile
+from service.http.context import caller, parts, reply, signed_in
+from service.pages import InboxList
+from service.routes.players import Profile, profile
 from service.routes.requests import PageQuery, cursor
 
 routes = Blueprint("me", __name__, url_prefix="/v1/me", description="The token's own player.")
+
+
+@dataclass
+class Me(Profile):
+    """The token's player."""
+
+    arbiter: Annotated[bool, "Whether it may judge disputes."]
 
 
 class InboxQuery(PageQuery):
@@ -18,16 +29,16 @@ class InboxQuery(PageQuery):
 
 @routes.route("")
 @signed_in
-@routes.response(200, "Me")
+@routes.response(200, Me)
 def get_me() -> Response:
     """Who I am"""
-    return reply({**profile(caller().player), "arbiter": caller().arbiter})
+    return reply(Me(**vars(profile(caller().player)), arbiter=caller().arbiter))
 
 
 @routes.route("/inbox")
 @signed_in
 @routes.arguments(InboxQuery, location="query")
-@routes.response(200, "InboxList")
+@routes.response(200, InboxList)
 def get_inbox(query: Json) -> Response:
     """What waits for me
 
@@ -36,4 +47,4 @@ def get_inbox(query: Json) -> Response:
     items = inbox.read(parts().projections, caller().player)
     items = [item for item in items if inbox.place_of(item) > (query["cursor"] or "")]
     page = items[: query["limit"]]
-    return listing(page, inbox.place_of(page[-1]) if len(items) > len(page) else None)
+    return reply(InboxList(page, inbox.place_of(page[-1]) if len(items) > len(page) else None))

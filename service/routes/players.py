@@ -1,5 +1,8 @@
 """Players."""
 
+from dataclasses import dataclass
+from typing import Annotated
+
 from flask import Response
 from marshmallow import fields
 
@@ -7,8 +10,10 @@ from events.problem import Problem
 from games.shapes import Json, StrictSchema
 from projections import records
 from service.accounts.names import LONGEST_NAME
+from service.accounts.players import NewPlayerReply
 from service.http.blueprint import LOCATION, Blueprint, refuses
-from service.http.context import address, listing, parts, reply
+from service.http.context import address, parts, reply
+from service.pages import Page
 from service.routes.requests import PageQuery, about
 
 routes = Blueprint("players", __name__, url_prefix="/v1/players", description="Accounts.")
@@ -26,13 +31,27 @@ class NewPlayer(StrictSchema):
     )
 
 
+@dataclass
+class Profile:
+    """A player, with their record."""
+
+    id: str
+    name: Annotated[str, "Chosen by the player: show it as text, never as markup."]
+    record: records.Records
+
+
+@dataclass
+class PlayerList(Page[Profile]):
+    """Players."""
+
+
 class NameQuery(PageQuery):
     name = fields.String(required=True, metadata=about("The whole name, in any case."))
 
 
 @routes.route("", methods=["POST"])
 @routes.arguments(NewPlayer)
-@routes.response(201, "NewPlayerReply", headers=LOCATION)
+@routes.response(201, NewPlayerReply, headers=LOCATION)
 @refuses("name-taken", "forbidden")
 def create_player(body: Json) -> Response:
     """Sign up
@@ -49,25 +68,25 @@ def create_player(body: Json) -> Response:
 
 @routes.route("")
 @routes.arguments(NameQuery, location="query")
-@routes.response(200, "PlayerList")
+@routes.response(200, PlayerList)
 def find_player(query: Json) -> Response:
     """Find a player by name
 
     A list of one player, or of none.
     """
     player = parts().accounts.named(query["name"])
-    return listing([profile(player)] if player else [])
+    return reply(PlayerList([profile(player)] if player else []))
 
 
 @routes.route("/<player_id>")
-@routes.response(200, "Profile")
+@routes.response(200, Profile)
 def get_player(player_id: str) -> Response:
     """Read a player's name and record"""
     return reply(profile(player_id))
 
 
-def profile(player: str) -> Json:
+def profile(player: str) -> Profile:
     name = parts().accounts.names([player]).get(player)
     if name is None:
         raise Problem("not-found", "There is no such player. /v1/players?name= finds one by name.")
-    return {"id": player, "name": name, "record": records.of(parts().projections, player)}
+    return Profile(player, name, records.of(parts().projections, player))

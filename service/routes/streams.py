@@ -20,6 +20,7 @@ _LAST_EVENT = {
 }
 
 routes = Blueprint("streams", __name__, url_prefix="/v1", description="Server-sent events.")
+routes.reply_types += [streams.Update, streams.InboxChange]
 
 
 @routes.route("/matches/<match_id>/stream")

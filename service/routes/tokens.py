@@ -1,6 +1,7 @@
 """The calling player's tokens."""
 
-from typing import get_args
+from dataclasses import dataclass
+from typing import Annotated, get_args
 
 from flask import Response
 from marshmallow import fields, validate
@@ -8,9 +9,10 @@ from marshmallow import fields, validate
 from events.problem import Problem
 from games.shapes import Json, StrictSchema
 from service.accounts import names
-from service.accounts.tokens import Scope, place_of
+from service.accounts.tokens import IssuedToken, Scope, TokenFacts, place_of
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import caller, listing, parts, reply, signed_in, without_retries
+from service.http.context import caller, parts, reply, signed_in, without_retries
+from service.pages import Page
 from service.routes.requests import PageQuery, about, cursor
 
 routes = Blueprint("tokens", __name__, url_prefix="/v1/me/tokens", description="More tokens.")
@@ -28,6 +30,21 @@ class NewToken(StrictSchema):
     )
 
 
+class Token(TokenFacts):
+    """A token, without its secret."""
+
+    current: Annotated[bool, "Whether it is the one that came with this request."]
+
+
+class NewTokenReply(Token, IssuedToken):
+    """A new token."""
+
+
+@dataclass
+class TokenList(Page[Token]):
+    """A player's tokens, oldest first."""
+
+
 class TokenQuery(PageQuery):
     cursor = cursor("[0-9a-f]{33}")
 
@@ -35,7 +52,7 @@ class TokenQuery(PageQuery):
 @routes.route("")
 @signed_in
 @routes.arguments(TokenQuery, location="query")
-@routes.response(200, "TokenList")
+@routes.response(200, TokenList)
 def list_tokens(query: Json) -> Response:
     """List my tokens
 
@@ -43,17 +60,17 @@ def list_tokens(query: Json) -> Response:
     """
     mine = parts().tokens.of(caller().player)
     later = [token for token in mine if place_of(token) > (query["cursor"] or "")]
-    page = [
-        token | {"current": token["id"] == caller().token_id} for token in later[: query["limit"]]
+    page: list[Token] = [
+        {**token, "current": token["id"] == caller().token_id} for token in later[: query["limit"]]
     ]
-    return listing(page, place_of(page[-1]) if len(later) > len(page) else None)
+    return reply(TokenList(page, place_of(page[-1]) if len(later) > len(page) else None))
 
 
 @routes.route("", methods=["POST"])
 @signed_in
 @without_retries
 @routes.arguments(NewToken)
-@routes.response(201, "NewTokenReply")
+@routes.response(201, NewTokenReply)
 def create_token(body: Json) -> Response:
     """Make another token
 
@@ -67,7 +84,8 @@ def create_token(body: Json) -> Response:
     if not tokens.holds(maker):
         tokens.revoke(maker.player, made["id"])
         raise Problem("unauthenticated", "This token has just been revoked.")
-    return reply(made | {"current": False}, 201)
+    shown: NewTokenReply = {**made, "current": False}
+    return reply(shown, 201)
 
 
 @routes.route("/<token_id>", methods=["DELETE"])

@@ -1,7 +1,7 @@
 """The OpenAPI document, made from the routes and the registered games.
 
-A new route needs a docstring, `routes.response` and, for its own errors, `refuses`. A new reply
-shape is an entry in `replies` or `log`, with one in `examples`. A new game needs nothing.
+A new route needs a docstring, `routes.response` with its reply's class and, for its own errors,
+`refuses`. A new reply needs an entry in `examples`. A new field, event type or game needs nothing.
 """
 
 from service.spec.document import build, to_yaml

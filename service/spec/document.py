@@ -8,10 +8,11 @@ import orjson
 import yaml
 from flask import Flask
 
-from games import registry
 from games.shapes import Json, plain
 from service import api
-from service.spec import audit, errors, examples, games, log, matches, replies, requests
+from service.http.problems import ProblemBody
+from service.spec import examples, problem_codes, requests, unions
+from service.spec.converter import Converter
 from service.spec.json_schema import Schemas, merged
 from service.spec.operations import Operations, describe_path
 
@@ -84,15 +85,13 @@ def to_yaml(document: Json) -> str:
 def _schemas(from_routes: Schemas) -> Schemas:
     for own in ("Error", "PaginationMetadata"):  # flask-smorest's, which no route uses
         from_routes.pop(own, None)
-    schemas = merged(
-        requests.refined(from_routes),
-        replies.SCHEMAS,
-        audit.SCHEMAS,
-        matches.schemas(),
-        log.schemas(),
-        errors.schemas(),
-        *map(games.schemas, registry.newest()),
-    )
+    replies = Converter(described_elsewhere=unions.CLASSES)
+    for resource in api.RESOURCES:
+        for reply in resource.routes.reply_types:
+            replies.name_for(reply)
+    problem = problem_codes.with_codes(replies.object(ProblemBody))
+    found = unions.schemas(replies)
+    schemas = merged(requests.refined(from_routes), found, replies.schemas, {"Problem": problem})
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
             _put_default_in_words(field)

@@ -26,8 +26,9 @@ from projections.case_file import case_file
 from projections.reader import Look
 from service.http import problems
 from service.http.bodies import too_large
-from service.presenter import Presenter
-from service.spec.errors import MEANING
+from service.pages import Page
+from service.presenter import Confirmed, Presenter
+from service.spec.problem_codes import MEANING
 
 MATCH_ID = "0a7c41d9e2b85f3306c1ab94de"
 PLAYER_ID, NAME = "5d1e09c7b3a2f48860ce", "Ada"
@@ -62,18 +63,18 @@ def gather(app: Flask) -> Examples:
     once = {
         "NewToken": token,
         "NewTokenReply": issued | {"token": "hst_" + "x" * 43},
-        "TokenList": _page([issued]),
+        "TokenList": Page([issued]),
         **_disputed(registry.newest()[0]),
         "NewMessage": said,
         "Message": message | said,
-        "MessageList": _page([message | said]),
+        "MessageList": Page([message | said]),
         "Rematch": {"join": True},
         "NewPlayer": {"name": NAME},
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
         "Profile": profile,
-        "PlayerList": _page([profile]),
+        "PlayerList": Page([profile]),
         "Me": profile | {"arbiter": False},
-        "LookList": _page([{**{k: v for k, v in message.items() if k != "seat"}, "as": "referee"}]),
+        "LookList": Page([{**{k: v for k, v in message.items() if k != "seat"}, "as": "referee"}]),
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},
         "KeySet": {"keys": [_KEY.jwk]},
@@ -96,18 +97,18 @@ def _played(game: AnyGame) -> Json:
     match, first = pending.match, _until_asked(pending)
     joined = pending.events[1]
     seats = [{k: v for k, v in vars(plan).items() if v} for plan in match.terms.seats]
-    found = {
+    found: Json = {
         "NewMatch": {"game": game.key, "seats": [{"kind": "me"}, *seats[1:]]},
-        "View": _view(match),
-        "MatchList": _page(_PRESENTER.summaries([views.summary(match)], PLAYER_ID)),
-        "InboxList": _page(inbox.waiting(match)[PLAYER_ID]),
+        "View": _PRESENTER.own_view(match, PLAYER_ID),
+        "MatchList": Page(_PRESENTER.summaries([views.summary(match)], PLAYER_ID)),
+        "InboxList": Page(inbox.waiting(match)[PLAYER_ID]),
         "MoveRequest": {"decision": match.decisions[0].id, "move": first},
         "Confirmed:join_match": _confirmed(match, receipts.for_join(_KEY, match, joined)),
     }
     moved = _move(pending, first)
     found["Confirmed:make_move"] = _confirmed(match, receipts.for_move(_KEY, moved))
-    found["EventList"] = _page(_PRESENTER.events(Look(match, 0), pending.events))
-    found["Scores"] = {"points": scores.over_time(iter(pending.events))}
+    found["EventList"] = Page(_PRESENTER.events(Look(match, 0), pending.events))
+    found["Scores"] = scores.over_time(iter(pending.events))
     found["Receipt"] = receipts.for_head(_KEY, match)
     play.resign(pending, 0)
     found["Confirmed:resign_match"] = _confirmed(match, receipts.for_head(_KEY, match))
@@ -133,20 +134,22 @@ def _disputed(game: AnyGame) -> Json:
         said[hashed] = {"salt": _ENTROPY, "checks": [check], **words}
         return hashed
 
-    def shown() -> Json:
+    def shown() -> dispute_views.DisputeView:
         outline = dispute_views.outline(match.disputes[filed["seq"]])
         one = dispute_views.worded(outline, views.summary(match), said, None, arbiter=True)
-        return _PRESENTER.named([one, *filter(None, [one["ruling"]])])[0]
+        _PRESENTER.named([one["ruling"]] if one["ruling"] else [])
+        return _PRESENTER.named([one])[0]
 
     before = Match.replayed(pending.events[:-1])
     case = case_file(Look(match, 0), before, moved, _PRESENTER.seat_names(match), [], [])
-    _PRESENTER.view(case["view"], None)
+    if case.view:
+        _PRESENTER.view(case.view, None)
     words = digest(reason=filing["reason"], receipts=[receipt])
     filed = disputes.file(pending, PLAYER_ID, moved["seq"], words)
-    found = {"CaseFile": case, "NewDispute": filing, "NewRuling": ruling, "Dispute": shown()}
+    found: Json = {"CaseFile": case, "NewDispute": filing, "NewRuling": ruling, "Dispute": shown()}
     words = digest(reason=ruling["reason"])
     disputes.rule(pending, PLAYER_ID[::-1], filed["seq"], "rejected", "none", None, words)
-    return found | {"DisputeList": _page([found["Dispute"]]), "Dispute:rule_on_dispute": shown()}
+    return found | {"DisputeList": Page([found["Dispute"]]), "Dispute:rule_on_dispute": shown()}
 
 
 def _created(game: AnyGame) -> PendingEvents:
@@ -187,7 +190,7 @@ def _problems(game: AnyGame) -> Json:
     answered = match.decisions[0].id
     _move(pending, first)
 
-    def refused(code: Code, decision: str | None, detail: str = "", **more: str) -> Problem:
+    def refused(code: Code, decision: str | None, detail: str = "", **more: Any) -> Problem:
         receipt = receipts.for_refusal(_KEY, match, 0, decision, plain(first), code)
         return Problem(code, detail or MEANING[code], **more, seq=match.seq, receipt=receipt)
 
@@ -209,13 +212,5 @@ def _repeat_until_refused(pending: PendingEvents, move: Move) -> Refusal:
     raise ValueError(f"{move} is never refused, so it makes no example of an illegal move.")
 
 
-def _view(match: Match) -> Json:
-    return _PRESENTER.own_view(match, PLAYER_ID)
-
-
-def _confirmed(match: Match, receipt: Json) -> Json:
-    return {"seq": receipt["seq"], "receipt": receipt, "view": _view(match)}
-
-
-def _page(items: list[Json]) -> Json:
-    return {"items": items, "next": None}
+def _confirmed(match: Match, receipt: Json) -> Confirmed:
+    return _PRESENTER.confirmed(match, PLAYER_ID, receipt)

@@ -1,13 +1,14 @@
-"""A few words of JSON Schema, in which the replies are described."""
+"""Helpers that write JSON Schema."""
 
 from collections.abc import Iterable, Mapping
 
+from games.game import AnyGame
 from games.shapes import Json
 
 SCHEMAS = "#/components/schemas/"
 # The known values of an open enumeration, and the member of a union that stands for the unknown.
 KNOWN, FALLBACK = "x-extensible-enum", "x-fallback"
-_SOMETIMES = "x-sometimes"
+JSON_TYPES = {str: "string", bool: "boolean", int: "integer"}
 
 Schemas = dict[str, Json]
 
@@ -24,20 +25,8 @@ def text(description: str = "", **more: object) -> Json:
     return said({"type": "string", **more}, description)
 
 
-def integer(description: str = "", minimum: int = 0) -> Json:
-    return said({"type": "integer", "minimum": minimum}, description)
-
-
-def flag(description: str) -> Json:
-    return said({"type": "boolean"}, description)
-
-
 def time(description: str = "") -> Json:
     return text(description, format="date-time")
-
-
-def hex32(description: str) -> Json:
-    return text(description, pattern="^[0-9a-f]{64}$")
 
 
 def tag(value: str) -> Json:
@@ -51,36 +40,15 @@ def among(values: Iterable[str], description: str = "") -> Json:
     return text(f"{description} Known values: {listed}.".lstrip()) | {KNOWN: known}
 
 
-def array(items: Json, description: str = "") -> Json:
-    return said({"type": "array", "items": items}, description)
+def shape(**fields: Json) -> Json:
+    """An open object, whose fields are all required."""
+    return with_fields({"type": "object", "properties": {}}, **fields)
 
 
-def nullable(schema: Json) -> Json:
-    if "type" in schema:
-        return {**schema, "type": [schema["type"], "null"]}
-    inner = {key: value for key, value in schema.items() if key != "description"}
-    return said({"anyOf": [inner, {"type": "null"}]}, schema.get("description", ""))
-
-
-def sometimes(schema: Json) -> Json:
-    """Marks a field of a `shape` that may be absent."""
-    return {**schema, _SOMETIMES: True}
-
-
-def shape(description: str, /, **fields: Json) -> Json:
-    """An open object, whose fields are always there unless marked `sometimes`."""
-    properties = {
-        name: {key: value for key, value in field.items() if key != _SOMETIMES}
-        for name, field in fields.items()
-    }
-    schema = said({"type": "object"}, description) | {"properties": properties}
-    required = [name for name, field in fields.items() if _SOMETIMES not in field]
-    return schema | {"required": required} if required else schema
-
-
-def page(item: str, description: str) -> Json:
-    following = nullable(text("Send it as `cursor` for the next page. Null on the last."))
-    return shape(description, items=array(ref(item)), next=following)
+def with_fields(schema: Json, /, **fields: Json) -> Json:
+    """Returns an object's schema with these fields added or replaced, and required."""
+    required = list(dict.fromkeys([*fields, *schema.get("required", ())]))
+    return schema | {"properties": fields | schema["properties"] | fields, "required": required}
 
 
 def tagged(description: str, by: str, members: Mapping[str, str], other: str = "") -> Json:
@@ -99,14 +67,19 @@ def any_of(description: str, names: Iterable[str]) -> Json:
     return {"description": description, "anyOf": [ref(name) for name in names]}
 
 
-def fallback(what: str, by: str, known: Iterable[str], /, **fields: Json) -> Json:
+def fallback(what: str, by: str, known: Iterable[str], common: Json) -> Json:
     """The member that takes every tag but the known ones, and so keeps a union open."""
     unknown = {by: text() | {"not": {"enum": list(dict.fromkeys(known))}}}
-    return shape(f"{what} that is newer than this document.", **fields | unknown) | {FALLBACK: True}
+    member = said(with_fields(common, **unknown), f"{what} that is newer than this document.")
+    return member | {FALLBACK: True}
 
 
 def pascal(name: str) -> str:
     return "".join(letter for letter in name.title() if letter.isalnum())
+
+
+def name_of(game: AnyGame, part: str) -> str:
+    return pascal(game.key) + part
 
 
 def merged(*parts: Schemas) -> Schemas:

@@ -10,8 +10,8 @@ from service.http import idempotency
 from service.http.headers import RATE_HEADERS
 from service.http.problems import MEDIA_TYPE, STATUS
 from service.spec import examples
-from service.spec.errors import explained
 from service.spec.json_schema import SCHEMAS, Schemas, pascal, ref, text, time
+from service.spec.problem_codes import explained
 
 CODES, RAW_CONTENT = "x-codes", "x-content"
 

@@ -1,17 +1,16 @@
-"""Makes exact the requests that marshmallow checks in two steps: the envelope, then the game's."""
+"""Adds each game's own rules to the requests, which routes check after the common fields."""
 
 from games import registry
 from games.game import AnyGame
 from games.shapes import Json
-from service.spec.games import name_of
 from service.spec.json_schema import (
     Schemas,
     any_of,
+    name_of,
     pascal,
     ref,
     said,
     shape,
-    sometimes,
     tag,
     tagged,
 )
@@ -46,9 +45,11 @@ def _new_match(general: Json, game: AnyGame) -> Json:
 def _seats(general: Json) -> Schemas:
     fields = general["properties"]
     names = {kind: f"{pascal(kind)}SeatRequest" for kind in fields["kind"]["enum"]}
-    added = {"invite": {"player": fields["player"]}, "bot": {"level": sometimes(fields["level"])}}
+    required = {"invite": {"player": fields["player"]}}
+    optional = {"bot": {"level": fields["level"]}}
     return {"SeatRequest": tagged(fields["kind"]["description"], "kind", names)} | {
-        name: shape("", kind=tag(kind), **added.get(kind, {})) | {"additionalProperties": False}
+        name: _with(shape(kind=tag(kind), **required.get(kind, {})), **optional.get(kind, {}))
+        | {"additionalProperties": False}
         for kind, name in names.items()
     }
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from events.match import Match
+from events.match.terms import BOT_LEVELS
 from games.chance import Chance
 from games.game import AnyGame
 from games.protocol import Ask, Move, Seat
@@ -39,7 +40,7 @@ def by_heuristic(game: AnyGame, view: Any, ask: Ask, chance: Chance) -> Move:
 
 
 RULES_OF_THUMB: dict[str, Bot] = {"random": at_random, "heuristic": by_heuristic}
-LEVELS = (*RULES_OF_THUMB, "search")
+LEVELS = BOT_LEVELS
 DEFAULT_LEVEL = "heuristic"
 
 

@@ -3,13 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from events.fields import SeatNumber, Seq, public
+from events.fields import (
+    SeatNumber,
+    Seq,
+    public,
+    schema_name,
+)
 from games.protocol import Result, Standing, listed
 
 # The `reason` of a result that an arbiter has given.
 VOID, RULED = "void", "ruling"
 
 
+@schema_name("Result")
 @dataclass(frozen=True, kw_only=True)
 class MatchResult:
     """How a match came out."""

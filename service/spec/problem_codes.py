@@ -1,11 +1,11 @@
-"""Problems: what each code means, and the fields that it adds."""
+"""What each problem code means, and which fields always come with it."""
 
 from collections.abc import Sequence
 
 from events.problem import Code
+from games.shapes import Json
 from service.http.bodies import DEEPEST_NESTING, LARGEST_BODY
 from service.http.problems import STATUS
-from service.spec.json_schema import Schemas, among, array, integer, ref, shape, sometimes, text
 
 MEANING: dict[Code, str] = {
     "malformed": f"The body is not JSON, or is nested more than {DEEPEST_NESTING} deep.",
@@ -35,43 +35,17 @@ _ALWAYS_ADDS: dict[Code, list[str]] = {
     "offer-closed": ["seq", "receipt"],
 }
 
-_FOR_MOVES = "With `illegal-move`, `decision-closed` and `offer-closed`"
 
-
-def schemas() -> Schemas:
-    problem = shape(
-        f"An RFC 9457 problem. Treat an unknown `code` by its status.\n\n{explained(list(STATUS))}",
-        type=text("Always `about:blank`: go by `code`."),
-        title=text("The name of the HTTP status."),
-        status=integer("The HTTP status.", 400),
-        code=among(STATUS),
-        detail=text("What went wrong and what to do, in words that may change."),
-        errors=sometimes(ref("FieldErrors", "With `invalid`.")),
-        rule=sometimes(text("With `illegal-move`: the id of the rule that forbids it.")),
-        why=sometimes(
-            among(
-                ["answered", "timed-out", "overtaken", "departed", "over"],
-                "With `decision-closed`.",
-            )
-        ),
-        seq=sometimes(integer("With `receipt`: the event that it speaks of.", 1)),
-        receipt=sometimes(ref("Receipt", f"{_FOR_MOVES}, and `seat-taken` if you have a seat.")),
-        retry_after=sometimes(integer("The seconds in `Retry-After`.", 1)),
-        down=sometimes(array(text(), "From /health: the parts that do not answer.")),
-        warnings=sometimes(array(text(), "From /health: Redis settings that risk moves.")),
-    )
+def with_codes(problem: Json) -> Json:
+    """Returns the schema of a problem, with what each code means and requires."""
     by_code = [
         {"if": {"properties": {"code": {"const": code}}}, "then": {"required": added}}
         for code, added in _ALWAYS_ADDS.items()
     ]
-    return {
+    return problem | {
+        "description": f"{problem['description']}\n\n{explained(list(STATUS))}",
         # Under `dependentSchemas`, validators apply these while generators make one plain type.
-        "Problem": problem | {"dependentSchemas": {"code": {"allOf": by_code}}},
-        "FieldErrors": {
-            "type": "object",
-            "description": "What is wrong with each field, by its path, as in `seats.1.level`.",
-            "additionalProperties": array(text()),
-        },
+        "dependentSchemas": {"code": {"allOf": by_code}},
     }
 
 

@@ -1,0 +1,59 @@
+"""What a match's side streams hold: talk, arbiters' looks and refused moves.
+
+A note is stored as JSON, so each is a typed dict. Reading one back adds its `number`.
+"""
+
+from typing import Annotated, TypedDict
+
+from events.fields import (
+    MoveJson,
+    PlayerRef,
+    Positive,
+    SeatNumber,
+    Seq,
+    Timestamp,
+    schema_name,
+)
+
+
+class Note(TypedDict):
+    seq: Annotated[Seq, "The match's latest event at the time."]
+    at: Timestamp
+
+
+class Numbered(TypedDict):
+    number: Annotated[Positive, "Its place in the match's list, from 1 and with no gaps."]
+
+
+class StoredMessage(Note):
+    seat: SeatNumber
+    player: PlayerRef
+    text: Annotated[str, "Written by a player: show it as text, never as markup."]
+
+
+class Message(Numbered, StoredMessage):
+    """Something said at the table."""
+
+
+# `as` is a Python keyword, so it cannot be written in a class.
+_As = TypedDict("_As", {"as": Annotated[str, "A seat's number, `spectator` or `referee`."]})
+
+
+class StoredLook(Note, _As):
+    player: Annotated[PlayerRef, "The arbiter."]
+
+
+@schema_name("Look")
+class ArbiterLook(Numbered, StoredLook):
+    """An arbiter's look at a match in play."""
+
+
+class RefusedMove(Note):
+    """A move that the referee turned down."""
+
+    seat: SeatNumber
+    decision: str | None
+    move: Annotated[MoveJson | None, "Null if it was too long to keep."]
+    code: Annotated[str, "The problem's code."]
+    rule: str | None
+    detail: str
