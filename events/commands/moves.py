@@ -11,6 +11,7 @@ from events.event import Event, canonical
 from events.match import Match, play
 from events.match.decisions import opened_by
 from events.match.pending_events import PendingEvents
+from events.notes import RefusedMove
 from events.problem import Problem, invalid, misshapen
 from events.proof import receipts
 from events.store.event_store import EventStore, Guard
@@ -99,7 +100,7 @@ def _refused(
     problem: Problem,
 ) -> Problem:
     """Keeps a refusal for the case file, and returns the problem with a receipt added."""
-    note = {
+    note: RefusedMove = {
         "seq": match.seq,
         "at": stamp(context.referee.log.now(match.id)),
         "seat": seat,
@@ -110,10 +111,10 @@ def _refused(
         "detail": problem.detail,
     }
     bucket = decision or f"{match.seq}:{seat}"
-    context.side_streams.add(match.id, "refusals", note, bucket, REFUSALS_KEPT)
+    context.side_streams.add(match.id, "refusals", dict(note), bucket, REFUSALS_KEPT)
     key = context.keyring.current
     receipt = receipts.for_refusal(key, match, seat, decision, move, problem.code)
-    problem.more.update(seq=match.seq, receipt=receipt)
+    problem.more.update({"seq": match.seq, "receipt": receipt})
     return problem
 
 

@@ -2,6 +2,7 @@
 
 from events.commands.context import CommandContext
 from events.match import Match
+from events.notes import StoredMessage
 from events.problem import Problem
 from events.store.idempotency import IdempotencyClaim
 from events.times import stamp
@@ -21,10 +22,16 @@ def send_message(
     if seat is None:
         raise Problem("forbidden", "Only a seated player can talk at the table.")
     at = stamp(context.referee.log.now(match.id))
-    message = {"seq": match.seq, "at": at, "seat": seat, "player": player, "text": text}
+    message: StoredMessage = {
+        "seq": match.seq,
+        "at": at,
+        "seat": seat,
+        "player": player,
+        "text": text,
+    }
     # The claim's `match_id` is unique to this request, so it serves to recognise a retry.
     once = claim.match_id if claim else None
-    number = context.side_streams.add(match.id, "talk", message, player, most, once)
+    number = context.side_streams.add(match.id, "talk", dict(message), player, most, once)
     if number is None:
         detail = f"A player has at most {most} messages in a match."
         raise Problem("rate-limited", detail, retry_after=3600)

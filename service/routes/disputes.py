@@ -12,18 +12,20 @@ from events.match.event_types.disputes import Dispute, Remedy, Verdict
 from events.problem import Problem
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections import disputes, views
+from projections.disputes import DisputeView, Outline
+from projections.view_types import Summary
 from projections.viewer import may_see
 from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import (
     caller,
     claim,
     is_arbiter,
-    listing,
     parts,
     reply,
     signed_in,
     visitor,
 )
+from service.pages import DisputeList
 from service.routes.requests import NumberedQuery, PageQuery, about, cursor, free_text, from_
 
 MOST_RECEIPTS = 20
@@ -73,7 +75,7 @@ class DisputeQuery(PageQuery):
 @routes.route("/matches/<match_id>/disputes", methods=["POST"])
 @signed_in
 @routes.arguments(NewDispute)
-@routes.response(201, "Dispute", headers=LOCATION)
+@routes.response(201, DisputeView, headers=LOCATION)
 @refuses("forbidden", "rate-limited")
 def file_dispute(body: Json, match_id: str) -> Response:
     """Dispute an event
@@ -89,7 +91,7 @@ def file_dispute(body: Json, match_id: str) -> Response:
 
 @routes.route("/matches/<match_id>/disputes")
 @routes.arguments(NumberedQuery, location="query")
-@routes.response(200, "DisputeList")
+@routes.response(200, DisputeList)
 def list_match_disputes(query: Json, match_id: str) -> Response:
     """List a match's disputes
 
@@ -99,13 +101,15 @@ def list_match_disputes(query: Json, match_id: str) -> Response:
     later = [each for seq, each in match.disputes.items() if seq > query["after"]]
     page, summary = later[: query["limit"]], views.summary(match)
     following = str(page[-1].filed["seq"]) if len(later) > len(page) else None
-    return listing(_shown([(disputes.outline(each), summary) for each in page]), following)
+    return reply(
+        DisputeList(_shown([(disputes.outline(each), summary) for each in page]), following)
+    )
 
 
 @routes.route("/disputes")
 @signed_in
 @routes.arguments(DisputeQuery, location="query")
-@routes.response(200, "DisputeList")
+@routes.response(200, DisputeList)
 def list_disputes(query: Json) -> Response:
     """List an arbiter's queue, or my own disputes
 
@@ -120,11 +124,11 @@ def list_disputes(query: Json) -> Response:
         query["cursor"],
         query["limit"],
     )
-    return listing(_shown(found), following)
+    return reply(DisputeList(_shown(found), following))
 
 
 @routes.route("/disputes/<dispute_id>")
-@routes.response(200, "Dispute")
+@routes.response(200, DisputeView)
 def get_dispute(dispute_id: str) -> Response:
     """Read a dispute
 
@@ -136,7 +140,7 @@ def get_dispute(dispute_id: str) -> Response:
 @routes.route("/disputes/<dispute_id>/ruling", methods=["POST"])
 @signed_in
 @routes.arguments(NewRuling)
-@routes.response(201, "Dispute")
+@routes.response(201, DisputeView)
 @refuses("forbidden", "wrong-status")
 def rule_on_dispute(body: Json, dispute_id: str) -> Response:
     """Rule on a dispute
@@ -164,11 +168,11 @@ def _found(dispute_id: str) -> tuple[Match, Dispute]:
     return match, match.disputes[filed]
 
 
-def _of_match(match: Match, dispute: Dispute) -> Json:
+def _of_match(match: Match, dispute: Dispute) -> DisputeView:
     return _shown([(disputes.outline(dispute), views.summary(match))])[0]
 
 
-def _shown(found: list[tuple[Json, Json]]) -> list[Json]:
+def _shown(found: list[tuple[Outline, Summary]]) -> list[DisputeView]:
     hustings = parts()
     said = {
         match: commands.words_by_hash(hustings.side_streams, match)
@@ -178,5 +182,5 @@ def _shown(found: list[tuple[Json, Json]]) -> list[Json]:
         disputes.worded(each, summary, said[each["match"]], visitor(), is_arbiter())
         for each, summary in found
     ]
-    hustings.presenter.named([*shown, *(each["ruling"] for each in shown if each["ruling"])])
-    return shown
+    hustings.presenter.named([each["ruling"] for each in shown if each["ruling"]])
+    return hustings.presenter.named(shown)

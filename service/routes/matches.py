@@ -9,12 +9,12 @@ from events.commands import matches
 from events.store.event_store import MATCHES
 from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
+from projections.view_types import View
 from service.accounts.tokens import acting
 from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import (
     caller,
     claim,
-    listing,
     parts,
     reply,
     request_context,
@@ -22,6 +22,7 @@ from service.http.context import (
     tagged,
     visitor,
 )
+from service.pages import MatchList
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
     PLAYER_ID,
@@ -83,7 +84,7 @@ class Rematch(StrictSchema):
 @routes.route("", methods=["POST"])
 @signed_in
 @routes.arguments(NewMatch)
-@routes.response(201, "View", headers=LOCATION)
+@routes.response(201, View, headers=LOCATION)
 def create_match(body: Json) -> Response:
     """Create a match
 
@@ -98,7 +99,7 @@ def create_match(body: Json) -> Response:
 @routes.route("/<match_id>/rematch", methods=["POST"])
 @signed_in
 @routes.arguments(Rematch)
-@routes.response(201, "View", headers=LOCATION)
+@routes.response(201, View, headers=LOCATION)
 @routes.alt_response(200, schema="View", description="It had been asked for already.")
 @refuses("forbidden", "wrong-status")
 def ask_rematch(body: Json, match_id: str) -> Response:
@@ -116,7 +117,7 @@ def ask_rematch(body: Json, match_id: str) -> Response:
 
 @routes.route("")
 @routes.arguments(MatchQuery, location="query")
-@routes.response(200, "MatchList")
+@routes.response(200, MatchList)
 def list_matches(query: Json) -> Response:
     """List matches
 
@@ -127,13 +128,13 @@ def list_matches(query: Json) -> Response:
     found, following = lobby.page(
         parts().projections, lobby.Filters(**query), visitor(), place, limit
     )
-    return listing(parts().presenter.summaries(found, visitor()), following)
+    return reply(MatchList(parts().presenter.summaries(found, visitor()), following))
 
 
 @routes.route("/<match_id>")
 @tagged
 @routes.arguments(ViewQuery, location="query")
-@routes.response(200, "View")
+@routes.response(200, View)
 @refuses("forbidden")
 def get_view(query: Json, match_id: str) -> Response:
     """Read my view of a match

@@ -7,6 +7,7 @@ from events.commands import moves
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in
+from service.presenter import Confirmed
 from service.routes.requests import about
 
 routes = Blueprint("moves", __name__, url_prefix="/v1/matches/<match_id>", description="Play.")
@@ -24,7 +25,7 @@ class MoveRequest(StrictSchema):
 @routes.route("/moves", methods=["POST"])
 @signed_in
 @routes.arguments(MoveRequest)
-@routes.response(201, "Confirmed")
+@routes.response(201, Confirmed)
 @routes.alt_response(200, schema="Confirmed", description="A repeat. Nothing was appended.")
 @refuses("forbidden", "wrong-status", "decision-closed", "offer-closed", "illegal-move")
 def make_move(body: Json, match_id: str) -> Response:
@@ -37,5 +38,4 @@ def make_move(body: Json, match_id: str) -> Response:
     match, receipt, fresh = moves.make_move(
         hustings.commands, match_id, player, body["decision"], body["move"], claim()
     )
-    view = hustings.presenter.own_view(match, player)
-    return reply({"seq": receipt["seq"], "receipt": receipt, "view": view}, 201 if fresh else 200)
+    return reply(hustings.presenter.confirmed(match, player, receipt), 201 if fresh else 200)

@@ -10,6 +10,7 @@ from projections.viewer import may_see
 from projections.views import summary
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in
+from service.presenter import Confirmed
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
 
 routes = Blueprint(
@@ -38,7 +39,7 @@ class Join(StrictSchema):
 @routes.route("/join", methods=["POST"])
 @signed_in
 @routes.arguments(Join)
-@routes.response(201, "Confirmed")
+@routes.response(201, Confirmed)
 @refuses("forbidden", "seat-taken", "wrong-status")
 def join_match(body: Json, match_id: str) -> Response:
     """Join a match
@@ -54,7 +55,7 @@ def join_match(body: Json, match_id: str) -> Response:
 @routes.route("/leave", methods=["POST"])
 @signed_in
 @routes.arguments(NoFields)
-@routes.response(201, "Confirmed")
+@routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
 def leave_match(body: Json, match_id: str) -> Response:
     """Give up a seat, or decline an invitation
@@ -67,7 +68,7 @@ def leave_match(body: Json, match_id: str) -> Response:
 @routes.route("/cancel", methods=["POST"])
 @signed_in
 @routes.arguments(NoFields)
-@routes.response(201, "Confirmed")
+@routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
 def cancel_match(body: Json, match_id: str) -> Response:
     """Call off a match
@@ -80,7 +81,7 @@ def cancel_match(body: Json, match_id: str) -> Response:
 @routes.route("/resign", methods=["POST"])
 @signed_in
 @routes.arguments(NoFields)
-@routes.response(201, "Confirmed")
+@routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
 def resign_match(body: Json, match_id: str) -> Response:
     """Resign
@@ -95,5 +96,4 @@ def _confirmed(confirmation: Confirmation) -> Response:
     if not may_see(summary(match), player):
         # A retry, by a player who has left a private match: show nothing that came later.
         match = hustings.referee.replay(match.id, receipt["seq"])
-    view = hustings.presenter.own_view(match, player)
-    return reply({"seq": receipt["seq"], "receipt": receipt, "view": view}, 201)
+    return reply(hustings.presenter.confirmed(match, player, receipt), 201)

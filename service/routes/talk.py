@@ -3,10 +3,12 @@
 from flask import Response
 
 from events.commands import talk
+from events.notes import Message
 from events.store.side_streams import Topic
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import caller, claim, listing, parts, reply, signed_in, visitor
+from service.http.context import caller, claim, parts, reply, signed_in, visitor
+from service.pages import MessageList, Page
 from service.routes.requests import NumberedQuery, free_text
 
 routes = Blueprint(
@@ -21,7 +23,7 @@ class NewMessage(StrictSchema):
 @routes.route("", methods=["POST"])
 @signed_in
 @routes.arguments(NewMessage)
-@routes.response(201, "Message")
+@routes.response(201, Message)
 @refuses("forbidden", "rate-limited")
 def send_message(body: Json, match_id: str) -> Response:
     """Say something to the table
@@ -38,7 +40,7 @@ def send_message(body: Json, match_id: str) -> Response:
 
 @routes.route("")
 @routes.arguments(NumberedQuery, location="query")
-@routes.response(200, "MessageList")
+@routes.response(200, MessageList)
 def list_messages(query: Json, match_id: str) -> Response:
     """Read the table talk
 
@@ -52,4 +54,4 @@ def notes_page(match_id: str, topic: Topic, query: Json) -> Response:
     hustings.reader.admit(match_id, visitor())
     found = hustings.side_streams.read(match_id, topic, after, limit + 1)
     following = str(after + limit) if len(found) > limit else None
-    return listing(hustings.presenter.named(found[:limit]), following)
+    return reply(Page(hustings.presenter.named(found[:limit]), following))
