@@ -2737,7 +2737,7 @@ components:
         seat:
           type: integer
           minimum: 0
-          description: A seat's number, from 0.
+          description: The seat that is asked.
         kind:
           type: string
         deadline:
@@ -2977,9 +2977,9 @@ components:
           description: False if there are legal moves beyond those listed.
         choices:
           type: array
+          minItems: 1
           items:
             $ref: '#/components/schemas/CampaignSecretsChoice'
-          minItems: 1
       required:
       - id
       - kind
@@ -3246,7 +3246,7 @@ components:
       - type
     CampaignSecretsGame:
       type: object
-      description: Court the voters, dig up your rivals' secrets and keep your own until Election Day.
+      description: One version of a game, with its rules and cards.
       properties:
         id:
           type: string
@@ -3266,10 +3266,10 @@ components:
           minimum: 1
         versions:
           type: array
+          description: Every `rules_version`, oldest first.
           items:
             type: integer
             minimum: 1
-          description: Every `rules_version`, oldest first.
         rules_version:
           type: integer
           minimum: 1
@@ -3376,7 +3376,7 @@ components:
       - type
     CampaignSecretsMatchSummary:
       type: object
-      description: A listed match of Campaign Secrets.
+      description: A view without the table and the choices.
       properties:
         game:
           type: string
@@ -3384,6 +3384,10 @@ components:
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -3395,13 +3399,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/CampaignSecretsOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -3409,6 +3407,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/CampaignSecretsOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -3452,12 +3452,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -3466,15 +3460,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
       required:
       - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -3485,9 +3485,9 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
     CampaignSecretsMilestoneCard:
       type: object
       description: The Primaries or Election Day, which act when drawn and are never played.
@@ -4377,7 +4377,7 @@ components:
       - type
     CampaignSecretsView:
       type: object
-      description: A match of Campaign Secrets.
+      description: A match as one viewer may see it.
       properties:
         game:
           type: string
@@ -4385,6 +4385,10 @@ components:
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -4396,13 +4400,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/CampaignSecretsOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -4410,6 +4408,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/CampaignSecretsOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -4453,12 +4453,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -4467,6 +4461,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
         state:
           anyOf:
           - $ref: '#/components/schemas/CampaignSecretsState'
@@ -4479,18 +4479,18 @@ components:
           description: What the viewer has to answer.
         anytime:
           type: array
+          description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/CampaignSecretsChoice'
-          description: Some moves to send without a `decision`.
       required:
       - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -4501,9 +4501,9 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
       - state
       - decision
       - anytime
@@ -4588,36 +4588,36 @@ components:
           type:
           - array
           - 'null'
+          description: What that view listed for such a move.
           items:
             $ref: '#/components/schemas/OtherChoice'
-          description: What that view listed for such a move.
         effects:
           type: array
+          description: Those that the viewer may see.
           items:
             $ref: '#/components/schemas/RuledEffect'
-          description: Those that the viewer may see.
         draws:
           type:
           - array
           - 'null'
+          description: Null until the match is over.
           items:
             $ref: '#/components/schemas/UseOfChance'
-          description: Null until the match is over.
         refusals:
           type:
           - array
           - 'null'
+          description: The actor's first few for this decision.
           items:
             $ref: '#/components/schemas/RefusedMove'
-          description: The actor's first few for this decision.
         talk:
           type: array
+          description: What was said within ten events of it.
           items:
             $ref: '#/components/schemas/Message'
-          description: What was said within ten events of it.
         reproduced:
           type: boolean
-          description: Whether deciding the event again gives the same.
+          description: Whether replaying the event under the rules gives the same.
       required:
       - event
       - summary
@@ -4631,7 +4631,7 @@ components:
       - reproduced
     CheckedReceipt:
       type: object
-      description: A receipt, held against the log when the dispute was filed.
+      description: A receipt, compared with the log when the dispute was filed.
       properties:
         receipt:
           type: object
@@ -4685,14 +4685,16 @@ components:
         from:
           type: string
           format: date-time
+          description: When the outage began.
         to:
           type: string
           format: date-time
+          description: When it ended.
         asked:
           type: array
+          description: The decisions whose deadlines this moves.
           items:
             $ref: '#/components/schemas/Asked'
-          description: The decisions that this opens, or whose deadlines it moves.
       required:
       - from
       - to
@@ -4704,6 +4706,8 @@ components:
         type:
           type: string
           const: clock.credited
+        data:
+          $ref: '#/components/schemas/ClockCreditedData'
         v:
           type: integer
           minimum: 1
@@ -4724,21 +4728,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/ClockCreditedData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -4747,7 +4750,6 @@ components:
       - prev
       - hash
       - text
-      - data
     ClockRequest:
       type: object
       properties:
@@ -5221,9 +5223,9 @@ components:
           description: False if there are legal moves beyond those listed.
         choices:
           type: array
+          minItems: 1
           items:
             $ref: '#/components/schemas/CubiclesChoice'
-          minItems: 1
       required:
       - id
       - kind
@@ -5796,7 +5798,7 @@ components:
       - spent
     CubiclesGame:
       type: object
-      description: Hire a staff, scheme and swap, and run every rival's budget down to nothing.
+      description: One version of a game, with its rules and cards.
       properties:
         id:
           type: string
@@ -5816,10 +5818,10 @@ components:
           minimum: 1
         versions:
           type: array
+          description: Every `rules_version`, oldest first.
           items:
             type: integer
             minimum: 1
-          description: Every `rules_version`, oldest first.
         rules_version:
           type: integer
           minimum: 1
@@ -5919,7 +5921,7 @@ components:
       - asked
     CubiclesMatchSummary:
       type: object
-      description: A listed match of Cubicles, Copiers, and Coed Softball Teams.
+      description: A view without the table and the choices.
       properties:
         game:
           type: string
@@ -5927,6 +5929,10 @@ components:
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -5938,13 +5944,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/CubiclesOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -5952,6 +5952,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/CubiclesOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -5995,12 +5997,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -6009,15 +6005,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
       required:
       - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -6028,9 +6030,9 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
     CubiclesMoneyGainedEffect:
       type: object
       description: The bank pays a seat.
@@ -6907,7 +6909,7 @@ components:
       - type
     CubiclesView:
       type: object
-      description: A match of Cubicles, Copiers, and Coed Softball Teams.
+      description: A match as one viewer may see it.
       properties:
         game:
           type: string
@@ -6915,6 +6917,10 @@ components:
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -6926,13 +6932,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/CubiclesOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -6940,6 +6940,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/CubiclesOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -6983,12 +6985,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -6997,6 +6993,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
         state:
           anyOf:
           - $ref: '#/components/schemas/CubiclesState'
@@ -7009,18 +7011,18 @@ components:
           description: What the viewer has to answer.
         anytime:
           type: array
+          description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/CubiclesChoice'
-          description: Some moves to send without a `decision`.
       required:
       - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -7031,9 +7033,9 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
       - state
       - decision
       - anytime
@@ -7102,8 +7104,6 @@ components:
         match:
           type: string
           description: The match's id.
-        game:
-          type: string
         seq:
           type: integer
           minimum: 1
@@ -7129,6 +7129,10 @@ components:
         filed_at:
           type: string
           format: date-time
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
         reason:
           type:
           - string
@@ -7141,17 +7145,15 @@ components:
           - 'null'
           pattern: ^[0-9a-f]{64}$
           description: During play, null for all but its author and the arbiters.
-        words:
+        game:
           type: string
-          pattern: ^[0-9a-f]{64}$
-          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
         receipts:
           type:
           - array
           - 'null'
+          description: During play, null for all but its author and the arbiters.
           items:
             $ref: '#/components/schemas/CheckedReceipt'
-          description: During play, null for all but its author and the arbiters.
         ruling:
           anyOf:
           - $ref: '#/components/schemas/Ruling'
@@ -7159,16 +7161,16 @@ components:
       required:
       - id
       - match
-      - game
       - seq
       - seat
       - player
       - status
       - filed_seq
       - filed_at
+      - words
       - reason
       - salt
-      - words
+      - game
       - receipts
       - ruling
     DisputeFiledData:
@@ -7197,6 +7199,8 @@ components:
         type:
           type: string
           const: dispute.filed
+        data:
+          $ref: '#/components/schemas/DisputeFiledData'
         v:
           type: integer
           minimum: 1
@@ -7217,21 +7221,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/DisputeFiledData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -7240,7 +7243,6 @@ components:
       - prev
       - hash
       - text
-      - data
     DisputeList:
       type: object
       description: Disputes, oldest first.
@@ -7263,7 +7265,7 @@ components:
       properties:
         player:
           type: string
-          description: The player's id.
+          description: The arbiter's id.
         dispute:
           type: integer
           minimum: 1
@@ -7283,11 +7285,11 @@ components:
           - set_result
         winners:
           type: array
+          description: With `set_result`.
           items:
             type: integer
             minimum: 0
             description: A seat's number, from 0.
-          description: With `set_result`.
         words:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -7308,6 +7310,8 @@ components:
         type:
           type: string
           const: dispute.ruled
+        data:
+          $ref: '#/components/schemas/DisputeRuledData'
         v:
           type: integer
           minimum: 1
@@ -7328,21 +7332,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/DisputeRuledData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -7351,7 +7354,6 @@ components:
       - prev
       - hash
       - text
-      - data
     DrawOfChance:
       type: object
       description: One draw under the match key.
@@ -7714,9 +7716,9 @@ components:
           description: False if there are legal moves beyond those listed.
         choices:
           type: array
+          minItems: 1
           items:
             $ref: '#/components/schemas/ElectionNightChoice'
-          minItems: 1
       required:
       - id
       - kind
@@ -7903,7 +7905,7 @@ components:
       - type
     ElectionNightGame:
       type: object
-      description: Roll for influence, spend it to carry the states, and be first to 270 votes.
+      description: One version of a game, with its rules and cards.
       properties:
         id:
           type: string
@@ -7923,10 +7925,10 @@ components:
           minimum: 1
         versions:
           type: array
+          description: Every `rules_version`, oldest first.
           items:
             type: integer
             minimum: 1
-          description: Every `rules_version`, oldest first.
         rules_version:
           type: integer
           minimum: 1
@@ -8046,7 +8048,7 @@ components:
       - type
     ElectionNightMatchSummary:
       type: object
-      description: A listed match of Election Night in America.
+      description: A view without the table and the choices.
       properties:
         game:
           type: string
@@ -8054,6 +8056,10 @@ components:
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -8065,13 +8071,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/ElectionNightOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -8079,6 +8079,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/ElectionNightOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -8122,12 +8124,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -8136,15 +8132,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
       required:
       - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -8155,9 +8157,9 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
     ElectionNightMove:
       description: A move of Election Night in America, with every field filled in.
       oneOf:
@@ -9040,7 +9042,7 @@ components:
       - vice_president
     ElectionNightView:
       type: object
-      description: A match of Election Night in America.
+      description: A match as one viewer may see it.
       properties:
         game:
           type: string
@@ -9048,6 +9050,10 @@ components:
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -9059,13 +9065,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/ElectionNightOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -9073,6 +9073,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/ElectionNightOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -9116,12 +9118,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -9130,6 +9126,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
         state:
           anyOf:
           - $ref: '#/components/schemas/ElectionNightState'
@@ -9142,18 +9144,18 @@ components:
           description: What the viewer has to answer.
         anytime:
           type: array
+          description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/ElectionNightChoice'
-          description: Some moves to send without a `decision`.
       required:
       - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -9164,9 +9166,9 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
       - state
       - decision
       - anytime
@@ -9264,7 +9266,7 @@ components:
       - next
     FieldErrors:
       type: object
-      description: What is wrong with each field, by its path, as in `seats.1.level`.
+      description: 'With `invalid`: what is wrong with each field, by its path, as in `seats.1.level`.'
       additionalProperties:
         type: array
         items:
@@ -9320,10 +9322,10 @@ components:
           minimum: 1
         versions:
           type: array
+          description: Every `rules_version`, oldest first.
           items:
             type: integer
             minimum: 1
-          description: Every `rules_version`, oldest first.
         rules_version:
           type: integer
           minimum: 1
@@ -9394,9 +9396,9 @@ components:
           - ok
         warnings:
           type: array
+          description: Redis settings that could lose a confirmed move.
           items:
             type: string
-          description: Redis settings that could lose a confirmed move.
       required:
       - status
       - warnings
@@ -9420,9 +9422,9 @@ components:
           - cancelled
         items:
           type: array
+          description: All that now waits for you in this match.
           items:
             $ref: '#/components/schemas/InboxItem'
-          description: All that now waits for you in this match.
       required:
       - match
       - seq
@@ -9634,7 +9636,7 @@ components:
         number:
           type: integer
           minimum: 1
-          description: From 1, with no gaps.
+          description: Its place in the match's list, from 1 and with no gaps.
         seq:
           type: integer
           minimum: 1
@@ -9642,18 +9644,18 @@ components:
         at:
           type: string
           format: date-time
-        player:
-          $ref: '#/components/schemas/Player'
-          description: The arbiter.
         as:
           type: string
           description: A seat's number, `spectator` or `referee`.
+        player:
+          $ref: '#/components/schemas/Player'
+          description: The arbiter.
       required:
       - number
       - seq
       - at
-      - player
       - as
+      - player
     LookList:
       type: object
       description: Arbiters' looks, oldest first.
@@ -9681,6 +9683,8 @@ components:
         type:
           type: string
           const: match.cancelled
+        data:
+          $ref: '#/components/schemas/MatchCancelledData'
         v:
           type: integer
           minimum: 1
@@ -9701,21 +9705,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/MatchCancelledData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -9724,23 +9727,29 @@ components:
       - prev
       - hash
       - text
-      - data
     MatchCreatedData:
       type: object
       description: The terms of the match. Always event 1.
       properties:
         game:
           type: string
-        options:
-          $ref: '#/components/schemas/Options'
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         cards_hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of this version's cards.
+        options:
+          $ref: '#/components/schemas/Options'
         seats:
           type: array
           items:
             $ref: '#/components/schemas/SeatPlan'
+        created_by:
+          type: string
+          description: The creator's id.
         chance:
           type: string
           description: 'The recipe by which dice and shuffles follow from the seed. Known values: `hmac-sha256-1`.'
@@ -9750,23 +9759,13 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: Only in the whole log of a match that is over.
-        first_seat:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: Null if it is left to chance.
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -9776,38 +9775,41 @@ components:
           - public
           - unlisted
           - private
-        tags:
-          type: array
-          items:
-            type: string
         bot_delay_ms:
           type: integer
           minimum: 0
           description: How long bots wait before they move.
+        tags:
+          type: array
+          items:
+            type: string
+        first_seat:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: Null if it is left to chance.
         rematch_of:
           type:
           - string
           - 'null'
           description: The match that this one follows.
-        created_by:
-          type: string
-          description: The creator's id.
       required:
       - game
-      - options
-      - cards_hash
-      - seats
-      - chance
-      - first_seat
       - rules_version
+      - cards_hash
+      - options
+      - seats
+      - created_by
+      - chance
       - commitment
       - practice
       - clock
       - visibility
-      - tags
       - bot_delay_ms
+      - tags
+      - first_seat
       - rematch_of
-      - created_by
     MatchCreatedEvent:
       type: object
       description: The terms of the match. Always event 1.
@@ -9815,6 +9817,8 @@ components:
         type:
           type: string
           const: match.created
+        data:
+          $ref: '#/components/schemas/MatchCreatedData'
         v:
           type: integer
           minimum: 1
@@ -9835,21 +9839,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/MatchCreatedData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -9858,7 +9861,6 @@ components:
       - prev
       - hash
       - text
-      - data
     MatchList:
       type: object
       description: Matches, newest first.
@@ -9885,9 +9887,9 @@ components:
           description: When the backup began.
         asked:
           type: array
+          description: Every open decision, under a new id and with all of its time.
           items:
             $ref: '#/components/schemas/Asked'
-          description: The decisions that this opens, or whose deadlines it moves.
       required:
       - backup_at
       - asked
@@ -9898,6 +9900,8 @@ components:
         type:
           type: string
           const: match.restored
+        data:
+          $ref: '#/components/schemas/MatchRestoredData'
         v:
           type: integer
           minimum: 1
@@ -9918,21 +9922,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/MatchRestoredData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -9941,37 +9944,35 @@ components:
       - prev
       - hash
       - text
-      - data
     MatchStartedData:
       type: object
       description: The deal.
       properties:
-        first_seat:
-          type: integer
-          minimum: 0
-          description: A seat's number, from 0.
         effects:
           type: array
+          description: In order. During play, only those that the viewer may see.
           items:
             $ref: '#/components/schemas/Effect'
-          description: In order. During play, only those that the viewer may see.
         asked:
           type: array
+          description: The decisions that this opens.
           items:
             $ref: '#/components/schemas/Asked'
-          description: The decisions that this opens, or whose deadlines it moves.
         draws:
           type: integer
           minimum: 0
-          description: The draws of chance so far, if this made any. Only in the whole log of a match
-            that is over.
+          description: The draws of chance so far, if this made any. Only once the match is over.
         result:
           $ref: '#/components/schemas/Result'
           description: If this ends the match.
+        first_seat:
+          type: integer
+          minimum: 0
+          description: The seat that starts.
       required:
-      - first_seat
       - effects
       - asked
+      - first_seat
     MatchStartedEvent:
       type: object
       description: The deal.
@@ -9979,6 +9980,8 @@ components:
         type:
           type: string
           const: match.started
+        data:
+          $ref: '#/components/schemas/MatchStartedData'
         v:
           type: integer
           minimum: 1
@@ -9999,21 +10002,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/MatchStartedData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -10022,7 +10024,6 @@ components:
       - prev
       - hash
       - text
-      - data
     MatchSummary:
       description: A view without the table and the choices.
       oneOf:
@@ -10047,6 +10048,7 @@ components:
           description: 'Chosen by the player: show it as text, never as markup.'
         record:
           $ref: '#/components/schemas/Records'
+          description: By game. It may lag the log by a moment.
         arbiter:
           type: boolean
           description: Whether it may judge disputes.
@@ -10071,11 +10073,11 @@ components:
         number:
           type: integer
           minimum: 1
-          description: Its place in the match's talk, from 1 and with no gaps.
+          description: Its place in the match's list, from 1 and with no gaps.
         seq:
           type: integer
           minimum: 1
-          description: The match's latest event when it was said.
+          description: The match's latest event at the time.
         at:
           type: string
           format: date-time
@@ -10122,6 +10124,23 @@ components:
       type: object
       description: One move, with all that follows from it.
       properties:
+        effects:
+          type: array
+          description: In order. During play, only those that the viewer may see.
+          items:
+            $ref: '#/components/schemas/Effect'
+        asked:
+          type: array
+          description: The decisions that this opens.
+          items:
+            $ref: '#/components/schemas/Asked'
+        draws:
+          type: integer
+          minimum: 0
+          description: The draws of chance so far, if this made any. Only once the match is over.
+        result:
+          $ref: '#/components/schemas/Result'
+          description: If this ends the match.
         decision:
           type:
           - string
@@ -10133,28 +10152,10 @@ components:
         forfeited:
           type: boolean
           description: True if this timeout cost the player the seat.
-        effects:
-          type: array
-          items:
-            $ref: '#/components/schemas/Effect'
-          description: In order. During play, only those that the viewer may see.
-        asked:
-          type: array
-          items:
-            $ref: '#/components/schemas/Asked'
-          description: The decisions that this opens, or whose deadlines it moves.
-        draws:
-          type: integer
-          minimum: 0
-          description: The draws of chance so far, if this made any. Only in the whole log of a match
-            that is over.
-        result:
-          $ref: '#/components/schemas/Result'
-          description: If this ends the match.
       required:
-      - decision
       - effects
       - asked
+      - decision
     MoveMadeEvent:
       type: object
       description: One move, with all that follows from it.
@@ -10162,6 +10163,8 @@ components:
         type:
           type: string
           const: move.made
+        data:
+          $ref: '#/components/schemas/MoveMadeData'
         v:
           type: integer
           minimum: 1
@@ -10182,21 +10185,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/MoveMadeData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -10205,7 +10207,6 @@ components:
       - prev
       - hash
       - text
-      - data
     MoveReceipt:
       type: object
       description: This move is in the log.
@@ -10457,11 +10458,11 @@ components:
           - integer
         values:
           type: array
+          description: Every value that it takes.
           items:
             type:
             - boolean
             - integer
-          description: Every value that it takes.
       required:
       - name
       - description
@@ -10475,7 +10476,7 @@ components:
       - $ref: '#/components/schemas/CubiclesOptions'
     OtherCard:
       type: object
-      description: A card of any game.
+      description: 'What every card has: `text` says what it does, and `line` is for fun.'
       properties:
         key:
           type: string
@@ -10524,9 +10525,9 @@ components:
           description: False if there are legal moves beyond those listed.
         choices:
           type: array
+          minItems: 1
           items:
             $ref: '#/components/schemas/OtherChoice'
-          minItems: 1
       required:
       - id
       - kind
@@ -10536,10 +10537,7 @@ components:
       - choices
     OtherEffect:
       type: object
-      description: An effect that is newer than this document.
       properties:
-        rule:
-          type: string
         type:
           type: string
           not:
@@ -10623,14 +10621,32 @@ components:
             - offer.dropped
             - swap.made
             - events.handed
+        rule:
+          type: string
       required:
-      - rule
       - type
+      - rule
+      description: An effect that is newer than this document.
       x-fallback: true
     OtherEvent:
       type: object
       description: An event that is newer than this document.
       properties:
+        type:
+          type: string
+          not:
+            enum:
+            - match.created
+            - seat.joined
+            - seat.left
+            - match.cancelled
+            - match.started
+            - move.made
+            - seat.resigned
+            - clock.credited
+            - match.restored
+            - dispute.filed
+            - dispute.ruled
         v:
           type: integer
           minimum: 1
@@ -10647,53 +10663,38 @@ components:
           format: date-time
         actor:
           $ref: '#/components/schemas/Actor'
+        data:
+          type: object
         prev:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          type: object
-        type:
-          type: string
-          not:
-            enum:
-            - match.created
-            - seat.joined
-            - seat.left
-            - match.cancelled
-            - match.started
-            - move.made
-            - seat.resigned
-            - clock.credited
-            - match.restored
-            - dispute.filed
-            - dispute.ruled
       required:
+      - type
       - v
       - match
       - seq
       - at
       - actor
+      - data
       - prev
       - hash
       - text
-      - data
-      - type
       x-fallback: true
     OtherGame:
       type: object
-      description: A game that is newer than this document.
+      description: A `Game` of a game that is newer than this document.
       properties:
         id:
           type: string
@@ -10717,10 +10718,10 @@ components:
           minimum: 1
         versions:
           type: array
+          description: Every `rules_version`, oldest first.
           items:
             type: integer
             minimum: 1
-          description: Every `rules_version`, oldest first.
         rules_version:
           type: integer
           minimum: 1
@@ -10757,11 +10758,22 @@ components:
       x-fallback: true
     OtherMatchSummary:
       type: object
-      description: A match of a game that is newer than this document.
+      description: A `MatchSummary` of a game that is newer than this document.
       properties:
+        game:
+          type: string
+          not:
+            enum:
+            - campaign-secrets
+            - election-night
+            - cubicles
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -10773,13 +10785,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/OtherOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -10787,6 +10793,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/OtherOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -10830,12 +10838,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -10844,21 +10846,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
-        game:
-          type: string
-          not:
-            enum:
-            - campaign-secrets
-            - election-night
-            - cubicles
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
       required:
+      - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -10869,14 +10871,12 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
-      - game
+      - you
       x-fallback: true
     OtherMove:
       type: object
-      description: A move that is newer than this document.
       properties:
         type:
           type: string
@@ -10905,6 +10905,7 @@ components:
             - withdraw
       required:
       - type
+      description: A move that is newer than this document.
       x-fallback: true
     OtherOptions:
       type: object
@@ -10913,6 +10914,14 @@ components:
       type: object
       description: A receipt that is newer than this document.
       properties:
+        kind:
+          type: string
+          not:
+            enum:
+            - head
+            - move
+            - refusal
+            - join
         match:
           type: string
           description: The match's id.
@@ -10934,33 +10943,36 @@ components:
         signature:
           type: string
           description: Ed25519, in unpadded base64url, over the other fields in RFC 8785 form.
-        kind:
-          type: string
-          not:
-            enum:
-            - head
-            - move
-            - refusal
-            - join
       required:
+      - kind
       - match
       - seq
       - hash
       - at
       - key_id
       - signature
-      - kind
       x-fallback: true
     OtherState:
       type: object
       description: The table of any game.
     OtherView:
       type: object
-      description: A match of a game that is newer than this document.
+      description: A `View` of a game that is newer than this document.
       properties:
+        game:
+          type: string
+          not:
+            enum:
+            - campaign-secrets
+            - election-night
+            - cubicles
         id:
           type: string
           description: The match's id.
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
         status:
           type: string
           description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
@@ -10972,13 +10984,7 @@ components:
         seq:
           type: integer
           minimum: 1
-          description: The latest event that this takes in.
-        options:
-          $ref: '#/components/schemas/OtherOptions'
-        rules_version:
-          type: integer
-          minimum: 1
-          description: The version of the game's rules and cards.
+          description: The latest event that this includes.
         commitment:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -10986,6 +10992,8 @@ components:
         practice:
           type: boolean
           description: Whether its creator chose the seed, or it has been restored.
+        options:
+          $ref: '#/components/schemas/OtherOptions'
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -11029,12 +11037,6 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Seat'
-        you:
-          type:
-          - integer
-          - 'null'
-          minimum: 0
-          description: The viewer's seat.
         waiting_for:
           type: array
           items:
@@ -11043,6 +11045,12 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Result'
           - type: 'null'
+        you:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The viewer's seat.
         state:
           anyOf:
           - $ref: '#/components/schemas/OtherState'
@@ -11055,24 +11063,18 @@ components:
           description: What the viewer has to answer.
         anytime:
           type: array
+          description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/OtherChoice'
-          description: Some moves to send without a `decision`.
-        game:
-          type: string
-          not:
-            enum:
-            - campaign-secrets
-            - election-night
-            - cubicles
       required:
+      - game
       - id
+      - rules_version
       - status
       - seq
-      - options
-      - rules_version
       - commitment
       - practice
+      - options
       - clock
       - visibility
       - tags
@@ -11083,13 +11085,12 @@ components:
       - started_at
       - finished_at
       - seats
-      - you
       - waiting_for
       - result
+      - you
       - state
       - decision
       - anytime
-      - game
       x-fallback: true
     Player:
       type: object
@@ -11182,7 +11183,7 @@ components:
           description: What went wrong and what to do, in words that may change.
         errors:
           $ref: '#/components/schemas/FieldErrors'
-          description: With `invalid`.
+          description: 'With `invalid`: what is wrong with each field, by its path, as in `seats.1.level`.'
         rule:
           type: string
           description: 'With `illegal-move`: the id of the rule that forbids it.'
@@ -11210,14 +11211,14 @@ components:
           description: The seconds in `Retry-After`.
         down:
           type: array
+          description: 'From /health: the parts that do not answer.'
           items:
             type: string
-          description: 'From /health: the parts that do not answer.'
         warnings:
           type: array
+          description: 'From /health: Redis settings that risk moves.'
           items:
             type: string
-          description: 'From /health: Redis settings that risk moves.'
       required:
       - type
       - title
@@ -11271,6 +11272,7 @@ components:
           description: 'Chosen by the player: show it as text, never as markup.'
         record:
           $ref: '#/components/schemas/Records'
+          description: By game. It may lag the log by a moment.
       required:
       - id
       - name
@@ -11312,6 +11314,7 @@ components:
           minimum: 0
         practice:
           $ref: '#/components/schemas/Tally'
+          description: Practice matches, which are counted apart.
       required:
       - played
       - won
@@ -11433,16 +11436,16 @@ components:
       properties:
         winners:
           type: array
+          description: Empty for a draw. Never a seat that resigned or forfeited.
           items:
             type: integer
             minimum: 0
             description: A seat's number, from 0.
-          description: Empty for a draw. Never a seat that resigned or forfeited.
         standings:
           type: array
+          description: From best to worst.
           items:
             $ref: '#/components/schemas/Standing'
-          description: From best to worst.
         reason:
           type: string
           description: The game's own word for its ending, `last-side-left`, `ruling` or `void`.
@@ -11456,13 +11459,13 @@ components:
       - reason
     Rule:
       type: object
-      description: A rule, which effects and refusals cite by its `id`.
+      description: '`printed` follows from the rulebook, `ruling` fills a gap in it, and `house` is added.'
       properties:
         id:
           type: string
         mark:
           type: string
-          description: 'Where it comes from. Known values: `printed`, `ruling`, `house`.'
+          description: 'Known values: `printed`, `ruling`, `house`.'
           x-extensible-enum:
           - printed
           - ruling
@@ -11526,11 +11529,15 @@ components:
           type:
           - array
           - 'null'
+          description: With `set_result`.
           items:
             type: integer
             minimum: 0
             description: A seat's number, from 0.
-          description: With `set_result`.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
         reason:
           type:
           - string
@@ -11543,10 +11550,6 @@ components:
           - 'null'
           pattern: ^[0-9a-f]{64}$
           description: During play, null for all but its author and the arbiters.
-        words:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
       required:
       - seq
       - at
@@ -11554,9 +11557,9 @@ components:
       - verdict
       - remedy
       - winners
+      - words
       - reason
       - salt
-      - words
     ScorePoint:
       type: object
       description: The deal, or an event that changed a score.
@@ -11566,9 +11569,9 @@ components:
           minimum: 1
         scores:
           type: array
+          description: In seat order.
           items:
             type: integer
-          description: In seat order.
       required:
       - seq
       - scores
@@ -11628,7 +11631,7 @@ components:
           description: Whether its player added entropy on joining.
         declined:
           type: boolean
-          description: Whether the player that it is kept for has turned it down.
+          description: Whether the invited player has turned it down.
         code:
           type: string
           description: An empty `link` seat's one-use code, shown only to the creator.
@@ -11658,6 +11661,8 @@ components:
         type:
           type: string
           const: seat.joined
+        data:
+          $ref: '#/components/schemas/SeatJoinedData'
         v:
           type: integer
           minimum: 1
@@ -11678,21 +11683,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/SeatJoinedData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -11701,7 +11705,6 @@ components:
       - prev
       - hash
       - text
-      - data
     SeatLeftData:
       type: object
       description: A seat is given up, or an invitation declined.
@@ -11718,6 +11721,8 @@ components:
         type:
           type: string
           const: seat.left
+        data:
+          $ref: '#/components/schemas/SeatLeftData'
         v:
           type: integer
           minimum: 1
@@ -11738,21 +11743,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/SeatLeftData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -11761,7 +11765,6 @@ components:
       - prev
       - hash
       - text
-      - data
     SeatPlan:
       type: object
       description: A seat as the creator asked for it.
@@ -11818,6 +11821,8 @@ components:
         type:
           type: string
           const: seat.resigned
+        data:
+          $ref: '#/components/schemas/SeatResignedData'
         v:
           type: integer
           minimum: 1
@@ -11838,21 +11843,20 @@ components:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The hash of the event before, or 64 zeros.
-        salt:
-          type: string
-          pattern: ^[0-9a-f]{64}$
-          description: Only in the whole log of a match that is over.
         hash:
           type: string
           pattern: ^[0-9a-f]{64}$
           description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
         text:
           type: string
           description: What happened, in words. It is not stored or hashed.
-        data:
-          $ref: '#/components/schemas/SeatResignedData'
       required:
       - type
+      - data
       - v
       - match
       - seq
@@ -11861,19 +11865,16 @@ components:
       - prev
       - hash
       - text
-      - data
     Standing:
       type: object
-      description: One seat's place.
+      description: One seat's place. Rank 1 is best, and level seats share a rank.
       properties:
         seat:
           type: integer
           minimum: 0
-          description: A seat's number, from 0.
         rank:
           type: integer
           minimum: 1
-          description: 1 is best, and level seats share a rank.
         score:
           type: integer
       required:
@@ -11882,7 +11883,7 @@ components:
       - score
     Tally:
       type: object
-      description: Practice matches, which are counted apart.
+      description: A count of finished matches, by outcome.
       properties:
         played:
           type: integer
@@ -11954,9 +11955,9 @@ components:
       properties:
         events:
           type: array
+          description: All since the last update. None in a new stream's first.
           items:
             $ref: '#/components/schemas/Event'
-          description: All since the last update. None in a new stream's first.
         view:
           $ref: '#/components/schemas/View'
           description: The match after them.
@@ -11978,12 +11979,12 @@ components:
           description: Which die or deck.
         text:
           type: string
-          description: The working, in words.
+          description: The calculation, in words.
         result:
           type: array
+          description: The face, or the deck from the top.
           items:
             type: string
-          description: The face, or the deck from the top.
         steps:
           type: array
           items:
@@ -12345,19 +12346,6 @@ components:
             by: player
             seat: 0
           data:
-            decision: d3-0
-            move:
-              card: anonymous-tip
-              'on': 1
-              secret: null
-              swap_for: null
-              shares: []
-              type: play
-            asked:
-            - decision: d4-1
-              seat: 1
-              kind: turn
-              deadline: '2026-03-02T12:00:04.000Z'
             effects:
             - rule: CS-7
               seat: 0
@@ -12370,9 +12358,25 @@ components:
               seat: 1
               number: 2
               type: turn.started
+            asked:
+            - decision: d4-1
+              seat: 1
+              kind: turn
+              deadline: '2026-03-02T12:00:04.000Z'
+            decision: d3-0
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
           prev: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
           hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
           text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
+        summary: Event 4 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
+          Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1. The seat was shown
+          10 choices. Deciding it again gives the same.
         time_left_ms: 86396000
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
@@ -12649,9 +12653,6 @@ components:
         refusals: []
         talk: []
         reproduced: true
-        summary: Event 4 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
-          Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1. The seat was shown
-          10 choices. Deciding it again gives the same.
     ConfirmedCancelMatchCampaignSecrets:
       value:
         seq: 2
@@ -14360,12 +14361,12 @@ components:
         ruling:
           seq: 6
           at: '2026-03-01T12:00:04.000Z'
-          winners: null
           player:
             id: ec06884f2a3b7c90e1d5
             name: Ada
           verdict: rejected
           remedy: none
+          winners: null
           words: ce8ab833fb69cb21d0ea491995f7d33d6eab5eec5a4da50027daf282a2485984
           reason: The rules allow it.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
@@ -14490,12 +14491,6 @@ components:
             by: server
             seat: null
           data:
-            first_seat: 0
-            asked:
-            - decision: d3-0
-              seat: 0
-              kind: turn
-              deadline: '2026-03-02T12:00:00.000Z'
             effects:
             - rule: CS-1
               points: 10
@@ -14521,6 +14516,12 @@ components:
               seat: 0
               number: 1
               type: turn.started
+            asked:
+            - decision: d3-0
+              seat: 0
+              kind: turn
+              deadline: '2026-03-02T12:00:00.000Z'
+            first_seat: 0
           prev: 3c2869c20e6d5b125f999b0814be327a09656b3abebb05f4a68cdd320fa896b7
           hash: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
           text: The match begins. Each candidate starts with 10 points. Ada draws 5 cards. They are Reply
@@ -14535,19 +14536,6 @@ components:
             by: player
             seat: 0
           data:
-            decision: d3-0
-            move:
-              card: anonymous-tip
-              'on': 1
-              secret: null
-              swap_for: null
-              shares: []
-              type: play
-            asked:
-            - decision: d4-1
-              seat: 1
-              kind: turn
-              deadline: '2026-03-02T12:00:04.000Z'
             effects:
             - rule: CS-7
               seat: 0
@@ -14560,6 +14548,19 @@ components:
               seat: 1
               number: 2
               type: turn.started
+            asked:
+            - decision: d4-1
+              seat: 1
+              kind: turn
+              deadline: '2026-03-02T12:00:04.000Z'
+            decision: d3-0
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
           prev: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
           hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
           text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
@@ -14627,12 +14628,6 @@ components:
             by: server
             seat: null
           data:
-            first_seat: 0
-            asked:
-            - decision: d3-0
-              seat: 0
-              kind: hiring
-              deadline: '2026-03-02T12:00:00.000Z'
             effects:
             - rule: CU-2
               seat: 0
@@ -14660,6 +14655,12 @@ components:
               - director-of-it
               - golf-course-regular
               type: pool.refreshed
+            asked:
+            - decision: d3-0
+              seat: 0
+              kind: hiring
+              deadline: '2026-03-02T12:00:00.000Z'
+            first_seat: 0
           prev: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
           hash: 55a772eb18b141160240844461ce09f84f81afe5149135d0483961304fbe3919
           text: The match begins. Ada runs Shark Brothers Capital, rolls 2 and starts with $125,000. Bot
@@ -14675,18 +14676,18 @@ components:
             by: player
             seat: 0
           data:
-            decision: d3-0
-            move:
-              type: pass
+            effects:
+            - rule: CU-10
+              seat: 0
+              type: hiring.passed
             asked:
             - decision: d4-1
               seat: 1
               kind: hiring
               deadline: '2026-03-02T12:00:04.000Z'
-            effects:
-            - rule: CU-10
-              seat: 0
-              type: hiring.passed
+            decision: d3-0
+            move:
+              type: pass
           prev: 55a772eb18b141160240844461ce09f84f81afe5149135d0483961304fbe3919
           hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
           text: Ada passes.
@@ -14754,12 +14755,6 @@ components:
             by: server
             seat: null
           data:
-            first_seat: 0
-            asked:
-            - decision: d3-0
-              seat: 0
-              kind: candidate
-              deadline: '2026-03-02T12:00:00.000Z'
             effects:
             - rule: EN-3
               states:
@@ -14770,6 +14765,12 @@ components:
             - rule: EN-10
               seat: 0
               type: nominations.opened
+            asked:
+            - decision: d3-0
+              seat: 0
+              kind: candidate
+              deadline: '2026-03-02T12:00:00.000Z'
+            first_seat: 0
           prev: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
           hash: aa2d2544326261d3c197e74a018de3b53238057c3927b0aa3ad4e2c5a379e9a4
           text: The match begins. The polls open in South Dakota, Alaska and Minnesota. Ada goes first.
@@ -14782,16 +14783,6 @@ components:
             by: player
             seat: 0
           data:
-            decision: d3-0
-            move:
-              candidate: penny-ledgerwood
-              running_mate: null
-              type: nominate
-            asked:
-            - decision: d4-1
-              seat: 1
-              kind: candidate
-              deadline: '2026-03-02T12:00:04.000Z'
             effects:
             - rule: EN-6
               seat: 0
@@ -14803,6 +14794,16 @@ components:
               - 1
               - -1
               type: candidate.nominated
+            asked:
+            - decision: d4-1
+              seat: 1
+              kind: candidate
+              deadline: '2026-03-02T12:00:04.000Z'
+            decision: d3-0
+            move:
+              candidate: penny-ledgerwood
+              running_mate: null
+              type: nominate
           prev: aa2d2544326261d3c197e74a018de3b53238057c3927b0aa3ad4e2c5a379e9a4
           hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
           text: Ada nominates Penny Ledgerwood.

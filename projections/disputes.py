@@ -168,7 +168,7 @@ def page(
     cursor: str | None,
     limit: int,
 ) -> tuple[list[tuple[Outline, Summary]], str | None]:
-    """Returns an arbiter's queue or the reader's own disputes, oldest first, and the next cursor."""
+    """Returns an arbiter's queue or the reader's own disputes, oldest first, and a cursor."""
     scope = f"disputes:{status or 'open'}" if queue else f"disputer:{reader}"
     place, found = cursor and cursor.replace(".", "|"), list[tuple[Outline, Summary]]()
     while places := projections.filed(scope, place, limit + 1, rising=True):

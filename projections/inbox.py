@@ -73,5 +73,5 @@ def place_of(item: InboxItem) -> str:
 
 
 def channel(player: str) -> str:
-    """Returns the channel on which the projector names each of the player's matches that has changed."""
+    """Returns the channel on which the projector names the player's changed matches."""
     return f"inbox:{player}"

@@ -44,7 +44,11 @@ def name_view(view: View, players: Mapping[str, str]) -> None:
     if not (view["decision"] or view["anytime"]):
         return
     names = [
-        seat_name(each["seat"], each["kind"] == "bot", each.get("player", {}).get("name"))
+        seat_name(
+            each["seat"],
+            each["kind"] == "bot",
+            each["player"]["name"] if "player" in each else None,
+        )
         for each in view["seats"]
     ]
     choices = view["anytime"]

@@ -55,7 +55,7 @@ class Converter(OpenAPIConverter):
         name = self._name(part)
         if name not in self._owners:
             self._owners[name] = shape
-            self.schemas[name] = self.object(shape, self._prefix)
+            self.schemas[name] = self.describe(shape, self._prefix)
         elif self._owners[name] is not shape:
             raise ValueError(f"{shape} and {self._owners[name]} would both be {name}. Rename one.")
         return name
@@ -80,7 +80,7 @@ class Converter(OpenAPIConverter):
             return part
         return name_of(self._game, part + ("Request" if self._request else ""))
 
-    def object(self, shape: type, game: str = "") -> Json:
+    def describe(self, shape: type, game: str = "") -> Json:
         """Returns a class's schema without adding it. `game` fills in `{game}` in its fields."""
         outer, self._prefix = self._prefix, game
         declared = self._game_fields(shape) if self._game else fields_of(shape)

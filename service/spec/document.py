@@ -89,7 +89,7 @@ def _schemas(from_routes: Schemas) -> Schemas:
     for resource in api.RESOURCES:
         for reply in resource.routes.reply_types:
             replies.name_for(reply)
-    problem = problem_codes.with_codes(replies.object(ProblemBody))
+    problem = problem_codes.with_codes(replies.describe(ProblemBody))
     found = unions.schemas(replies)
     schemas = merged(requests.refined(from_routes), found, replies.schemas, {"Problem": problem})
     for schema in schemas.values():

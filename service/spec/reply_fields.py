@@ -76,9 +76,11 @@ def _with_item_type(shape: Any, hint: Any) -> Any:
 
 def _field(hint: Any, stated: Json, *, required: bool = True) -> AnyField:
     hint, notes = _unwrapped(hint)
-    about: Json = {"description": note for note in notes if isinstance(note, str)}
+    about: Json = {}
     for note in notes:
-        if isinstance(note, Format):
+        if isinstance(note, str):
+            about["description"] = note
+        elif isinstance(note, Format):
             about |= {name: value for name, value in vars(note).items() if value not in (None, ())}
     about |= stated
     options: Json = {"required": required, "allow_none": None in notes, "metadata": about}

@@ -49,7 +49,7 @@ def schemas(replies: Converter) -> Schemas:
 
 
 def _events(replies: Converter) -> Schemas:
-    envelope = replies.object(ServedEvent)
+    envelope = replies.describe(ServedEvent)
     names = {kind: f"{pascal(kind)}Event" for kind in EVENT_TYPES}
     found = {
         "Event": tagged(envelope["description"], "type", names, "OtherEvent"),
@@ -67,20 +67,23 @@ def _receipts(replies: Converter) -> Schemas:
     names = {each.kind: each.__name__ for each in kinds}
     return {
         "Receipt": tagged("A signed statement about a log.", "kind", names, "OtherReceipt"),
-        "OtherReceipt": fallback("A receipt", "kind", names, replies.object(Receipt)),
-        **{each.__name__: with_fields(replies.object(each), kind=tag(each.kind)) for each in kinds},
+        "OtherReceipt": fallback("A receipt", "kind", names, replies.describe(Receipt)),
+        **{
+            each.__name__: with_fields(replies.describe(each), kind=tag(each.kind))
+            for each in kinds
+        },
     }
 
 
 def _per_game(replies: Converter, union: str, reply: type, by: str) -> Schemas:
     names = {game.key: name_of(game, union) for game in registry.newest()}
-    other = replies.object(reply, game="Other")
+    other = replies.describe(reply, game="Other")
     found = {
         union: tagged(other["description"], by, names, f"Other{union}"),
         f"Other{union}": fallback(f"A `{union}` of a game", by, names, other),
     }
     for key, name in names.items():
-        found[name] = with_fields(replies.object(reply, game=pascal(key)), **{by: tag(key)})
+        found[name] = with_fields(replies.describe(reply, game=pascal(key)), **{by: tag(key)})
     return found
 
 
@@ -120,7 +123,7 @@ def _parts_of_any_game(replies: Converter) -> Schemas:
         "Options": of_any("Options", "The options of the match's game."),
         "OtherMove": fallback("A move", "type", moves, shape()),
         "OtherEffect": fallback("An effect", "type", effects, shape(rule=text())),
-        "OtherCard": replies.object(Card),
+        "OtherCard": replies.describe(Card),
         "OtherOptions": {"type": "object", "description": "The options of any game."},
         "OtherState": {"type": "object", "description": "The table of any game."},
     }
