@@ -61,8 +61,8 @@ def name_view(view: View, players: Mapping[str, str]) -> None:
 
 
 def told(served: ServedEvent, game: AnyGame, names: Sequence[str]) -> str:
-    """Returns an event in words. It is given only what was served, so it cannot leak the rest."""
+    """Returns an event in words. It reads only the served event's public fields."""
     shape = EVENT_TYPES[served["type"]]
     withheld = {name: None for name, seen_by in audiences(shape).items() if seen_by != "everyone"}
-    data = decode(shape, withheld | served["data"], game)
+    data = decode(shape, served["data"] | withheld, game)
     return " ".join(filter(None, data.sentences(Scene(game, names, served["actor"]))))

@@ -48,7 +48,7 @@ class EventData(ABC):
 
     @abstractmethod
     def sentences(self, scene: Scene) -> Iterable[str]:
-        """Tells the event in words. A field that is hidden from the reader is None here."""
+        """Tells the event in words. A field that is not `public` is None here."""
 
 
 @cache
