@@ -145,9 +145,10 @@ class Play(Move):
 
 
 def test_registering_a_game_enrols_it(monkeypatch):
-    first = registry.newest()[0]
+    # It has no `play` of its own, which the examples would make and then read back as `Play`.
+    first = registry.find("election-night")
     kind = type("Snap", (type(first),), {"key": "snap"})
-    kind.move_types = (*(s for s in first.move_types if s.type != "play"), Play)
+    kind.move_types = (*first.move_types, Play)
     monkeypatch.setitem(registry._GAMES, "snap", {first.version: kind(first.version)})
     grown = spec.build()
     bid = {"suit": None, "pair": [1, "a"], "either": "b"}
