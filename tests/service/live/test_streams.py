@@ -21,7 +21,8 @@ def ben(wire):
 
 
 def test_each_viewer_is_streamed_what_it_could_read(service, wire, ada, ben, game):
-    match = ada.start(ben, game=game)
+    # With some deals the match would end early, and its log would then be read whole.
+    match = ada.start(ben, game=game, seed="5e" * 32)
     with (
         listening(service.url, ada, at(match, "stream")) as own,
         listening(service.url, wire, at(match, "stream")) as public,
