@@ -22,5 +22,5 @@ end
 if now < tonumber(busy_until) then
   return {'busy'}
 end
-redis.call('HSET', claim, 'busy_until', now + lease_ms)
+redis.call('HSET', claim, 'busy_until', now + lease_ms, 'resumed', 1)
 return {'resumed', id, old_secret}

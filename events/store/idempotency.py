@@ -17,13 +17,14 @@ LEASE_MS = 5000
 KEPT_MS = 24 * 3600 * 1000
 
 _CLAIM = Script("events.store", "idempotency.lua")
+_DROP = Script("events.store", "idempotency_drop.lua")
 
 
 class IdempotencyClaim:
-    """`match_id` and `secret` are fresh on the first try, and the same on every later one."""
+    """One try's hold on a key. `match_id` and `secret` are the same for all of its tries."""
 
     def __init__(self, store: Store, player: str, key: str, request: bytes) -> None:
-        self._redis = store.redis
+        self._store, self._redis = store, store.redis
         self._key = f"claim:{player}:{hashlib.sha256(key.encode()).hexdigest()}"
         fresh = store.new_match_id(), secrets.token_hex(32)
         args = (hashlib.sha256(request).hexdigest(), *fresh, LEASE_MS, KEPT_MS)
@@ -37,11 +38,11 @@ class IdempotencyClaim:
         self.reply: Json | None = orjson.loads(reply[0]) if reply else None
 
     def intend(self, event: Event) -> None:
-        """Comes before the append, whose outcome this process may not live to learn."""
+        """Notes an event before it is appended, so that a retry can look for it in the log."""
         self._set(f"event:{event['seq']}:{event['hash']}", b"")
 
     def recorded(self, log: EventStore, match_id: str) -> Event | None:
-        """The event with which some try has reached the log."""
+        """Returns the event that some try of this request has appended, if any has."""
         for field in self._redis.hkeys(self._key):
             if field.startswith(b"event:"):
                 _, seq, digest = field.decode().split(":")
@@ -50,15 +51,16 @@ class IdempotencyClaim:
         return None
 
     def keep(self, reply: Json) -> None:
+        """Stores the reply, for retries to be given."""
         self._set("reply", orjson.dumps(reply))
 
     def release(self) -> None:
-        """The outcome is not known, and a retry may take over at once."""
+        """Lets a retry take over at once, when this try's outcome is not known."""
         self._set("busy_until", b"0")
 
     def drop(self) -> None:
-        """The request was refused, so the key is free again."""
-        self._redis.delete(self._key)
+        """Frees the key after a refusal."""
+        self._store.run(_DROP, [self._key])
 
     def _set(self, field: str, value: bytes) -> None:
         pipeline = self._redis.pipeline(transaction=False)
