@@ -32,16 +32,18 @@ def file_dispute(
     """Files a dispute, unless the player has `most` in this match, and checks its receipts."""
     context.require_access(match_id, player)
 
-    def decide(pending: PendingEvents, digest: str) -> Json:
+    def decide(pending: PendingEvents, digest: str) -> None:
         before = pending.match.disputes.values()
         disputes.file(pending, player, sent["seq"], digest)
         if sum(each.filed["data"]["player"] == player for each in before) >= most:
             detail = f"A player has at most {most} disputes in a match."
             raise Problem("rate-limited", detail, retry_after=3600)
-        return {"checks": _checked(context, pending.match, sent["receipts"])}
+
+    def checks(match: Match) -> Json:
+        return {"checks": _checked(context, match, sent["receipts"])}
 
     words = {"salt": _salt(claim), "reason": sent["reason"], "receipts": sent["receipts"]}
-    return _record(context, match_id, words, decide)
+    return _record(context, match_id, words, decide, checks)
 
 
 def rule_on_dispute(
@@ -54,10 +56,9 @@ def rule_on_dispute(
     """Records a ruling. The caller has checked that `arbiter` is one."""
     match_id, filed = disputes.named_by(dispute_id)
 
-    def decide(pending: PendingEvents, digest: str) -> Json:
+    def decide(pending: PendingEvents, digest: str) -> None:
         ruling = sent["verdict"], sent["remedy"], sent["winners"]
         disputes.rule(pending, arbiter, filed, *ruling, digest)
-        return {}
 
     return _record(context, match_id, {"salt": _salt(claim), "reason": sent["reason"]}, decide)
 
@@ -79,18 +80,20 @@ def _record(
     context: CommandContext,
     match_id: str,
     words: Json,
-    decide: Callable[[PendingEvents, str], Json],
+    decide: Callable[[PendingEvents, str], None],
+    extras: Callable[[Match], Json] = lambda _: {},
 ) -> tuple[Match, Dispute]:
-    """`decide` records the event, given the words' hash, and returns more to keep with them."""
+    """`decide` records the event, given the words' hash, and `extras` are kept with them."""
     digest, kept = words_hash(words), False
 
     def command(pending: PendingEvents) -> None:
         nonlocal kept
         if _with_words(pending.match, digest):
             return
-        more = decide(pending, digest)
+        decide(pending, digest)
+        # Only once, as the extras may take so long that the event has to be dated again.
         if not kept:
-            note = {"hash": digest, **words, **more}
+            note = {"hash": digest, **words, **extras(pending.match)}
             kept = bool(context.side_streams.add(match_id, "words", note, "all", LARGEST_INTEGER))
 
     match = submit(context.referee, match_id, command).head
