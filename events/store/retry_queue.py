@@ -6,6 +6,7 @@ import structlog
 
 from events.operations.errors import described
 from events.store.redis_store import Store
+from events.store.scripts import Script
 
 # After this many failures an item is set aside: it holds up nothing more, and `/health` names it.
 SET_ASIDE_AFTER = 5
@@ -14,6 +15,7 @@ _LONGEST_PAUSE_MS = 60_000
 _AT_ONCE = 100
 _EXAMPLES = 3
 
+_FAILED = Script("events.store", "retry_queue.lua")
 log = structlog.get_logger()
 
 
@@ -35,17 +37,14 @@ class RetryQueue:
 
     def failed(self, item: str, error: Exception) -> None:
         """Counts and logs a failure, and schedules the next try."""
-        redis = self._store.redis
-        failures = int(redis.zincrby(self._failures, 1, item))
-        pause = min(_LONGEST_PAUSE_MS, _FIRST_PAUSE_MS * 2 ** min(failures - 1, 16))
-        redis.zadd(self._due, {item: self._store.clock.now() + pause})
+        keys = [self._failures, self._due]
+        failures = self._store.run(_FAILED, keys, [item, _FIRST_PAUSE_MS, _LONGEST_PAUSE_MS])
         self._store.metrics.count("consumer_failures", self.consumer)
         log.error(f"{self.consumer} failed", item=item, tries=failures, **described(error))
 
     def succeeded(self, item: str) -> None:
-        # In this order, a crash between the two leaves it to be tried again and then cleared.
-        self._store.redis.zrem(self._failures, item)
-        self._store.redis.zrem(self._due, item)
+        both = self._store.redis.pipeline(transaction=True)
+        both.zrem(self._failures, item).zrem(self._due, item).execute()
 
     def retry_at(self, item: str) -> int | None:
         """Returns the time of an item's next try, or None if it has not failed."""
