@@ -21,7 +21,8 @@ def submit(
 ) -> Recorded[Match]:
     """Runs a command, and returns its events. There are none for a timeout that is not yet due.
 
-    With a claim, if an earlier try of the same request has reached the log, returns its event.
+    With a claim, if an earlier try of the same request has reached the log, returns its event as
+    if this try had appended it.
     """
     if claim:
         command = _at_most_once(referee, command, claim)

@@ -15,7 +15,7 @@ from events import times
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
 from events.store.event_store import EventStore
-from events.store.redis_store import FORMAT_VERSION
+from events.store.redis_store import STORE_FORMAT
 from games.shapes import Json
 
 FORMAT, VERSION = "hustings-backup", 1
@@ -45,7 +45,7 @@ def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], No
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "store_format": FORMAT_VERSION,
+        "store_format": STORE_FORMAT,
         "partitions": len(store.partitions),
         "at": times.stamp(store.clock.now()),
     }
@@ -100,7 +100,7 @@ def damaged(path: Path) -> StoreError:
 def _check_header(path: Path, header: Any) -> None:
     if header["format"] != FORMAT:
         raise damaged(path)
-    if header["version"] > VERSION or header["store_format"] > FORMAT_VERSION:
+    if header["version"] > VERSION or header["store_format"] > STORE_FORMAT:
         raise StoreError(f"{path} was made by a newer release. Upgrade Hustings.")
 
 

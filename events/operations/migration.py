@@ -5,7 +5,7 @@ import time
 from events.operations import liveness
 from events.store import Store, StoreError
 from events.store.keys import heartbeat_key
-from events.store.redis_store import FORMAT_VERSION, META
+from events.store.redis_store import META, STORE_FORMAT
 from events.store.timers import OUTAGE_MS
 
 # A process that has just stopped still shows as running for a few seconds.
@@ -18,18 +18,18 @@ def upgrade(store: Store) -> None:
     Format 1's data is read as it is. But release 1 writes no outbox, so subscribers would miss
     whatever it went on to append. Raising the format also keeps it from starting again.
     """
-    if _format(store) == FORMAT_VERSION:
+    if _format(store) == STORE_FORMAT:
         return
     give_up = time.monotonic() + PATIENCE_SECONDS
     # Another new process may upgrade the store meanwhile, and what runs after that is not old.
-    while (running := _running(store)) and _format(store) < FORMAT_VERSION:
+    while (running := _running(store)) and _format(store) < STORE_FORMAT:
         if time.monotonic() > give_up:
             raise StoreError(
                 f"An earlier release is still running on this store ({', '.join(running)}). "
                 "Stop all of its processes, on every machine, and start this one again."
             )
         time.sleep(0.2)
-    store.redis.hset(META, "format", FORMAT_VERSION)
+    store.redis.hset(META, "format", STORE_FORMAT)
 
 
 def _format(store: Store) -> int:

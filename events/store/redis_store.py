@@ -15,7 +15,7 @@ from events.store.scripts import Args, Call, Script
 from events.store.time_source import TimeSource
 
 # Format 2 adds the outbox, and keeps each new event's hash beside it.
-FORMAT_VERSION = 2
+STORE_FORMAT = 2
 META, RESTORING = "store", "restoring"
 _MATCH_ID = re.compile(r"[0-9a-f]{26}")
 _OLDEST_REDIS = (7, 0)
@@ -81,8 +81,8 @@ class Store:
             # Read first, so that the service can start on a Redis that takes no writes just now.
             meta = self.redis.hgetall(META)
             if b"format" not in meta:
-                self.redis.hsetnx(META, "format", FORMAT_VERSION)
-            stored = int(meta.get(b"format", FORMAT_VERSION))
+                self.redis.hsetnx(META, "format", STORE_FORMAT)
+            stored = int(meta.get(b"format", STORE_FORMAT))
         except ValueError as error:
             raise StoreError(
                 "The Redis URL is not valid. It looks like redis://HOST:6379/0 or unix:///PATH."
@@ -91,9 +91,9 @@ class Store:
             raise StoreError(f"Cannot use Redis at {address(self.url)}: {error}") from error
         if tuple(map(int, version.split(".")[:2])) < _OLDEST_REDIS:
             raise StoreError(f"Redis at {address(self.url)} is {version}; 7.0 or later is needed.")
-        if stored > FORMAT_VERSION:
+        if stored > STORE_FORMAT:
             raise StoreError(
-                f"The store has format {stored}, and this release reads up to {FORMAT_VERSION}. "
+                f"The store has format {stored}, and this release reads up to {STORE_FORMAT}. "
                 "Upgrade Hustings."
             )
         if RESTORING.encode() in meta and not restoring:

@@ -131,7 +131,8 @@ class Repository(ABC, Generic[S, P]):
     def submit(self, stream_id: str, command: Callable[[P], Guard | None]) -> Recorded[S]:
         """Runs a command on a copy of the state, and appends its events.
 
-        The command runs again if the head has moved meanwhile, so it must be safe to repeat.
+        The command runs again if the head has moved meanwhile, so it must be safe to repeat. It
+        returns a Guard for the append, or None.
         Raises what the command raises, or GuardFailed.
         """
         # The cached state saves a read. A refusal counts only if it comes from the head, though.

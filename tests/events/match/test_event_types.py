@@ -3,12 +3,12 @@
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import pytest
 
-from events.event import canonical
+from events.event import FORMAT_VERSION, canonical
 from events.fields import public
 from events.match.event_types import EVENT_TYPES
 from events.match.event_types.base import EventData, audiences
@@ -94,3 +94,12 @@ def test_reading_and_writing_an_event_gives_the_same_bytes(key):
 
 def test_the_verifier_can_decide_every_type_again():
     assert COMMANDS.keys() == EVENT_TYPES.keys()
+
+
+def test_the_logs_version_covers_every_type_and_field():
+    shapes = [*EVENT_TYPES.values()]
+    for game in registry.every_version():
+        shapes += [*game.move_types, *game.effect_types]
+    added = [getattr(shape, "since", 1) for shape in shapes]
+    added += [f.metadata.get("metadata", {}).get("since", 1) for s in shapes for f in fields(s)]
+    assert max(added) == FORMAT_VERSION

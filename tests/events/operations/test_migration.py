@@ -2,7 +2,7 @@ import pytest
 
 from events.operations import heartbeat, liveness, migration
 from events.store import Store, StoreError
-from events.store.redis_store import FORMAT_VERSION, META
+from events.store.redis_store import META, STORE_FORMAT
 from events.store.timers import OUTAGE_MS
 from tests.matches import eventually
 
@@ -27,7 +27,7 @@ def test_the_upgrade_waits_for_the_old_web_servers_to_stop(old, clock):
 
     clock.ms += OUTAGE_MS + 1
     migration.upgrade(old)
-    assert format_of(old) == FORMAT_VERSION
+    assert format_of(old) == STORE_FORMAT
 
 
 @pytest.mark.parametrize("part", liveness.PARTS)
@@ -42,4 +42,4 @@ def test_a_store_that_is_up_to_date_does_not_mind_who_is_running(old):
     migration.upgrade(old)
     heartbeat.beat(old, old.partitions)
     migration.upgrade(old)
-    assert format_of(old) == FORMAT_VERSION
+    assert format_of(old) == STORE_FORMAT
