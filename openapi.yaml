@@ -2585,8 +2585,9 @@ paths:
           $ref: '#/components/responses/Internal'
         '503':
           $ref: '#/components/responses/Unavailable'
-      description: 503 names each part that does not answer. `warnings` names Redis settings that risk
-        moves.
+      description: |-
+        503 names each part that does not answer. 200 with `degraded` means that something is broken,
+        but moves are still taken. `warnings` names Redis settings that risk moves.
       tags:
       - health
       security:
@@ -9222,32 +9223,32 @@ components:
     Event:
       description: An event, as one viewer may see it.
       oneOf:
-      - $ref: '#/components/schemas/MatchCreatedEvent'
-      - $ref: '#/components/schemas/SeatJoinedEvent'
-      - $ref: '#/components/schemas/SeatLeftEvent'
-      - $ref: '#/components/schemas/MatchCancelledEvent'
-      - $ref: '#/components/schemas/MatchStartedEvent'
-      - $ref: '#/components/schemas/MoveMadeEvent'
-      - $ref: '#/components/schemas/SeatResignedEvent'
       - $ref: '#/components/schemas/ClockCreditedEvent'
       - $ref: '#/components/schemas/MatchRestoredEvent'
       - $ref: '#/components/schemas/DisputeFiledEvent'
       - $ref: '#/components/schemas/DisputeRuledEvent'
+      - $ref: '#/components/schemas/MatchStartedEvent'
+      - $ref: '#/components/schemas/MoveMadeEvent'
+      - $ref: '#/components/schemas/SeatResignedEvent'
+      - $ref: '#/components/schemas/MatchCreatedEvent'
+      - $ref: '#/components/schemas/SeatJoinedEvent'
+      - $ref: '#/components/schemas/SeatLeftEvent'
+      - $ref: '#/components/schemas/MatchCancelledEvent'
       - $ref: '#/components/schemas/OtherEvent'
       discriminator:
         propertyName: type
         mapping:
-          match.created: '#/components/schemas/MatchCreatedEvent'
-          seat.joined: '#/components/schemas/SeatJoinedEvent'
-          seat.left: '#/components/schemas/SeatLeftEvent'
-          match.cancelled: '#/components/schemas/MatchCancelledEvent'
-          match.started: '#/components/schemas/MatchStartedEvent'
-          move.made: '#/components/schemas/MoveMadeEvent'
-          seat.resigned: '#/components/schemas/SeatResignedEvent'
           clock.credited: '#/components/schemas/ClockCreditedEvent'
           match.restored: '#/components/schemas/MatchRestoredEvent'
           dispute.filed: '#/components/schemas/DisputeFiledEvent'
           dispute.ruled: '#/components/schemas/DisputeRuledEvent'
+          match.started: '#/components/schemas/MatchStartedEvent'
+          move.made: '#/components/schemas/MoveMadeEvent'
+          seat.resigned: '#/components/schemas/SeatResignedEvent'
+          match.created: '#/components/schemas/MatchCreatedEvent'
+          seat.joined: '#/components/schemas/SeatJoinedEvent'
+          seat.left: '#/components/schemas/SeatLeftEvent'
+          match.cancelled: '#/components/schemas/MatchCancelledEvent'
     EventList:
       type: object
       description: Events, in order.
@@ -9387,13 +9388,19 @@ components:
       - signature
     Health:
       type: object
-      description: Every part answers.
+      description: This server can take moves.
       properties:
         status:
           type: string
-          description: 'Known values: `ok`.'
+          description: 'Known values: `ok`, `degraded`.'
           x-extensible-enum:
           - ok
+          - degraded
+        causes:
+          type: array
+          description: What is broken, if it is `degraded`.
+          items:
+            type: string
         warnings:
           type: array
           description: Redis settings that could lose a confirmed move.
@@ -9401,6 +9408,7 @@ components:
             type: string
       required:
       - status
+      - causes
       - warnings
     InboxChange:
       type: object
@@ -10636,17 +10644,17 @@ components:
           type: string
           not:
             enum:
-            - match.created
-            - seat.joined
-            - seat.left
-            - match.cancelled
-            - match.started
-            - move.made
-            - seat.resigned
             - clock.credited
             - match.restored
             - dispute.filed
             - dispute.ruled
+            - match.started
+            - move.made
+            - seat.resigned
+            - match.created
+            - seat.joined
+            - seat.left
+            - match.cancelled
         v:
           type: integer
           minimum: 1
@@ -15022,6 +15030,7 @@ components:
     HealthTypical:
       value:
         status: ok
+        causes: []
         warnings: []
     InboxListCampaignSecrets:
       value:

@@ -61,7 +61,7 @@ class Metrics(Collector):
         yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
         yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)
         yield _gauge("part_up", "Whether each background part answers.", "part", up)
-        aside = {each.consumer: each.set_aside().total for each in hustings.retry_queues()}
+        aside = {each.consumer: each.count_set_aside() for each in hustings.retry_queues()}
         yield _gauge("set_aside", "Items on which a consumer keeps failing.", "consumer", aside)
         totals = {
             "open_streams": ("Open streams.", liveness.open_streams(store)),

@@ -1,29 +1,19 @@
 """The items on which a projector or a subscriber has failed, and when to try each again."""
 
-from typing import NamedTuple
-
 import structlog
 
 from events.operations.errors import described
 from events.store.redis_store import Store
 from events.store.scripts import Script
 
-# After this many failures an item is set aside: it holds up nothing more, and `/health` names it.
+# After this many failures an item is set aside: it holds up nothing more, and `/health` counts it.
 SET_ASIDE_AFTER = 5
 _FIRST_PAUSE_MS = 250
 _LONGEST_PAUSE_MS = 60_000
 _AT_ONCE = 100
-_EXAMPLES = 3
 
 _FAILED = Script("events.store", "retry_queue.lua")
 log = structlog.get_logger()
-
-
-class SetAside(NamedTuple):
-    """How many items keep failing, and a few of them."""
-
-    total: int
-    examples: list[str]
 
 
 class RetryQueue:
@@ -62,7 +52,5 @@ class RetryQueue:
     def items(self) -> set[str]:
         return {item.decode() for item in self._store.redis.zrange(self._due, 0, -1)}
 
-    def set_aside(self) -> SetAside:
-        redis, scores = self._store.redis, (self._failures, SET_ASIDE_AFTER, "+inf")
-        examples = [item.decode() for item in redis.zrangebyscore(*scores, 0, _EXAMPLES)]
-        return SetAside(redis.zcount(*scores) if examples else 0, examples)
+    def count_set_aside(self) -> int:
+        return int(self._store.redis.zcount(self._failures, SET_ASIDE_AFTER, "+inf"))

@@ -9,6 +9,7 @@ from flask import Response
 from events.operations import liveness
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
+from games.protocol import counted
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import bearer, parts, reply
 
@@ -17,9 +18,10 @@ routes = Blueprint("health", __name__, description="For operators and load balan
 
 @dataclass
 class Health:
-    """Every part answers."""
+    """This server can take moves."""
 
-    status: Literal["ok"]
+    status: Literal["ok", "degraded"]
+    causes: Annotated[list[str], "What is broken, if it is `degraded`."]
     warnings: Annotated[list[str], "Redis settings that could lose a confirmed move."]
 
 
@@ -28,19 +30,31 @@ class Health:
 def get_health() -> Response:
     """Check the service
 
-    503 names each part that does not answer. `warnings` names Redis settings that risk moves.
+    503 names each part that does not answer. 200 with `degraded` means that something is broken,
+    but moves are still taken. `warnings` names Redis settings that risk moves.
     """
     store = parts().store
     try:
         # A Redis that is full or read-only still answers reads.
         store.redis.set("proj:probe", 1, ex=1)
         down, warnings = liveness.absent(store), store.warnings()
+        causes = _set_aside()
     except STORE_ERRORS:
         down, warnings = ["redis"], []
     if down:
         detail = f"These parts do not answer: {', '.join(down)}."
         raise Problem("unavailable", detail, down=down, warnings=warnings)
-    return reply(Health("ok", warnings))
+    return reply(Health("degraded" if causes else "ok", causes, warnings))
+
+
+def _set_aside() -> list[str]:
+    """Returns a line for the projector and for each subscriber, if it keeps failing."""
+    found = {queue.consumer: queue.count_set_aside() for queue in parts().retry_queues()}
+    return [
+        f"The consumer `{name}` keeps failing on {counted(total, 'item')}, which its log names."
+        for name, total in found.items()
+        if total
+    ]
 
 
 @routes.route("/metrics")

@@ -84,13 +84,13 @@ def test_what_keeps_failing_is_set_aside_and_never_dropped(referee, clock):
             clock.ms += 60_000
 
     assert rounds == [[]] * (len(rounds) - 1) + [of(good)]
-    assert listener.subscriber.retries.set_aside() == (2, ["0:2", "0:1"])
+    assert listener.subscriber.retries.count_set_aside() == 2
     assert {line["error"] for line in lines} == {"KeyError"}
     assert "hidden card" not in str(lines)
 
     restarted = Listener(referee)
     assert sorted(restarted.news()) == of(bad)
-    assert restarted.subscriber.retries.set_aside() == (0, [])
+    assert restarted.subscriber.retries.count_set_aside() == 0
 
 
 def test_a_redis_that_takes_no_writes_uses_up_no_tries(referee):
