@@ -5,14 +5,7 @@ from typing import Annotated, Any, Literal, TypedDict
 
 import orjson
 
-from events.fields import (
-    Hex32,
-    MatchId,
-    Positive,
-    SeatNumber,
-    Seq,
-    Timestamp,
-)
+from events.fields import Hex32, MatchId, Positive, SeatNumber, Seq, Timestamp
 from games.shapes import Json
 
 # The newest version of the log's format. An event has the oldest version that can hold it.

@@ -5,15 +5,7 @@ A note is stored as JSON, so each is a typed dict. Reading one back adds its `nu
 
 from typing import Annotated, TypedDict
 
-from events.fields import (
-    MoveJson,
-    PlayerRef,
-    Positive,
-    SeatNumber,
-    Seq,
-    Timestamp,
-    schema_name,
-)
+from events.fields import MoveJson, PlayerRef, Positive, SeatNumber, Seq, Timestamp, schema_name
 
 
 class Note(TypedDict):

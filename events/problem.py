@@ -6,12 +6,7 @@ from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 from marshmallow import ValidationError
 
-from events.fields import (
-    Format,
-    Positive,
-    ReceiptJson,
-    Seq,
-)
+from events.fields import Format, Positive, ReceiptJson, Seq
 
 _MOST_ERRORS = 20
 

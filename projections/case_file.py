@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, cast
 
 from events.event import Event
-from events.fields import (
-    Count,
-    Format,
-)
+from events.fields import Count, Format
 from events.match import Match
 from events.match.decisions import Decision
 from events.notes import Message, RefusedMove
@@ -22,11 +19,7 @@ from games.protocol import Words, counted
 from games.shapes import Json, load_effect
 from projections import views
 from projections.reader import Look
-from projections.view_types import (
-    Choice,
-    ServedEvent,
-    View,
-)
+from projections.view_types import Choice, ServedEvent, View
 from projections.viewer import REFEREE
 
 # Talk counts as near an event for so many events on either side.

@@ -5,15 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, TypedDict
 
 from events.event import Event
-from events.fields import (
-    Hex32,
-    MatchId,
-    PlayerRef,
-    SeatNumber,
-    Seq,
-    Timestamp,
-    schema_name,
-)
+from events.fields import Hex32, MatchId, PlayerRef, SeatNumber, Seq, Timestamp, schema_name
 from events.match import Match
 from events.match.disputes import dispute_id
 from events.match.event_types.base import seat_of
@@ -23,9 +15,7 @@ from events.times import millis
 from events.verify.receipts import Finding
 from games.shapes import Json
 from projections.store import ProjectionStore
-from projections.view_types import (
-    Summary,
-)
+from projections.view_types import Summary
 from projections.viewer import SPECTATOR, own_viewer
 
 _Reason = Annotated[

@@ -2,12 +2,7 @@
 
 from typing import Annotated, Literal, TypedDict
 
-from events.fields import (
-    MatchId,
-    SeatNumber,
-    Seq,
-    Timestamp,
-)
+from events.fields import MatchId, SeatNumber, Seq, Timestamp
 from events.match import Match
 from events.times import stamp
 from games.protocol import Seat

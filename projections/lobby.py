@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 from events.match import Match
 from projections.store import ProjectionStore
-from projections.view_types import (
-    Summary,
-)
+from projections.view_types import Summary
 from projections.viewer import insiders
 
 # A page gives up after looking at this many matches, and its cursor says where to go on.

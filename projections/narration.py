@@ -3,19 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from events.fields import (
-    Player,
-)
+from events.fields import Player
 from events.match import Match
 from events.match.event_types import EVENT_TYPES
 from events.match.event_types.base import Scene, audiences
 from games.codec import decode
 from games.game import AnyGame
 from games.protocol import Seat
-from projections.view_types import (
-    ServedEvent,
-    View,
-)
+from projections.view_types import ServedEvent, View
 
 
 def seat_name(seat: Seat, is_bot: bool, player_name: str | None) -> str:

@@ -12,9 +12,7 @@ from events.store.side_streams import SideStreams
 from events.times import stamp
 from projections import views
 from projections.store import ProjectionStore
-from projections.view_types import (
-    View,
-)
+from projections.view_types import View
 from projections.viewer import REFEREE, SPECTATOR, Viewer, may_see, permitted, seated
 
 _MOST_LOOKS = 10_000

@@ -4,10 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Annotated
 
-from events.fields import (
-    Count,
-    Format,
-)
+from events.fields import Count, Format
 from events.match import Match
 from events.match.event_types.results import VOID
 from games import registry

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from events.event import Event
-from events.fields import (
-    Seq,
-)
+from events.fields import Seq
 from events.match import Match
 
 

@@ -20,9 +20,7 @@ from events.store.keys import partition_key, partition_of, stream_key
 from events.store.retry_queue import RetryQueue
 from events.store.scripts import Call, Script
 from games.shapes import Json
-from projections.view_types import (
-    View,
-)
+from projections.view_types import View
 from projections.viewer import SPECTATOR
 
 _PUT = Script("projections", "put.lua")

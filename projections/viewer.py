@@ -5,9 +5,7 @@ from typing import Final, Literal
 from events.match.state import OVER
 from events.problem import Problem, invalid, no_such_match
 from games.protocol import Seat
-from projections.view_types import (
-    Summary,
-)
+from projections.view_types import Summary
 
 SPECTATOR: Final = "spectator"
 REFEREE: Final = "referee"

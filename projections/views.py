@@ -15,14 +15,7 @@ from events.times import stamp
 from games.protocol import Move, Seat, Words
 from games.shapes import Json, load_effect
 from projections import narration
-from projections.view_types import (
-    Choice,
-    DecisionView,
-    SeatView,
-    ServedEvent,
-    Summary,
-    View,
-)
+from projections.view_types import Choice, DecisionView, SeatView, ServedEvent, Summary, View
 from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 

@@ -7,10 +7,7 @@ from typing import Annotated, Generic, TypeVar
 from events.notes import ArbiterLook, Message
 from projections.disputes import DisputeView
 from projections.inbox import InboxItem
-from projections.view_types import (
-    MatchSummary,
-    ServedEvent,
-)
+from projections.view_types import MatchSummary, ServedEvent
 
 T = TypeVar("T")
 

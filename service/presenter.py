@@ -6,22 +6,14 @@ from typing import Annotated, Any, TypeVar
 
 from events.commands.invite_codes import InviteCodes
 from events.event import Event
-from events.fields import (
-    ReceiptJson,
-    Seq,
-)
+from events.fields import ReceiptJson, Seq
 from events.match import Match
 from events.store.referee import Referee
 from games.shapes import Json
 from projections import views
 from projections.narration import name_players, name_view, seat_names
 from projections.reader import Look
-from projections.view_types import (
-    MatchSummary,
-    ServedEvent,
-    Summary,
-    View,
-)
+from projections.view_types import MatchSummary, ServedEvent, Summary, View
 from projections.viewer import insiders, own_viewer
 from service.accounts.players import Accounts
 

@@ -4,16 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from events.fields import (
-    Count,
-    Format,
-    Hex32,
-    OptionsJson,
-    Positive,
-    SeatNumber,
-    public,
-    secret,
-)
+from events.fields import Count, Format, Hex32, OptionsJson, Positive, SeatNumber, public, secret
 from events.match import chance
 from games import registry
 from games.codec import decode, encode

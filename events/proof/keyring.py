@@ -12,9 +12,7 @@ from typing import Annotated, Literal
 from nacl.signing import SigningKey
 
 from events.event import canonical
-from events.fields import (
-    schema_name,
-)
+from events.fields import schema_name
 from games.shapes import Json
 
 _TICK_NS = 50_000_000

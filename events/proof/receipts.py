@@ -4,14 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
 from events.event import Event, canonical
-from events.fields import (
-    Hex32,
-    MatchId,
-    MoveJson,
-    SeatNumber,
-    Seq,
-    Timestamp,
-)
+from events.fields import Hex32, MatchId, MoveJson, SeatNumber, Seq, Timestamp
 from events.match import Match
 from events.match.event_types.base import seat_of
 from events.match.terms import Commitment

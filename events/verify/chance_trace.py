@@ -4,10 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from events.fields import (
-    Count,
-    Positive,
-)
+from events.fields import Count, Positive
 from events.match import Match
 from events.match.chance import SeededChance
 from events.match.pending_events import PendingEvents

@@ -10,9 +10,7 @@ from typing import Annotated
 from cachetools import LRUCache
 
 from events import times
-from events.fields import (
-    Player,
-)
+from events.fields import Player
 from events.problem import Problem
 from events.store import Store
 from games.shapes import Json

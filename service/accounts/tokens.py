@@ -8,9 +8,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict, cast
 import orjson
 
 from events import times
-from events.fields import (
-    Timestamp,
-)
+from events.fields import Timestamp
 from events.store import Store
 
 Scope = Literal["play", "read"]

@@ -8,9 +8,7 @@ import structlog
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from events.fields import (
-    Format,
-)
+from events.fields import Format
 from events.problem import Code, Problem, ProblemExtras
 from events.store.connections import STORE_ERRORS
 from service.http.bodies import too_large

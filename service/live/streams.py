@@ -9,10 +9,7 @@ from typing import Annotated, Protocol
 
 import orjson
 
-from events.fields import (
-    MatchId,
-    Seq,
-)
+from events.fields import MatchId, Seq
 from events.match.state import OVER, Status
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
@@ -20,10 +17,7 @@ from events.store.event_store import MATCHES
 from events.store.side_streams import Topic, notes_channel
 from games.shapes import Json
 from projections import inbox, views
-from projections.view_types import (
-    ServedEvent,
-    View,
-)
+from projections.view_types import ServedEvent, View
 from projections.viewer import Viewer
 from service.accounts.tokens import Caller, acting, revoked_channel
 from service.http.limits import StreamLease

@@ -16,15 +16,7 @@ from projections.disputes import DisputeView, Outline
 from projections.view_types import Summary
 from projections.viewer import may_see
 from service.http.blueprint import LOCATION, Blueprint, refuses
-from service.http.context import (
-    caller,
-    claim,
-    is_arbiter,
-    parts,
-    reply,
-    signed_in,
-    visitor,
-)
+from service.http.context import caller, claim, is_arbiter, parts, reply, signed_in, visitor
 from service.pages import DisputeList
 from service.routes.requests import NumberedQuery, PageQuery, about, cursor, free_text, from_
 

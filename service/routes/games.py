@@ -8,11 +8,7 @@ from typing import Annotated, get_args, get_type_hints
 from flask import Response
 from marshmallow import fields
 
-from events.fields import (
-    Format,
-    Positive,
-    schema_name,
-)
+from events.fields import Format, Positive, schema_name
 from events.match.terms import CardsHash, RulesVersion
 from events.problem import Problem
 from games import registry

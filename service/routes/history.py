@@ -6,9 +6,7 @@ from typing import Annotated
 from flask import Response
 from marshmallow import fields
 
-from events.fields import (
-    Format,
-)
+from events.fields import Format
 from events.problem import Problem
 from events.proof import export, receipts
 from events.proof.keyring import PublicKey

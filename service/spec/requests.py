@@ -3,17 +3,7 @@
 from games import registry
 from games.game import AnyGame
 from games.shapes import Json
-from service.spec.json_schema import (
-    Schemas,
-    any_of,
-    name_of,
-    pascal,
-    ref,
-    said,
-    shape,
-    tag,
-    tagged,
-)
+from service.spec.json_schema import Schemas, any_of, name_of, pascal, ref, said, shape, tag, tagged
 
 
 def refined(schemas: Schemas) -> Schemas:

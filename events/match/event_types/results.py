@@ -3,12 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from events.fields import (
-    SeatNumber,
-    Seq,
-    public,
-    schema_name,
-)
+from events.fields import SeatNumber, Seq, public, schema_name
 from games.protocol import Result, Standing, listed
 
 # The `reason` of a result that an arbiter has given.

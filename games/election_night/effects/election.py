@@ -3,11 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from games.election_night.cards import (
-    BY_TYPE,
-    Amounts,
-    spoken_cards,
-)
+from games.election_night.cards import BY_TYPE, Amounts, spoken_cards
 from games.election_night.state import Reason, State, Ticket, Verdict
 from games.protocol import Effect, PublicEffect, Seat, Words, described
 

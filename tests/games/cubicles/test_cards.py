@@ -8,16 +8,7 @@ import orjson
 import pytest
 
 from games.cubicles.moves import Attack, Bid, Defend, Draw, Play
-from tests.games.cubicles.given import (
-    CAFETERIA,
-    CALLER,
-    COUNTER,
-    DECK,
-    GAME,
-    STORM,
-    VP,
-    given,
-)
+from tests.games.cubicles.given import CAFETERIA, CALLER, COUNTER, DECK, GAME, STORM, VP, given
 from tests.games.simulation import Loaded
 
 # With no perk, and of types that no card favours: 2/2 and 2/3.

@@ -6,15 +6,7 @@ from itertools import combinations
 import orjson
 
 from games.election_night.cards import FACES, INFLUENCES, keys_of
-from games.election_night.moves import (
-    AskPartner,
-    Claim,
-    Give,
-    Nominate,
-    Pass,
-    TakeDice,
-    TakeOne,
-)
+from games.election_night.moves import AskPartner, Claim, Give, Nominate, Pass, TakeDice, TakeOne
 from games.election_night.payments import cover
 from games.election_night.state import Wish
 from games.protocol import Ask
