@@ -9398,7 +9398,7 @@ components:
           - degraded
         causes:
           type: array
-          description: What is broken, if it is `degraded`.
+          description: 'With `degraded`: what is broken.'
           items:
             type: string
         warnings:
@@ -9408,7 +9408,6 @@ components:
             type: string
       required:
       - status
-      - causes
       - warnings
     InboxChange:
       type: object
@@ -15030,7 +15029,6 @@ components:
     HealthTypical:
       value:
         status: ok
-        causes: []
         warnings: []
     InboxListCampaignSecrets:
       value:

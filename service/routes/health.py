@@ -1,8 +1,7 @@
 """Whether the service can do its work."""
 
 import hmac
-from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from flask import Response
 
@@ -16,12 +15,11 @@ from service.http.context import bearer, parts, reply
 routes = Blueprint("health", __name__, description="For operators and load balancers.")
 
 
-@dataclass
-class Health:
+class Health(TypedDict):
     """This server can take moves."""
 
     status: Literal["ok", "degraded"]
-    causes: Annotated[list[str], "What is broken, if it is `degraded`."]
+    causes: NotRequired[Annotated[list[str], "With `degraded`: what is broken."]]
     warnings: Annotated[list[str], "Redis settings that could lose a confirmed move."]
 
 
@@ -44,7 +42,9 @@ def get_health() -> Response:
     if down:
         detail = f"These parts do not answer: {', '.join(down)}."
         raise Problem("unavailable", detail, down=down, warnings=warnings)
-    return reply(Health("degraded" if causes else "ok", causes, warnings))
+    if causes:
+        return reply(Health(status="degraded", causes=causes, warnings=warnings))
+    return reply(Health(status="ok", warnings=warnings))
 
 
 def _set_aside() -> list[str]:

@@ -78,7 +78,7 @@ def gather(app: Flask) -> Examples:
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},
         "KeySet": {"keys": [_KEY.jwk]},
-        "Health": {"status": "ok", "causes": [], "warnings": []},
+        "Health": {"status": "ok", "warnings": []},
         "GameList": web.get("/v1/games").get_json(),
     }
     found: Examples = defaultdict(dict, {name: {"typical": one} for name, one in once.items()})
