@@ -28,9 +28,18 @@ class Edition:
 
     @classmethod
     def read(cls, package: str, version: int) -> "Edition":
-        """Reads `rules.toml` and `cards-VERSION.toml` from a game's folder."""
-        rules = {rule["id"]: Rule(**rule) for rule in _toml(package, "rules.toml")["rule"]}
-        return cls(version, rules, _toml(package, f"cards-{version}.toml"))
+        """Reads a version from a game's folder.
+
+        Version 1 is `rules.toml` and `cards-1.toml`. A later one lists only what it changes, in
+        `rules-N.toml` and `cards-N.toml`: an entry replaces that with its id or key, or is added.
+        """
+        rules, card_file = _toml(package, "rules.toml")["rule"], _toml(package, "cards-1.toml")
+        for later in range(2, version + 1):
+            rules = _merged(rules, _toml(package, f"rules-{later}.toml").get("rule", []), "id")
+            changes = _toml(package, f"cards-{later}.toml")
+            cards = _merged(card_file["card"], changes.get("card", []), "key")
+            card_file = {**card_file, **changes, "card": cards}
+        return cls(version, {rule["id"]: Rule(**rule) for rule in rules}, card_file)
 
     def cards(self, types: Iterable[Any]) -> list[Any]:
         """Each entry of the card file, as the dataclass that has its `type`."""
@@ -44,5 +53,11 @@ class Edition:
         return hashlib.sha256(values.encode()).hexdigest()
 
 
+def _merged(entries: list[Any], changes: list[Any], by: str) -> list[Any]:
+    return list({entry[by]: entry for entry in [*entries, *changes]}.values())
+
+
 def _toml(package: str, name: str) -> dict[str, Any]:
-    return tomllib.loads(files(package).joinpath(name).read_text(encoding="utf-8"))
+    """Returns a file's values. A version that changes no cards has no file for them."""
+    file = files(package).joinpath(name)
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
