@@ -11818,6 +11818,20 @@ components:
       type: object
       description: A player resigns.
       properties:
+        effects:
+          type: array
+          description: What the rules do when the seat leaves, if anything.
+          items:
+            $ref: '#/components/schemas/Effect'
+        asked:
+          type: array
+          description: The decisions that this opens, if any.
+          items:
+            $ref: '#/components/schemas/Asked'
+        draws:
+          type: integer
+          minimum: 0
+          description: The draws of chance so far, if this made any. Only once the match is over.
         result:
           $ref: '#/components/schemas/Result'
           description: If this ends the match.

@@ -9,7 +9,7 @@ from events.fields import Hex32, MatchId, Positive, SeatNumber, Seq, Timestamp
 from games.shapes import Json
 
 # The newest version of the log's format. An event has the oldest version that can hold it.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KNOWN_VERSIONS = range(1, FORMAT_VERSION + 1)
 NO_HASH = "0" * 64
 

@@ -94,6 +94,13 @@ class Game(ABC, Generic[S, Options, View]):
         its type and values may be anything. Raises Refusal, OfferClosed or OfferRepeated.
         """
 
+    def leave(self, table: Table[S], seat: Seat) -> None:
+        """Emits whatever follows at once when a seat resigns or forfeits. By default, nothing.
+
+        The seat is already in `state.departed`. After a forfeit, its default move has been played,
+        and may have ended the game.
+        """
+
     @abstractmethod
     def default(self, state: S, ask: Ask) -> Move:
         """The move after a timeout, chosen from what it can see. Declines an offer."""

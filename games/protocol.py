@@ -24,6 +24,10 @@ class State(ABC):
     # Seats that resigned or forfeited. The referee keeps this; a game only reads it.
     departed: frozenset[Seat] = frozenset()
 
+    def depart(self, seat: Seat) -> None:
+        """Notes that a seat has resigned or forfeited. Noting it again changes nothing."""
+        self.departed |= {seat}
+
     @abstractmethod
     def copy(self) -> Self:
         """A state that shares nothing mutable with this one."""

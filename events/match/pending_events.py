@@ -39,7 +39,7 @@ class PendingEvents:
         if match.state is None:
             match.open_table()
         if leaving is not None:
-            match.state.departed |= {leaving}
+            match.state.depart(leaving)
         return SeededTable(match.state, self.chance())
 
     def chance(self) -> chance.SeededChance:

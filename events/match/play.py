@@ -41,6 +41,8 @@ def move(pending: PendingEvents, by: By, seat: Seat, chosen: Move) -> Event:
         )
     table = pending.table(leaving=seat if forfeited else None)
     match.game.decide(table, seat, chosen)
+    if forfeited:
+        match.game.leave(table, seat)
     made = MoveMade(
         decision=decision, move=chosen, forfeited=forfeited, **_consequences(pending, table, banks)
     )
@@ -59,8 +61,9 @@ def resign(pending: PendingEvents, seat: Seat) -> Event:
         raise Problem("wrong-status", f"The match is {match.status}, not being played.{hint}")
     if match.seats[seat].status != "playing":
         raise Problem("wrong-status", f"You have already {match.seats[seat].status}.")
-    result = outcome(match.game, pending.table(leaving=seat).state, len(match.seats))
-    return pending.record("player", seat, SeatResigned(result=MatchResult.of(result)))
+    table = pending.table(leaving=seat)
+    match.game.leave(table, seat)
+    return pending.record("player", seat, SeatResigned(**_consequences(pending, table, {})))
 
 
 def credit(pending: PendingEvents, began: int, ended: int) -> Event:
@@ -103,8 +106,8 @@ def _consequences(
             bank = answered.get(ask.seat, match.seats[ask.seat].bank_ms)
             asked.append(_opened(pending, ask, bank))
     return {
-        "effects": table.effects,
-        "asked": asked,
+        "effects": tuple(table.effects),
+        "asked": tuple(asked),
         "draws": None if table.chance.drawn == match.drawn else table.chance.drawn,
         "result": MatchResult.of(result),
     }

@@ -105,7 +105,7 @@ class Match:
         self.seq, self.hash, self.at = event["seq"], event["hash"], millis(event["at"])
         data = decided or decode(EVENT_TYPES[event["type"]], event["data"], self.game)
         if decided is None:
-            data.apply_effects(self)
+            data.apply_effects(self, event)
         data.apply(self, event)
 
     def seat_after(self, seat: Seat, at: int, *, timed_out: bool) -> SeatState:
@@ -121,7 +121,7 @@ class Match:
 
     def depart(self, seat: Seat, how: Literal["resigned", "forfeited"]) -> None:
         self.seats[seat] = self.seats[seat]._replace(status=how)
-        self.state.departed |= {seat}
+        self.state.depart(seat)
 
     def finish(self, result: MatchResult) -> None:
         """Ends the match, or replaces its result."""

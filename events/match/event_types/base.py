@@ -39,7 +39,7 @@ class EventData(ABC):
     # Whether subscribers hear of it. They also hear of every event from the match's end on.
     announced: ClassVar[bool] = False
 
-    def apply_effects(self, match: Match) -> None:  # noqa: B027
+    def apply_effects(self, match: Match, event: Event) -> None:  # noqa: B027
         """Changes the game's own state. Only a replay calls this: see `PendingEvents.table`."""
 
     @abstractmethod

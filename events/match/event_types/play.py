@@ -37,7 +37,7 @@ class GameStep(EventData):
     )
     result: MatchResult | None = public("If this ends the match.", default=None, since=1)
 
-    def apply_effects(self, match: Match) -> None:
+    def apply_effects(self, match: Match, event: Event) -> None:
         for effect in self.effects:
             effect.apply(match.state)
 
@@ -63,9 +63,9 @@ class MatchStarted(GameStep):
 
     first_seat: SeatNumber = public("The seat that starts.")
 
-    def apply_effects(self, match: Match) -> None:
+    def apply_effects(self, match: Match, event: Event) -> None:
         match.open_table()
-        super().apply_effects(match)
+        super().apply_effects(match, event)
 
     def apply(self, match: Match, event: Event) -> None:
         match.status, match.started_at = "playing", match.at
@@ -89,6 +89,11 @@ class MoveMade(GameStep):
         "True if this timeout cost the player the seat.", default=False, since=1
     )
 
+    def apply_effects(self, match: Match, event: Event) -> None:
+        if self.forfeited:
+            match.state.depart(seat_of(event))
+        super().apply_effects(match, event)
+
     def apply(self, match: Match, event: Event) -> None:
         seat = seat_of(event)
         after = match.seats[seat]
@@ -111,18 +116,25 @@ class MoveMade(GameStep):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SeatResigned(EventData):
+class SeatResigned(GameStep):
     """A player resigns."""
 
     type = "seat.resigned"
 
-    result: MatchResult | None = public("If this ends the match.", default=None, since=1)
+    effects: Sequence[Effect[Any]] = public(
+        "What the rules do when the seat leaves, if anything.", default=(), since=2
+    )
+    asked: Sequence[Asked] = public("The decisions that this opens, if any.", default=(), since=2)
+
+    def apply_effects(self, match: Match, event: Event) -> None:
+        match.state.depart(seat_of(event))
+        super().apply_effects(match, event)
 
     def apply(self, match: Match, event: Event) -> None:
         match.depart(seat_of(event), "resigned")
-        if self.result:
-            match.finish(self.result)
+        super().apply(match, event)
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield f"{scene.actor_name} resigns."
+        yield from self.effect_sentences(scene)
         yield result_sentence(self.result, scene.seat_names)
