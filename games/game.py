@@ -98,7 +98,8 @@ class Game(ABC, Generic[S, Options, View]):
         """Emits whatever follows at once when a seat resigns or forfeits. By default, nothing.
 
         The seat is already in `state.departed`. After a forfeit, its default move has been played,
-        and may have ended the game.
+        and may have ended the game. From version 2, a game ends itself once `sides_left` in
+        `games.outcome` gives one side, so that its view and its story name the winner.
         """
 
     @abstractmethod

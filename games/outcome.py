@@ -13,11 +13,7 @@ def outcome(game: AnyGame, state: State, seats: int) -> Result | None:
     playing = bool(game.asks(state))
     if not state.departed:
         return None if playing else game.standings(state)
-    sides = [
-        present
-        for side in game.sides(state, seats)
-        if (present := [seat for seat in side if seat not in state.departed])
-    ]
+    sides = sides_left(game, state, seats)
     if playing and len(sides) > 1:
         return None
     result = game.standings(state)
@@ -25,9 +21,35 @@ def outcome(game: AnyGame, state: State, seats: int) -> Result | None:
     if not winners and (result.winners or len(sides) == 1):
         winners = list(_best_side(result, sides))
     places = sorted(result.standings, key=lambda place: place.seat)
-    merits = [(p.seat not in state.departed, p.seat in winners, -p.rank) for p in places]
+    merits = [(staying_power(game, state, p.seat), p.seat in winners, -p.rank) for p in places]
     standings = ranked([place.score for place in places], merits)
-    return Result(tuple(winners), standings, LAST_SIDE_LEFT if playing else result.reason)
+    walkover = playing or (_version(game) > 1 and len(sides) == 1 < len(game.sides(state, seats)))
+    return Result(tuple(winners), standings, LAST_SIDE_LEFT if walkover else result.reason)
+
+
+def sides_left(game: AnyGame, state: State, seats: int) -> list[list[Seat]]:
+    """Returns the sides that can still win, each without its seats that have left."""
+    return [
+        present
+        for side in game.sides(state, seats)
+        if (present := [seat for seat in side if seat not in state.departed])
+    ]
+
+
+def staying_power(game: AnyGame, state: State, seat: Seat) -> int:
+    """Returns what ranks a seat before anything in the game does. Higher is better.
+
+    In version 1, every seat that left is below every seat that stayed. From version 2, an earlier
+    leaver is also below a later one, and a seat that was already out counts as having stayed.
+    """
+    if _version(game) == 1:
+        return int(seat not in state.departed)
+    return state.quitters.index(seat) if seat in state.quitters else len(state.quitters)
+
+
+def _version(game: AnyGame) -> int:
+    # Release 1 asked only for `asks`, `sides` and `standings`.
+    return getattr(game, "version", 1)
 
 
 def _best_side(result: Result, sides: Sequence[Sequence[Seat]]) -> Sequence[Seat]:

@@ -23,10 +23,18 @@ class State(ABC):
 
     # Seats that resigned or forfeited. The referee keeps this; a game only reads it.
     departed: frozenset[Seat] = frozenset()
+    # Those of them that were still in the game when they left, earliest first.
+    quitters: tuple[Seat, ...] = ()
 
     def depart(self, seat: Seat) -> None:
         """Notes that a seat has resigned or forfeited. Noting it again changes nothing."""
+        if seat not in self.departed and not self.is_out(seat):
+            self.quitters += (seat,)
         self.departed |= {seat}
+
+    def is_out(self, seat: Seat) -> bool:
+        """Whether the rules have put a seat out, so that its place is settled. By default, no."""
+        return False
 
     @abstractmethod
     def copy(self) -> Self:

@@ -91,6 +91,9 @@ class State(protocol.State):
     offers: dict[int, Proposal] = field(default_factory=dict)
     last_offer: int = 0
 
+    def is_out(self, seat: Seat) -> bool:
+        return bool(self.places[seat])
+
     def copy(self) -> "State":
         twin = State(**vars(self))
         twin.corporations = self.corporations[:]

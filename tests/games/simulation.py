@@ -109,6 +109,20 @@ class Simulation:
         self.steps.append(Step(seat, ask, move, tuple(table.effects)))
         return self.steps[-1]
 
+    def resign(self, seat):
+        table = Table(self.state, self.chance)
+        self.state.depart(seat)
+        self.game.leave(table, seat)
+        self.steps.append(Step(seat, None, None, tuple(table.effects)))
+        return self
+
+    def forfeit(self, seat):
+        """As the referee does it: the seat is gone before its default move is played."""
+        move = self.game.default(self.state, next(ask for ask in self.asks if ask.seat == seat))
+        self.state.depart(seat)
+        self.play(seat, move)
+        return self.resign(seat)
+
     def advance(self, player=at_random):
         """Plays one move. `player` is one of those above, or a list with one for each seat."""
         players = [player] * self.seats if callable(player) else player

@@ -110,3 +110,36 @@ def test_a_draw_with_one_side_left_is_its_win():
 def test_nobody_wins_when_everybody_has_left():
     assert result_of([1, 2], departed=[0, 1]).winners == ()
     assert result_of([1, 2], winners=(1,), departed=[0, 1]).winners == ()
+
+
+class RevisedRacing(Racing):
+    version = 2
+
+
+class Knockout(Race):
+    def is_out(self, seat):
+        return self.scores[seat] == 0
+
+
+def revised_result(scores, leavers, *, winners=None, teams=None):
+    state = Knockout(scores, winners, teams)
+    for seat in leavers:
+        state.depart(seat)
+        state.depart(seat)
+    return outcome(RevisedRacing(), state, len(scores))
+
+
+def test_from_version_2_an_earlier_leaver_ranks_below_a_later_one():
+    assert ranks(revised_result([1, 8, 9], [2, 1])) == [1, 2, 3]
+    assert ranks(revised_result([1, 8, 9], [1, 2])) == [1, 3, 2]
+
+
+def test_from_version_2_a_seat_that_was_out_keeps_its_rank_when_it_resigns():
+    for leavers in ([1], [1, 2], [2, 1]):
+        result = revised_result([5, 9, 0, 0], leavers, teams=[(0,), (1,)])
+        assert ranks(result) == [1, 4, 2, 2]
+
+
+def test_from_version_2_a_game_that_ends_itself_for_the_last_side_gives_that_reason():
+    assert revised_result([1, 9], [1], winners=(0,)).reason == LAST_SIDE_LEFT
+    assert revised_result([5, 9, 1], [1], winners=(0,)).reason == "finish-line"
