@@ -44,7 +44,10 @@ def staying_power(game: AnyGame, state: State, seat: Seat) -> int:
     """
     if _version(game) == 1:
         return int(seat not in state.departed)
-    return state.quitters.index(seat) if seat in state.quitters else len(state.quitters)
+    if seat not in state.departed - state.left_when_out:
+        return len(state.quitters)
+    # A state imagined from a view knows who has left, but not in what order.
+    return state.quitters.index(seat) if seat in state.quitters else -1
 
 
 def _version(game: AnyGame) -> int:

@@ -25,10 +25,16 @@ class State(ABC):
     departed: frozenset[Seat] = frozenset()
     # Those of them that were still in the game when they left, earliest first.
     quitters: tuple[Seat, ...] = ()
+    # Those that the rules had already put out.
+    left_when_out: frozenset[Seat] = frozenset()
 
     def depart(self, seat: Seat) -> None:
         """Notes that a seat has resigned or forfeited. Noting it again changes nothing."""
-        if seat not in self.departed and not self.is_out(seat):
+        if seat in self.departed:
+            return
+        if self.is_out(seat):
+            self.left_when_out |= {seat}
+        else:
             self.quitters += (seat,)
         self.departed |= {seat}
 
