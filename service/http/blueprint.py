@@ -53,11 +53,19 @@ class _Parser(FlaskParser):
         schema, req = _instance(argmap), self.get_default_request()
         if location == "query" and not req.query_string and (empty := _defaults(argmap)):
             return empty.copy()
+        if location == "query":
+            _refuse_repeats(req)
         try:
             sent = json_object(req) if location == "json" else self.load_querystring(req, schema)
             return schema.load(sent)
         except ValidationError as error:
             raise misshapen(error) from error
+
+
+def _refuse_repeats(request: Request) -> None:
+    for name, values in request.args.lists():
+        if len(values) > 1:
+            raise invalid(name, "Send this parameter only once.")
 
 
 @cache

@@ -103,3 +103,13 @@ def test_without_redis_a_client_is_told_to_try_again(tmp_path):
     for reply in (api.post("/v1/players", name="Ada"), api.get("/v1/matches")):
         reply.problem(503, "unavailable")
         assert int(reply.headers["Retry-After"]) > 0
+
+
+def test_a_repeated_parameter_is_refused_and_never_dropped(api, ada, ben):
+    match = ada.start(ben)
+    for path, name in [
+        (f"/v1/matches?player={ada.id}&player={ben.id}", "player"),
+        (f"/v1/matches/{match['id']}?at=1&at=2", "at"),
+        (f"/v1/matches/{match['id']}/events?after=1&limit=5&limit=5", "limit"),
+    ]:
+        assert api.request("GET", path).wrong_fields() == {name}
