@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from events.event import Event
 from events.match.event_types.disputes import Dispute, DisputeFiled, DisputeRuled, Remedy, Verdict
-from events.match.event_types.results import RULED, VOID, MatchResult
+from events.match.event_types.results import RULED, VOID, MatchResult, level_standings
 from events.match.pending_events import PendingEvents
 from events.match.state import Match
 from events.problem import Problem, invalid
@@ -56,8 +57,13 @@ def rule(
     remedy: Remedy,
     winners: Sequence[Seat] | None,
     words: str,
+    *,
+    as_release_1: bool = False,
 ) -> Event:
-    """Rules on a dispute. A remedy replaces the result, and so ends a match that is in play."""
+    """Rules on a dispute. A remedy replaces the result, and so ends a match that is in play.
+
+    Release 1 still ranked the seats of a void match. The verifier asks for that, for its events.
+    """
     match = pending.match
     dispute = match.disputes.get(filed)
     if dispute is None:
@@ -68,6 +74,10 @@ def rule(
         raise Problem("wrong-status", f"It was ruled on in event {dispute.ruled['seq']}.")
     _check_remedy(match, verdict, remedy, winners)
     named = None if winners is None else sorted(winners)
+    result, version = None if remedy == "none" else _amended(match, named or [], remedy), 1
+    if result and remedy == "void" and not as_release_1:
+        level = replace(result, standings=level_standings(match.game, match.state))
+        result, version = level, 1 if level == result else 2
     ruled = DisputeRuled(
         player=arbiter,
         dispute=filed,
@@ -75,9 +85,9 @@ def rule(
         remedy=remedy,
         winners=named,
         words=words,
-        result=None if remedy == "none" else _amended(match, named or [], remedy),
+        result=result,
     )
-    return pending.record("arbiter", None, ruled)
+    return pending.record("arbiter", None, ruled, version)
 
 
 def _filer(dispute: Dispute) -> str:

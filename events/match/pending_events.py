@@ -45,11 +45,14 @@ class PendingEvents:
     def chance(self) -> chance.SeededChance:
         return chance.SeededChance(self.match.key, self.match.drawn)
 
-    def record(self, by: By, seat: Seat | None, data: EventData) -> Event:
-        """Makes the next event in the chain, applies it and returns it."""
-        match, (stored, version) = self.match, encode(data)
+    def record(self, by: By, seat: Seat | None, data: EventData, version: int = 1) -> Event:
+        """Makes the next event in the chain, applies it and returns it.
+
+        The event's version follows from its fields. Pass one if it gives old fields a new meaning.
+        """
+        match, (stored, needed) = self.match, encode(data)
         event: Event = {
-            "v": version,
+            "v": max(version, needed),
             "match": match.id,
             "seq": match.seq + 1,
             "type": data.type,

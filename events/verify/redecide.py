@@ -127,7 +127,8 @@ def _ruled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     if verdict not in get_args(Verdict) or remedy not in get_args(Remedy):
         raise Unsound("There is no such verdict or remedy.")
     ruling = verdict, remedy, data.get("winners"), data["words"]
-    return disputes.rule(pending, data["player"], data["dispute"], *ruling)
+    old = event["v"] == pending.match.game.version == 1
+    return disputes.rule(pending, data["player"], data["dispute"], *ruling, as_release_1=old)
 
 
 def _require_play(match: Match, seat: Any) -> None:

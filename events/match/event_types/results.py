@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from events.fields import SeatNumber, Seq, public, schema_name
-from games.protocol import Result, Standing, listed
+from games.game import AnyGame
+from games.protocol import Result, Standing, State, listed
 
 # The `reason` of a result that an arbiter has given.
 VOID, RULED = "void", "ruling"
@@ -29,6 +30,12 @@ class MatchResult:
     @classmethod
     def of(cls, result: Result | None) -> "MatchResult | None":
         return None if result is None else cls(**vars(result))
+
+
+def level_standings(game: AnyGame, state: State) -> tuple[Standing, ...]:
+    """Returns standings in which every seat has its score, and nobody is ahead."""
+    places = sorted(game.standings(state).standings, key=lambda place: place.seat)
+    return tuple(Standing(place.seat, 1, place.score) for place in places)
 
 
 def result_sentence(result: MatchResult | None, seat_names: Sequence[str]) -> str:
