@@ -975,6 +975,7 @@ paths:
       description: |-
         A finished match has one rematch, whoever asks and however often: the same seats, options and
         clock, with a new seed, and the last winner starting. The other players are invited to join it.
+        If it is cancelled, another can be asked for.
       tags:
       - matches
       parameters:
@@ -4483,6 +4484,11 @@ components:
           description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/CampaignSecretsChoice'
+        rematch:
+          type:
+          - string
+          - 'null'
+          description: A finished match's rematch, unless that has been cancelled.
       required:
       - game
       - id
@@ -4508,6 +4514,7 @@ components:
       - state
       - decision
       - anytime
+      - rematch
     CampaignSecretsVotesGainedEffect:
       type: object
       description: Points go from the undecided vote to a seat.
@@ -7015,6 +7022,11 @@ components:
           description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/CubiclesChoice'
+        rematch:
+          type:
+          - string
+          - 'null'
+          description: A finished match's rematch, unless that has been cancelled.
       required:
       - game
       - id
@@ -7040,6 +7052,7 @@ components:
       - state
       - decision
       - anytime
+      - rematch
     CubiclesWithdrawMove:
       type: object
       description: Take back an offer of yours.
@@ -9148,6 +9161,11 @@ components:
           description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/ElectionNightChoice'
+        rematch:
+          type:
+          - string
+          - 'null'
+          description: A finished match's rematch, unless that has been cancelled.
       required:
       - game
       - id
@@ -9173,6 +9191,7 @@ components:
       - state
       - decision
       - anytime
+      - rematch
     ElectionNightWish:
       type: object
       description: What a seat has asked its partner for.
@@ -11073,6 +11092,11 @@ components:
           description: Some moves to send without a `decision`.
           items:
             $ref: '#/components/schemas/OtherChoice'
+        rematch:
+          type:
+          - string
+          - 'null'
+          description: A finished match's rematch, unless that has been cancelled.
       required:
       - game
       - id
@@ -11098,6 +11122,7 @@ components:
       - state
       - decision
       - anytime
+      - rematch
       x-fallback: true
     Player:
       type: object
@@ -12558,6 +12583,7 @@ components:
                 shares: []
                 type: play
           anytime: []
+          rematch: null
         choices:
         - label: 'Play Anonymous Tip on Bot 1: no effect'
           move:
@@ -12725,6 +12751,7 @@ components:
           state: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedCancelMatchCubicles:
       value:
         seq: 2
@@ -12778,6 +12805,7 @@ components:
           state: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedCancelMatchElectionNight:
       value:
         seq: 2
@@ -12831,6 +12859,7 @@ components:
           state: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedJoinMatchCampaignSecrets:
       value:
         seq: 2
@@ -13004,6 +13033,7 @@ components:
                 shares: []
                 type: play
           anytime: []
+          rematch: null
     ConfirmedJoinMatchCubicles:
       value:
         seq: 2
@@ -13169,6 +13199,7 @@ components:
                 amount: 23000
                 type: bid
           anytime: []
+          rematch: null
     ConfirmedJoinMatchElectionNight:
       value:
         seq: 2
@@ -13398,6 +13429,7 @@ components:
                 running_mate: null
                 type: nominate
           anytime: []
+          rematch: null
     ConfirmedLeaveMatchCampaignSecrets:
       value:
         seq: 2
@@ -13449,6 +13481,7 @@ components:
           state: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedLeaveMatchCubicles:
       value:
         seq: 2
@@ -13502,6 +13535,7 @@ components:
           state: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedLeaveMatchElectionNight:
       value:
         seq: 2
@@ -13555,6 +13589,7 @@ components:
           state: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedMakeMoveCampaignSecrets:
       value:
         seq: 4
@@ -13648,6 +13683,7 @@ components:
             pile: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedMakeMoveCubicles:
       value:
         seq: 4
@@ -13770,6 +13806,7 @@ components:
             event_deck: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedMakeMoveElectionNight:
       value:
         seq: 4
@@ -13939,6 +13976,7 @@ components:
             state_deck: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedResignMatchCampaignSecrets:
       value:
         seq: 5
@@ -14031,6 +14069,7 @@ components:
             pile: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedResignMatchCubicles:
       value:
         seq: 5
@@ -14156,6 +14195,7 @@ components:
             event_deck: null
           decision: null
           anytime: []
+          rematch: null
     ConfirmedResignMatchElectionNight:
       value:
         seq: 5
@@ -14327,6 +14367,7 @@ components:
             state_deck: null
           decision: null
           anytime: []
+          rematch: null
     DisputeListTypical:
       value:
         items:
@@ -15874,6 +15915,7 @@ components:
               shares: []
               type: play
         anytime: []
+        rematch: null
     ViewCubicles:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
@@ -16026,6 +16068,7 @@ components:
               amount: 23000
               type: bid
         anytime: []
+        rematch: null
     ViewElectionNight:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
@@ -16242,3 +16285,4 @@ components:
               running_mate: null
               type: nominate
         anytime: []
+        rematch: null

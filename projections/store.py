@@ -9,7 +9,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -108,7 +108,7 @@ class ProjectionStore:
         """Returns the stored view if it is current, or else the events from `tail_from` on."""
         viewers = [player, SPECTATOR] if player else [SPECTATOR]
         found = self._log.snapshot_or_tail(match_id, self._views(match_id), viewers, tail_from)
-        return found if isinstance(found, list) else cast(Json, orjson.loads(found))
+        return found if isinstance(found, list) else {"rematch": None, **orjson.loads(found)}
 
     def filed(
         self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False

@@ -112,6 +112,7 @@ class View(MatchSummary):
     ]
     decision: Annotated[DecisionView | None, "What the viewer has to answer."]
     anytime: Annotated[list[Choice], "Some moves to send without a `decision`."]
+    rematch: Annotated[str | None, "A finished match's rematch, unless that has been cancelled."]
 
 
 @schema_name("Event")

@@ -51,7 +51,14 @@ def summary(match: Match) -> Summary:
 
 def view(match: Match, viewer: Viewer) -> View:
     state = game_view(match, viewer)
-    seen: View = {**summary(match), "you": None, "state": state, "decision": None, "anytime": []}
+    seen: View = {
+        **summary(match),
+        "you": None,
+        "state": state,
+        "decision": None,
+        "anytime": [],
+        "rematch": None,
+    }
     if isinstance(viewer, int):
         seen["you"] = viewer
         if match.status == "playing" and match.seats[viewer].status == "playing":

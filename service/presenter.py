@@ -1,10 +1,11 @@
-"""Adds what projections leave out: players' names, and a creator's link codes."""
+"""Adds what projections leave out: players' names, a creator's link codes, and rematches."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
 from events.commands.invite_codes import InviteCodes
+from events.commands.matches import current_rematch
 from events.event import Event
 from events.fields import ReceiptJson, Seq
 from events.match import Match
@@ -42,10 +43,12 @@ class Presenter:
         return Confirmed(receipt["seq"], receipt, self.own_view(match, player))
 
     def view(self, view: View, player: str | None) -> View:
-        """Adds names and link codes to the view, in place, and returns it."""
+        """Adds names, link codes and any rematch to the view, in place, and returns it."""
         name_view(view, self._accounts.names(insiders(view)))
         if view["status"] == "waiting" and view["created_by"] == player:
             self._add_codes(view)
+        if view["status"] == "finished":
+            view["rematch"] = self._rematch(view["id"])
         return view
 
     def summaries(self, summaries: list[Summary], player: str | None) -> list[MatchSummary]:
@@ -68,6 +71,9 @@ class Presenter:
 
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))
+
+    def _rematch(self, match_id: str) -> str | None:
+        return current_rematch(self._referee, match_id)
 
     def _add_codes(self, view: View) -> None:
         empty = {each["seat"]: each for each in view["seats"] if each["kind"] == "link"}

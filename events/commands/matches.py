@@ -4,8 +4,13 @@ from events.commands.context import CommandContext
 from events.match import Match
 from events.match.rematch import rematch_id, rematch_terms
 from events.match.terms import Terms
+from events.problem import Problem
 from events.store.idempotency import IdempotencyClaim
+from events.store.referee import Referee
 from events.store.repository import Recorded
+
+# Each view of the finished match looks past the cancelled ones, so their number is bounded.
+MOST_REMATCHES = 20
 
 
 def create_match(
@@ -23,12 +28,33 @@ def ask_rematch(
     context: CommandContext, parent: Match, player: str, *, join: bool
 ) -> Recorded[Match]:
     """Creates a finished match's rematch, or returns the one that somebody has asked for."""
-    terms, match_id = rematch_terms(parent, player, join=join), rematch_id(parent.id)
-    if not context.referee.log.length(match_id):
+    terms, referee = rematch_terms(parent, player, join=join), context.referee
+    on_offer, asked = _rematches(referee, parent.id)
+    if on_offer:
+        recorded = Recorded(on_offer, [], fresh=False)
+    elif asked >= MOST_REMATCHES:
+        detail = f"{asked} rematches of this match have been cancelled. Create a new match instead."
+        raise Problem("wrong-status", detail)
+    else:
         _require_capacity(context, player)
-    recorded = context.referee.create(match_id, terms)
-    context.require_access(match_id, player)
+        recorded = referee.create(rematch_id(parent.id, asked), terms)
+    context.require_access(recorded.head.id, player)
     return recorded
+
+
+def current_rematch(referee: Referee, parent_id: str) -> str | None:
+    """Returns the id of a match's rematch, unless there is none or the last was cancelled."""
+    on_offer, _ = _rematches(referee, parent_id)
+    return on_offer.id if on_offer else None
+
+
+def _rematches(referee: Referee, parent_id: str) -> tuple[Match | None, int]:
+    """Returns the latest rematch unless it was cancelled, and how many there have been."""
+    asked = 0
+    while referee.log.length(rematch_id(parent_id, asked)):
+        asked += 1
+    latest = referee.load(rematch_id(parent_id, asked - 1)) if asked else None
+    return latest if latest and latest.status != "cancelled" else None, asked
 
 
 def _require_capacity(context: CommandContext, player: str) -> None:

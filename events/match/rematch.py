@@ -1,4 +1,4 @@
-"""The terms of a finished match's one rematch."""
+"""The id and the terms of a finished match's rematch."""
 
 import hashlib
 
@@ -8,9 +8,13 @@ from events.match.terms import SeatPlan, Terms, agree
 from events.problem import Problem
 
 
-def rematch_id(parent_id: str) -> str:
-    """Derives the id from the parent's, so that everyone who asks gets the same rematch."""
-    return parent_id[:2] + hashlib.sha256(f"rematch:{parent_id}".encode()).hexdigest()[:24]
+def rematch_id(parent_id: str, cancelled: int = 0) -> str:
+    """Returns the id of the rematch that follows so many cancelled ones.
+
+    It is derived from the parent's id, so that everyone who asks gets the same rematch.
+    """
+    name = f"rematch:{parent_id}" + (f":{cancelled}" if cancelled else "")
+    return parent_id[:2] + hashlib.sha256(name.encode()).hexdigest()[:24]
 
 
 def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:

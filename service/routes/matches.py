@@ -107,6 +107,7 @@ def ask_rematch(body: Json, match_id: str) -> Response:
 
     A finished match has one rematch, whoever asks and however often: the same seats, options and
     clock, with a new seed, and the last winner starting. The other players are invited to join it.
+    If it is cancelled, another can be asked for.
     """
     hustings, player = parts(), caller().player
     parent = hustings.reader.look(match_id, player).match

@@ -47,8 +47,14 @@ class _OnePlayer:
         return dict.fromkeys(players, NAME)
 
 
-# A match in play has no link codes, so the presenter needs only names.
-_PRESENTER = Presenter(*cast(Any, (_OnePlayer(), None, None)))
+class _OfflinePresenter(Presenter):
+    """No example has a link seat or a rematch, so it needs only names."""
+
+    def _rematch(self, match_id: str) -> None:
+        return None
+
+
+_PRESENTER = _OfflinePresenter(*cast(Any, (_OnePlayer(), None, None)))
 
 
 def gather(app: Flask) -> Examples:

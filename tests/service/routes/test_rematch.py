@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+from events.commands.matches import MOST_REMATCHES
 from tests.service.client import SEED
 
 
@@ -52,3 +53,25 @@ def test_only_a_finished_match_has_one_and_only_for_its_own(ada, ben, cat):
     ada.act(cancelled, "rematch").problem(409, "wrong-status")
     cat.act(won_by_ben(ada, ben), "rematch").problem(403, "forbidden")
     cat.act(won_by_ben(ada, ben, visibility="private"), "rematch").problem(404, "not-found")
+
+
+def test_after_a_cancelled_rematch_another_can_be_asked_for(ada, ben):
+    first = won_by_ben(ada, ben)
+    assert first["rematch"] is None
+    offered = ada.act(first, "rematch").ok(201)
+    assert ben.view(first)["rematch"] == offered["id"]
+
+    ada.act(offered, "cancel").ok(201)
+    assert ben.view(first)["rematch"] is None
+
+    again = ben.act(first, "rematch").ok(201)
+    assert (again["status"], again["rematch_of"]) == ("waiting", first["id"])
+    assert ada.view(first)["rematch"] == ada.act(first, "rematch").ok()["id"] == again["id"]
+    assert again["id"] != offered["id"]
+
+
+def test_cancelled_rematches_are_bounded(ada, ben):
+    first = won_by_ben(ada, ben)
+    for _ in range(MOST_REMATCHES):
+        ada.act(ada.act(first, "rematch").ok(201), "cancel").ok(201)
+    assert "new match" in ada.act(first, "rematch").problem(409, "wrong-status")["detail"]
