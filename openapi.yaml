@@ -845,6 +845,12 @@ paths:
           type: string
           format: date-time
         required: false
+      - in: query
+        name: joinable
+        description: 'True: a stranger can take a seat, and the table can then start.'
+        schema:
+          type: boolean
+        required: false
       responses:
         '200':
           description: OK

@@ -19,6 +19,7 @@ class Filters:
     creator: str | None = None
     tag: str | None = None
     finished_after: int | None = None
+    joinable: bool | None = None
 
 
 def entries(match: Match, summary: Summary) -> list[str]:
@@ -84,6 +85,8 @@ def _narrowest_list(filters: Filters) -> str:
     scope = next((f"{name}:{value}" for name, value in scopes.items() if value), "public")
     if filters.finished_after is not None:
         return f"{scope}|finished"
+    if filters.joinable:
+        return f"{scope}|waiting"
     return f"{scope}|{'all' if filters.status in (None, 'finished') else filters.status}"
 
 
@@ -95,6 +98,17 @@ def _fits(summary: Summary, filters: Filters, reader: str | None) -> bool:
         and filters.creator in (None, summary["created_by"])
         and filters.player in (None, *_players(summary))
         and filters.tag in (None, *summary["tags"])
+        and (filters.joinable is None or filters.joinable == _is_joinable(summary))
+    )
+
+
+def _is_joinable(summary: Summary) -> bool:
+    """Whether a stranger can take a seat, and no seat is kept for a player who has given it up."""
+    empty = [seat for seat in summary["seats"] if seat["status"] == "empty"]
+    return (
+        summary["status"] == "waiting"
+        and any(seat["kind"] == "open" for seat in empty)
+        and not any(seat.get("declined") for seat in empty)
     )
 
 

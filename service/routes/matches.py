@@ -53,6 +53,9 @@ class MatchQuery(PageQuery):
     creator = fields.String(validate=PLAYER_ID, metadata=about("Created by this player."))
     tag = fields.String(validate=TAG, metadata=about("With this tag."))
     finished_after = Moment(metadata=about("Finished later than this. Orders by finishing time."))
+    joinable = fields.Boolean(
+        metadata=about("True: a stranger can take a seat, and the table can then start.")
+    )
 
 
 class ViewQuery(AsQuery):

@@ -130,3 +130,21 @@ def test_the_inbox_is_soonest_first(hustings, ada, ben):
     hustings.projector.catch_up()
     found = [item["match"] for item in ada.items("/v1/me/inbox", limit=1)]
     assert found == ids([fast, middling, slow, invitation])
+
+
+def test_joinable_lists_only_tables_that_a_stranger_can_help_to_start(hustings, api, ada, ben):
+    good = [ada.create(*seats) for seats in (["me", "open"], ["me", "open", ben], ["open", "link"])]
+    deserted, declined, called_off = (ada.create("me", "open", *more) for more in ([], [ben], []))
+    ada.act(deserted, "leave").ok(201)
+    ben.act(declined, "leave").ok(201)
+    ada.act(called_off, "cancel").ok(201)
+    others = [deserted, declined, called_off, ada.create("me", ben), ada.create("me", "link")]
+
+    def listed(joinable):
+        hustings.projector.catch_up()
+        return {match["id"] for match in api.matches(joinable=joinable)}
+
+    assert listed("true") == {match["id"] for match in good}
+    assert listed("false") == {match["id"] for match in others}
+    ada.join(deserted)
+    assert deserted["id"] in listed("true")
