@@ -3445,6 +3445,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -3490,6 +3496,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -3607,6 +3614,13 @@ components:
           minimum: 1
           maximum: 1
           description: The newest, if left out.
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
         seed:
           type:
           - string
@@ -4446,6 +4460,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -4511,6 +4531,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -4709,6 +4730,10 @@ components:
           description: The decisions whose deadlines this moves.
           items:
             $ref: '#/components/schemas/Asked'
+        join_by:
+          type: string
+          format: date-time
+          description: The new `join_by` of a match that is waiting.
       required:
       - from
       - to
@@ -5996,6 +6021,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -6041,6 +6072,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -6192,6 +6224,13 @@ components:
           minimum: 1
           maximum: 1
           description: The newest, if left out.
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
         seed:
           type:
           - string
@@ -6984,6 +7023,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -7049,6 +7094,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -8129,6 +8175,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -8174,6 +8226,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -8285,6 +8338,13 @@ components:
           minimum: 1
           maximum: 1
           description: The newest, if left out.
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
         seed:
           type:
           - string
@@ -9123,6 +9183,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -9188,6 +9254,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -9706,11 +9773,14 @@ components:
       - next
     MatchCancelledData:
       type: object
-      description: The creator calls the match off.
-      properties: {}
+      description: The creator calls the match off, or the server does when it has waited too long.
+      properties:
+        expired:
+          type: boolean
+          description: True if its seats were not filled in time.
     MatchCancelledEvent:
       type: object
-      description: The creator calls the match off.
+      description: The creator calls the match off, or the server does when it has waited too long.
       properties:
         type:
           type: string
@@ -9826,6 +9896,10 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        join_by:
+          type: string
+          format: date-time
+          description: When the server cancels the match, if it still waits.
       required:
       - game
       - rules_version
@@ -9922,6 +9996,10 @@ components:
           description: Every open decision, under a new id and with all of its time.
           items:
             $ref: '#/components/schemas/Asked'
+        join_by:
+          type: string
+          format: date-time
+          description: The new `join_by` of a match that is waiting.
       required:
       - backup_at
       - asked
@@ -10855,6 +10933,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -10900,6 +10984,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -11054,6 +11139,12 @@ components:
         created_at:
           type: string
           format: date-time
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: The creator's deadline to join, as outages have moved it.
         started_at:
           type:
           - string
@@ -11119,6 +11210,7 @@ components:
       - rematch_of
       - created_by
       - created_at
+      - join_by
       - started_at
       - finished_at
       - seats
@@ -12450,6 +12542,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -12737,6 +12830,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: null
           finished_at: '2026-03-01T12:00:00.000Z'
           seats:
@@ -12791,6 +12885,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: null
           finished_at: '2026-03-01T12:00:00.000Z'
           seats:
@@ -12845,6 +12940,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: null
           finished_at: '2026-03-01T12:00:00.000Z'
           seats:
@@ -12900,6 +12996,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -13076,6 +13173,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -13242,6 +13340,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -13467,6 +13566,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: null
           finished_at: null
           seats:
@@ -13521,6 +13621,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: null
           finished_at: null
           seats:
@@ -13575,6 +13676,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: null
           finished_at: null
           seats:
@@ -13636,6 +13738,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -13727,6 +13830,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -13852,6 +13956,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -14014,6 +14119,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: '2026-03-01T12:00:04.000Z'
           seats:
@@ -14109,6 +14215,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: '2026-03-01T12:00:04.000Z'
           seats:
@@ -14235,6 +14342,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: '2026-03-01T12:00:04.000Z'
           seats:
@@ -15166,6 +15274,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -15211,6 +15320,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -15256,6 +15366,7 @@ components:
           rematch_of: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
           started_at: '2026-03-01T12:00:00.000Z'
           finished_at: null
           seats:
@@ -15782,6 +15893,7 @@ components:
         rematch_of: null
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
+        join_by: null
         started_at: '2026-03-01T12:00:00.000Z'
         finished_at: null
         seats:
@@ -15945,6 +16057,7 @@ components:
         rematch_of: null
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
+        join_by: null
         started_at: '2026-03-01T12:00:00.000Z'
         finished_at: null
         seats:
@@ -16098,6 +16211,7 @@ components:
         rematch_of: null
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
+        join_by: null
         started_at: '2026-03-01T12:00:00.000Z'
         finished_at: null
         seats:

@@ -27,6 +27,8 @@ _PUT = Script("projections", "put.lua")
 _CHANGES = Script("projections", "changes.lua")
 _COUNT = Script("projections", "count.lua")
 _BATCH = 100
+# The fields of a summary that release 1 did not store, with their values for its matches.
+_ADDED: Json = {"join_by": None}
 
 # Names the generation in use, and for how long a process may remember that.
 GENERATION = "proj:generation"
@@ -108,7 +110,9 @@ class ProjectionStore:
         """Returns the stored view if it is current, or else the events from `tail_from` on."""
         viewers = [player, SPECTATOR] if player else [SPECTATOR]
         found = self._log.snapshot_or_tail(match_id, self._views(match_id), viewers, tail_from)
-        return found if isinstance(found, list) else {"rematch": None, **orjson.loads(found)}
+        return (
+            found if isinstance(found, list) else {**_ADDED, "rematch": None, **orjson.loads(found)}
+        )
 
     def filed(
         self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False
@@ -141,7 +145,8 @@ class ProjectionStore:
             pipeline.hmget(self._key(partition, "rows"), ids)
         asked = itertools.chain.from_iterable(by_partition.values())
         found = dict(zip(asked, itertools.chain.from_iterable(pipeline.execute()), strict=True))
-        return [orjson.loads(found[match_id]) for match_id in match_ids if found[match_id]]
+        rows = [orjson.loads(found[match_id]) for match_id in match_ids if found[match_id]]
+        return [row | {"summary": _ADDED | row["summary"]} for row in rows]
 
     def _changes(self, done: Sequence[Changes]) -> list[Changes]:
         calls = [

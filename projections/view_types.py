@@ -69,6 +69,9 @@ class Summary(TypedDict):
     rematch_of: Annotated[str | None, "The match that this one follows."]
     created_by: Annotated[str, "The creator's id."]
     created_at: Timestamp
+    join_by: Annotated[
+        Timestamp | None, "The creator's deadline to join, as outages have moved it."
+    ]
     started_at: Timestamp | None
     finished_at: Annotated[Timestamp | None, "When it finished, or was cancelled."]
     seats: list[SeatView]

@@ -38,6 +38,7 @@ def summary(match: Match) -> Summary:
         "rematch_of": terms.rematch_of,
         "created_by": terms.created_by,
         "created_at": stamp(match.created_at),
+        "join_by": None if match.join_by is None else stamp(match.join_by),
         "started_at": None if match.started_at is None else stamp(match.started_at),
         "finished_at": None if match.finished_at is None else stamp(match.finished_at),
         "seats": [_seat(seat, seat_state) for seat, seat_state in enumerate(match.seats)],

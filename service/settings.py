@@ -84,6 +84,7 @@ class Settings:
     web_workers: int = _setting("HUSTINGS_WEB_WORKERS", _between(1, 256), 2)
     bot_workers: int = _setting("HUSTINGS_BOT_WORKERS", _between(1, 256), 2)
     search_budget: int = _setting("HUSTINGS_SEARCH_BUDGET", _between(1, 10**6), 3000)
+    waiting_seconds: int = _setting("HUSTINGS_WAITING_SECONDS", _between(1, 10**9), 30 * 86_400)
     proxies: int = _setting("HUSTINGS_PROXIES", _between(0, 9), 0)
     sign_up: str = _setting("HUSTINGS_SIGN_UP", _one_of("open", "closed"), "open")
     rate_limits: str = _setting("HUSTINGS_RATE_LIMITS", _one_of("on", "off"), "on")

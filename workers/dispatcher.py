@@ -33,6 +33,7 @@ ROUTES: dict[Lane, Route] = {
     "timeouts": Route("timeouts", "timeouts", depth=3, batch=25),
     "bots": Route("bots", "bots", depth=4, batch=1),
     "bots-alone": Route("bots", "bots", depth=1, batch=1),
+    "expiry": Route("timeouts", "expiry", depth=1, batch=25),
 }
 # For how long a job goes on with one match's bots: less while people are playing.
 SHORT_RUN_MS, LONG_RUN_MS = 20, 100

@@ -6,7 +6,7 @@ from functools import partial
 import redis
 import structlog
 
-from events.commands.timeouts import take_timeouts
+from events.commands.timeouts import expire_match, take_timeouts
 from events.operations.errors import described
 from events.store.referee import Referee
 from events.store.timers import Leases
@@ -23,11 +23,15 @@ class Jobs:
         self._turns = BotTurns(referee, search_budget)
         self.by_name: dict[str, Callable[..., None]] = {
             "timeouts": self.timeouts,
+            "expiry": self.expiry,
             "bots": self.bots,
         }
 
     def timeouts(self, leases: Leases) -> None:
         _each(leases, partial(take_timeouts, self._referee))
+
+    def expiry(self, leases: Leases) -> None:
+        _each(leases, lambda match_id, _: expire_match(self._referee, match_id))
 
     def bots(self, leases: Leases, run_ms: int) -> None:
         _each(leases, partial(self._turns.take, run_ms=run_ms))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from events.match import Match, play
+from events.match import Match, play, schedule
 from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
 from events.store.keys import partition_of
@@ -11,8 +11,9 @@ from events.store.repository import MOST_TRIES, GuardFailed, Recorded, too_busy
 
 
 def uncredited_since(match: Match) -> int:
-    """Returns the time after which any outage has cost an open decision some of its time."""
-    return max(match.credited_to, min(each.opened_at for each in match.decisions.values()))
+    """Returns the time after which any outage has cost the players some of their time."""
+    opened = min((each.opened_at for each in match.decisions.values()), default=match.created_at)
+    return max(match.credited_to, opened)
 
 
 def submit_crediting_outages(referee: Referee, match_id: str, command: Command) -> Recorded[Match]:
@@ -36,7 +37,8 @@ def credit_outages(referee: Referee, match_id: str, outages: Sequence[tuple[int,
 
     def credit(pending: PendingEvents) -> None:
         for began, ended in outages:
-            if pending.match.decisions and ended > uncredited_since(pending.match):
+            ticking = schedule.next_deadline(pending.match) is not None
+            if ticking and ended > uncredited_since(pending.match):
                 pending.at = max(pending.at, ended)
                 play.credit(pending, began, ended)
 

@@ -1,16 +1,15 @@
-"""The command that a match's deadline timer runs."""
+"""The commands that a match's timers run when players have not acted in time."""
 
 from events.commands.outages import uncredited_since
 from events.commands.submitting import submit
-from events.match import Match, play
-from events.match.decisions import Decision
+from events.match import Match, play, schedule, seating
 from events.match.pending_events import PendingEvents
 from events.store.event_store import Guard
 from events.store.referee import Referee
 
 
 def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
-    """Plays the default move of each decision whose time has run out.
+    """Acts on each deadline that has passed: a decision's, or a waiting match's `join_by`.
 
     `leased_at` is a time that Redis has reached, though this machine's clock may not have.
     """
@@ -18,13 +17,16 @@ def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
 
     def time_out(pending: PendingEvents) -> Guard | None:
         nonlocal deadline
-        decision = _overdue(pending.match, max(pending.at, leased_at))
-        if decision is None:
+        match = pending.match
+        if not (deadline := _passed_deadline(match, max(pending.at, leased_at))):
             return None
-        deadline = decision.deadline
-        guard = Guard(deadline=deadline, outages_after=uncredited_since(pending.match))
+        guard = Guard(deadline=deadline, outages_after=uncredited_since(match))
         pending.at = max(pending.at, deadline)
-        play.default_move(pending, "timeout", decision)
+        if match.status == "waiting":
+            seating.expire(pending)
+        else:
+            soonest = min(match.decisions.values(), key=lambda decision: decision.deadline)
+            play.default_move(pending, "timeout", soonest)
         return guard
 
     while True:
@@ -32,10 +34,21 @@ def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
         if events and fresh:
             late_ms = max(0, referee.log.now(match_id) - deadline)
             referee.store.metrics.observe("timeout_lateness_seconds", late_ms / 1000)
-        if not (events and _overdue(match, max(match.at, leased_at))):
+        if not (events and _passed_deadline(match, max(match.at, leased_at))):
             return
 
 
-def _overdue(match: Match, now: int) -> Decision | None:
-    overdue = [decision for decision in match.decisions.values() if decision.deadline <= now]
-    return min(overdue, key=lambda decision: decision.deadline, default=None)
+def expire_match(referee: Referee, match_id: str) -> None:
+    """Cancels a match with no `join_by` if it still waits. Only its timer knows that it is time."""
+
+    def expire(pending: PendingEvents) -> None:
+        if pending.match.status == "waiting":
+            seating.expire(pending)
+
+    submit(referee, match_id, expire)
+
+
+def _passed_deadline(match: Match, now: int) -> int:
+    """Returns the match's next deadline if it has passed, or else 0."""
+    deadline = schedule.next_deadline(match)
+    return deadline if deadline is not None and deadline <= now else 0

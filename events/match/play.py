@@ -8,6 +8,7 @@ from events.match.event_types.clocks import ClockCredited, MatchRestored
 from events.match.event_types.play import MatchStarted, MoveMade, SeatResigned
 from events.match.event_types.results import MatchResult
 from events.match.pending_events import PendingEvents, SeededTable
+from events.match.state import Match
 from events.problem import Problem
 from events.times import stamp
 from games.outcome import outcome
@@ -67,13 +68,14 @@ def resign(pending: PendingEvents, seat: Seat) -> Event:
 
 
 def credit(pending: PendingEvents, began: int, ended: int) -> Event:
-    """Gives each open decision back the part of an outage through which it was open."""
+    """Gives each open decision, or `join_by`, the part of an outage that it ran through."""
     asked = [
         decision._replace(deadline=decision.deadline + lost).asked()
         for decision in pending.match.decisions.values()
         if (lost := ended - max(began, decision.opened_at)) > 0
     ]
-    credited = ClockCredited(began=stamp(began), ended=stamp(ended), asked=asked)
+    join_by = _later_join_by(pending.match, began, ended)
+    credited = ClockCredited(began=stamp(began), ended=stamp(ended), asked=asked, join_by=join_by)
     return pending.record("server", None, credited)
 
 
@@ -83,7 +85,15 @@ def renew(pending: PendingEvents, backup_at: int) -> Event:
     asked = [
         _opened(pending, d.ask, match.seats[seat].bank_ms) for seat, d in match.decisions.items()
     ]
-    return pending.record("server", None, MatchRestored(backup_at=stamp(backup_at), asked=asked))
+    join_by = _later_join_by(match, backup_at, pending.at)
+    restored = MatchRestored(backup_at=stamp(backup_at), asked=asked, join_by=join_by)
+    return pending.record("server", None, restored)
+
+
+def _later_join_by(match: Match, began: int, ended: int) -> str | None:
+    if match.status != "waiting" or match.join_by is None:
+        return None
+    return stamp(match.join_by + max(0, ended - max(began, match.created_at)))
 
 
 def _opened(pending: PendingEvents, ask: Ask, bank_ms: int) -> Asked:

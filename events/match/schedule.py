@@ -35,6 +35,9 @@ def bot_tasks(match: Match) -> list[BotTask]:
 
 
 def next_deadline(match: Match) -> int | None:
+    """Returns when the server must next act for players who have not, as far as the log says."""
+    if match.status == "waiting":
+        return match.join_by
     return min((decision.deadline for decision in match.decisions.values()), default=None)
 
 

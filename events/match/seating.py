@@ -79,6 +79,15 @@ def cancel(pending: PendingEvents, player: str) -> Event:
     return pending.record("player", match.seat_of(player), MatchCancelled())
 
 
+def expire(pending: PendingEvents) -> Event:
+    """Cancels a match that has waited too long. Without `join_by`, the caller judges that."""
+    match = pending.match
+    require_waiting(match, "cancelled")
+    if match.join_by is not None and pending.at < match.join_by:
+        raise Problem("wrong-status", "The match's `join_by` has not passed.")
+    return pending.record("server", None, MatchCancelled(expired=True))
+
+
 def require_waiting(match: Match, verb: str) -> None:
     if match.status != "waiting":
         hint = " A player may resign." if match.status == "playing" and verb != "joined" else ""

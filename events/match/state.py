@@ -35,6 +35,8 @@ class Match:
         # The `seq` of each restore from a backup.
         self.restores: tuple[int, ...] = ()
         self.created_at = 0
+        # The terms' `join_by`, as outages have extended it.
+        self.join_by: int | None = None
         self.started_at: int | None = None
         self.finished_at: int | None = None
         self.seats = [SeatState(p, "playing" if p.kind == "bot" else "empty") for p in terms.seats]

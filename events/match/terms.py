@@ -4,7 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from events.fields import Count, Format, Hex32, OptionsJson, Positive, SeatNumber, public, secret
+from events.fields import (
+    Count,
+    Format,
+    Hex32,
+    OptionsJson,
+    Positive,
+    SeatNumber,
+    Timestamp,
+    public,
+    secret,
+)
 from events.match import chance
 from games import registry
 from games.codec import decode, encode
@@ -66,6 +76,9 @@ class Terms:
     tags: Sequence[str] = public(default=())
     first_seat: SeatNumber | None = public("Null if it is left to chance.", default=None)
     rematch_of: str | None = public("The match that this one follows.", default=None)
+    join_by: Timestamp | None = public(
+        "When the server cancels the match, if it still waits.", default=None, since=2
+    )
 
     @classmethod
     def read(cls, data: Json) -> "Terms":

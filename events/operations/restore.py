@@ -13,7 +13,7 @@ from events.proof.keyring import Keyring
 from events.store import Store, StoreError
 from events.store.outbox import OutboxEntry
 from events.store.redis_store import META, RESTORING
-from events.store.referee import Referee
+from events.store.referee import WAITING_SECONDS, Referee
 from events.times import millis
 from games.shapes import Json
 
@@ -37,10 +37,16 @@ def examine(path: Path) -> int:
     return matches
 
 
-def restore(store: Store, keys: Path, path: Path, done: Callable[[int], None]) -> int:
+def restore(
+    store: Store,
+    keys: Path,
+    path: Path,
+    done: Callable[[int], None],
+    waiting_seconds: int = WAITING_SECONDS,
+) -> int:
     """Restores a file that `examine` has passed. Returns how many matches were unfinished."""
     redis, records, unfinished = store.redis, backup.read(path), 0
-    header, referee = next(records), Referee(store)
+    header, referee = next(records), Referee(store, waiting_seconds=waiting_seconds)
     if redis.hget(META, RESTORING) != header["at"].encode():
         _require_empty(store)
     # The service refuses to start while this is set, and the same restore may run again.

@@ -47,10 +47,12 @@ local latest = redis.call('ZRANGE', feed, -1, -1, 'WITHSCORES')
 redis.call('ZADD', feed, (latest[2] or 0) + 1, plan.id)
 
 for i, lane in ipairs(lanes) do
-  if plan.timers[i] then
-    redis.call('ZADD', lane, plan.timers[i], plan.id)
-  else
+  if not plan.timers[i] then
     redis.call('ZREM', lane, plan.id)
+  elseif plan.set_once[i] then
+    redis.call('ZADD', lane, 'NX', plan.timers[i], plan.id)
+  else
+    redis.call('ZADD', lane, plan.timers[i], plan.id)
   end
 end
 

@@ -10,7 +10,7 @@ from events.store.keys import heartbeat_key, outages_key, partition_key, partiti
 from events.store.outbox import OutboxEntry, outbox_key
 from events.store.redis_store import Store
 from events.store.scripts import Script
-from events.store.timers import DEADLINE_LANES, OUTAGE_MS, Lane, lane_key
+from events.store.timers import DEADLINE_LANES, OUTAGE_MS, SET_ONCE_LANES, Lane, lane_key
 
 _APPEND = Script("events.store", "append.lua")
 _SNAPSHOT = Script("events.store", "snapshot.lua")
@@ -155,6 +155,7 @@ class EventStore:
             "outages_after": _or_false(guard.outages_after),
             "outage_ms": OUTAGE_MS,
             "timers": [_or_false(at) for at in timers.values()],
+            "set_once": [lane in SET_ONCE_LANES for lane in timers],
             "urgent_from": _or_false(_urgent_from(timers)),
             "outbox": [entry.stored() for entry in outbox],
         }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from events.event import Event
 from events.match import Match, schedule, seating
 from events.match.pending_events import PendingEvents
-from events.match.terms import Terms
+from events.match.terms import DAY_SECONDS, Terms
 from events.problem import Problem, no_such_match
 from events.store.event_store import MATCHES, Change, EventStore, Guard
 from events.store.outbox import OutboxEntry
@@ -14,13 +14,18 @@ from events.store.repository import CACHED_STATES, Recorded, Repository
 from events.store.timers import Lane
 
 Command = Callable[[PendingEvents], Guard | None]
+WAITING_SECONDS = 30 * DAY_SECONDS
 
 
 class Referee(Repository[Match, PendingEvents]):
     """Loads matches and appends to them. The rest of the service uses `events.commands`."""
 
-    def __init__(self, store: Store, cached: int = CACHED_STATES) -> None:
+    def __init__(
+        self, store: Store, cached: int = CACHED_STATES, waiting_seconds: int = WAITING_SECONDS
+    ) -> None:
+        """`waiting_seconds` is how long a match with no `join_by` may wait for its players."""
         super().__init__(EventStore(store, MATCHES), cached)
+        self._waiting_ms = 1000 * waiting_seconds
 
     def create(self, match_id: str, terms: Terms) -> Recorded[Match]:
         """Creates a match. If the id is taken, returns the match that has it."""
@@ -32,7 +37,7 @@ class Referee(Repository[Match, PendingEvents]):
             OutboxEntry(MATCHES.name, match_id, event["seq"], event["hash"], event["type"], status)
             for event, status in pending.announced
         ]
-        return Change(match_id, pending.events, _timers(pending), outbox)
+        return Change(match_id, pending.events, _timers(pending, self._waiting_ms), outbox)
 
     def _replayed(self, events: Iterable[Event]) -> Match:
         return Match.replayed(events)
@@ -49,14 +54,17 @@ def bot_lane(match: Match) -> Lane:
     return "bots" if schedule.has_people(match) else "bots-alone"
 
 
-def _timers(pending: PendingEvents) -> dict[Lane, int | None]:
+def _timers(pending: PendingEvents, waiting_ms: int) -> dict[Lane, int | None]:
     """Returns when the match next needs a worker, in every lane."""
     match = pending.match
     timers: dict[Lane, int | None] = {
         "timeouts": schedule.next_deadline(match),
         "bots": None,
         "bots-alone": None,
+        "expiry": None,
     }
+    if match.status == "waiting" and match.join_by is None:
+        timers["expiry"] = pending.at + waiting_ms
     if tasks := schedule.bot_tasks(match):
         due = min(task.at for task in tasks)
         timers[bot_lane(match)] = due if due > pending.at else pending.at + pending.hold_bots_ms

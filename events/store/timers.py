@@ -12,11 +12,13 @@ from events.store.keys import heartbeat_key, partition_key
 from events.store.redis_store import Store
 from events.store.scripts import Args, Script
 
-Lane = Literal["timeouts", "bots", "bots-alone"]
+Lane = Literal["timeouts", "bots", "bots-alone", "expiry"]
 LANES: tuple[Lane, ...] = get_args(Lane)
 # These hold deadlines for players. One is due only once the API's heartbeat has passed it, which
 # shows that the player could still have acted.
-DEADLINE_LANES: tuple[Lane, ...] = ("timeouts",)
+DEADLINE_LANES: tuple[Lane, ...] = ("timeouts", "expiry")
+# A timer here keeps the time that it was first given, as that is not in the log.
+SET_ONCE_LANES: tuple[Lane, ...] = ("expiry",)
 
 # A gap in the heartbeat that is longer than this is an outage.
 OUTAGE_MS = 3000

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from events.event import Event, canonical
-from events.match import Match, chance, disputes, play, seating
+from events.match import Match, chance, disputes, play, schedule, seating
 from events.match.event_types.disputes import Remedy, Verdict
 from events.match.pending_events import PendingEvents
 from events.match.terms import Terms
@@ -72,6 +72,12 @@ def _joined(pending: PendingEvents, seat: Any, event: Event) -> Event:
     return seating.join(pending, event["data"]["player"], seat, entropy)
 
 
+def _cancelled(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    if event["data"].get("expired"):
+        return seating.expire(pending)
+    return seating.cancel(pending, pending.match.terms.created_by)
+
+
 def _moved(pending: PendingEvents, seat: Any, event: Event) -> Event:
     match, by = pending.match, event["actor"]["by"]
     _require_play(match, seat)
@@ -102,7 +108,8 @@ def _resigned(pending: PendingEvents, seat: Any, event: Event) -> Event:
 
 
 def _credited(pending: PendingEvents, seat: Any, event: Event) -> Event:
-    _require_play(pending.match, 0)
+    if schedule.next_deadline(pending.match) is None:
+        raise Unsound(f"The match was {pending.match.status}, with no clock running.")
     began, ended = millis(event["data"]["from"]), millis(event["data"]["to"])
     if not pending.match.credited_to <= began < ended <= pending.at:
         raise Unsound("Its outage is not over, or has been credited before.")
@@ -160,7 +167,7 @@ COMMANDS: dict[str, Callable[[PendingEvents, Any, Event], Event]] = {
     "match.created": _created,
     "seat.joined": _joined,
     "seat.left": lambda pending, seat, event: seating.leave(pending, event["data"]["player"]),
-    "match.cancelled": lambda pending, *_: seating.cancel(pending, pending.match.terms.created_by),
+    "match.cancelled": _cancelled,
     "match.started": lambda pending, *_: play.start(pending),
     "move.made": _moved,
     "seat.resigned": _resigned,

@@ -55,7 +55,9 @@ def restore(file: Path, data: str | None) -> None:
         matches = examine(file)
         folder.prepare(settings.data)
         with progress("Restoring", matches) as advance:
-            unfinished = restore(hustings.store, settings.data / "keys", file, advance)
+            unfinished = restore(
+                hustings.store, settings.data / "keys", file, advance, settings.waiting_seconds
+            )
     say(f"Restored {matches} matches. The {unfinished} that were unfinished now count as practice.")
 
 

@@ -4,11 +4,12 @@ from marshmallow import ValidationError, fields, validate, validates_schema
 
 from events.match.terms import DAY_SECONDS, Clock, SeatPlan, Terms, agree
 from events.problem import invalid, misshapen
+from events.times import stamp
 from games import registry
 from games.protocol import BadSetup
 from games.shapes import Json, StrictInteger, StrictSchema
 from service.accounts.players import Accounts
-from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, about, from_, known_game
+from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, Moment, about, from_, known_game
 from workers.bots.levels import DEFAULT_LEVEL, LEVELS
 
 YEAR_SECONDS = 365 * DAY_SECONDS
@@ -98,6 +99,13 @@ class NewMatch(StrictSchema):
     rules_version = StrictInteger(
         load_default=None, validate=from_(1), metadata=about("The newest, if left out.")
     )
+    join_by = Moment(
+        load_default=None,
+        metadata=about(
+            "If the match still waits then, the server cancels it. At most a year ahead. "
+            "If left out, the server's own limit applies: by default, 30 days."
+        ),
+    )
     seed = fields.String(
         load_default=None,
         validate=HEX_32_BYTES,
@@ -105,7 +113,11 @@ class NewMatch(StrictSchema):
     )
 
 
-def terms_of(body: Json, creator: str, accounts: Accounts) -> Terms:
+def terms_of(body: Json, creator: str, accounts: Accounts, now: int) -> Terms:
+    """Returns the terms that a request asks for. Raises a Problem if they cannot be met."""
+    join_by = body["join_by"]
+    if join_by is not None and not now < join_by <= now + 1000 * YEAR_SECONDS:
+        raise invalid("join_by", f"Must be within a year from now, which is {stamp(now)}.")
     seats = [_plan(seat, creator) for seat in body["seats"]]
     _check_seats(seats, body["visibility"], accounts)
     clock = body.get("clock") or ClockRequest().load({})
@@ -121,6 +133,7 @@ def terms_of(body: Json, creator: str, accounts: Accounts) -> Terms:
             bot_delay_ms=body["bot_delay_ms"],
             tags=list(dict.fromkeys(body["tags"])),
             first_seat=body["first_seat"],
+            join_by=join_by and stamp(join_by),
         )
     except registry.UnknownGame as error:
         raise invalid("rules_version", str(error)) from error

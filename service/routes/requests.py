@@ -65,6 +65,8 @@ class Moment(fields.AwareDateTime):
         super().__init__(default_timezone=UTC, **kwargs)
 
     def _deserialize(self, value: Any, attr: str | None, data: Any, **kwargs: Any) -> Any:
+        if not isinstance(value, str):
+            raise ValidationError("Must be a time as text, as in 2026-03-01T12:00:00Z.")
         mended = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:\d\d)$", r"\1+\2", value)
         return since_epoch(super()._deserialize(mended, attr, data, **kwargs))
 

@@ -16,6 +16,8 @@ from games.protocol import counted
 if TYPE_CHECKING:
     from events.match.state import Match
 
+_JOIN_BY = "The new `join_by` of a match that is waiting."
+
 
 @dataclass(frozen=True, kw_only=True)
 class ClockCredited(EventData):
@@ -26,9 +28,12 @@ class ClockCredited(EventData):
     began: Timestamp = public("When the outage began.", key="from")
     ended: Timestamp = public("When it ended.", key="to")
     asked: Sequence[Asked] = public("The decisions whose deadlines this moves.")
+    join_by: Timestamp | None = public(_JOIN_BY, default=None, since=2)
 
     def apply(self, match: Match, event: Event) -> None:
         match.credited_to = millis(self.ended)
+        if self.join_by:
+            match.join_by = millis(self.join_by)
         match.decisions = match.decisions | {
             each.seat: match.decisions[each.seat]._replace(deadline=millis(each.deadline))
             for each in self.asked
@@ -48,9 +53,12 @@ class MatchRestored(EventData):
 
     backup_at: Timestamp = public("When the backup began.")
     asked: Sequence[Asked] = public("Every open decision, under a new id and with all of its time.")
+    join_by: Timestamp | None = public(_JOIN_BY, default=None, since=2)
 
     def apply(self, match: Match, event: Event) -> None:
         match.restores += (match.seq,)
+        if self.join_by:
+            match.join_by = millis(self.join_by)
         if match.status == "playing":
             match.open_decisions(self.asked)
 

@@ -14,6 +14,7 @@ from events.fields import Hex32, actor_only, public
 from events.match.event_types.base import EventData, Scene, seat_of
 from events.match.seat_state import SeatState
 from events.match.terms import Terms
+from events.times import millis
 from games.protocol import counted
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class MatchCreated(Terms, EventData):
 
     def apply(self, match: Match, event: Event) -> None:
         match.created_at = match.at
+        match.join_by = millis(self.join_by) if self.join_by else None
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield f"A match of {scene.game.title} is set up for {counted(len(self.seats), 'seat')}."
@@ -77,12 +79,15 @@ class SeatLeft(EventData):
 
 @dataclass(frozen=True, kw_only=True)
 class MatchCancelled(EventData):
-    """The creator calls the match off."""
+    """The creator calls the match off, or the server does when it has waited too long."""
 
     type = "match.cancelled"
+
+    expired: bool = public("True if its seats were not filled in time.", default=False, since=2)
 
     def apply(self, match: Match, event: Event) -> None:
         match.status, match.finished_at = "cancelled", match.at
 
     def sentences(self, scene: Scene) -> Iterator[str]:
-        yield "The match is cancelled."
+        why = ", as its seats were not filled in time" if self.expired else ""
+        yield f"The match is cancelled{why}."
