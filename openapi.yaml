@@ -41,7 +41,7 @@ tags:
 - name: matches
   description: Lobby and views.
 - name: seats
-  description: Joining and leaving.
+  description: Joining, leaving and pausing.
 - name: moves
   description: Play.
 - name: streams
@@ -686,6 +686,10 @@ paths:
                 match_id: $response.body#/id
             resign_match:
               operationId: resign_match
+              parameters:
+                match_id: $response.body#/id
+            make_proposal:
+              operationId: make_proposal
               parameters:
                 match_id: $response.body#/id
             make_move:
@@ -1409,6 +1413,112 @@ paths:
               typical:
                 $ref: '#/components/examples/NoFieldsTypical'
       description: Default moves play the seat on. It ranks last, and cannot win.
+      tags:
+      - seats
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/matches/{match_id}/proposals:
+    post:
+      operationId: make_proposal
+      summary: Propose to pause, resume or abandon
+      responses:
+        '200':
+          description: A repeat. Nothing was appended.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Confirmed'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/ConfirmedMakeProposalCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedMakeProposalElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedMakeProposalCubicles'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Confirmed'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/ConfirmedMakeProposalCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ConfirmedMakeProposalElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ConfirmedMakeProposalCubicles'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewProposal'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewProposalTypical'
+      description: |-
+        `pause` and `abandon` take effect once every person who is still playing has sent the same.
+        Your next move withdraws your proposal. `resume` needs only one player, and comes by itself
+        after 30 days. An abandoned match counts for nobody, so that is refused once a seat has left.
       tags:
       - seats
       parameters:
@@ -3470,6 +3580,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -3501,6 +3624,9 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
     CampaignSecretsMilestoneCard:
@@ -4485,6 +4611,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -4514,7 +4653,7 @@ components:
           type:
           - string
           - 'null'
-          description: A finished match's rematch, unless that has been cancelled.
+          description: 'Once finished: its rematch, if one is on offer.'
       required:
       - game
       - id
@@ -4536,12 +4675,14 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
       - state
       - decision
       - anytime
-      - rematch
     CampaignSecretsVotesGainedEffect:
       type: object
       description: Points go from the undecided vote to a seat.
@@ -6046,6 +6187,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -6077,6 +6231,9 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
     CubiclesMoneyGainedEffect:
@@ -7048,6 +7205,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -7077,7 +7247,7 @@ components:
           type:
           - string
           - 'null'
-          description: A finished match's rematch, unless that has been cancelled.
+          description: 'Once finished: its rematch, if one is on offer.'
       required:
       - game
       - id
@@ -7099,12 +7269,14 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
       - state
       - decision
       - anytime
-      - rematch
     CubiclesWithdrawMove:
       type: object
       description: Take back an offer of yours.
@@ -8200,6 +8372,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -8231,6 +8416,9 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
     ElectionNightMove:
@@ -9208,6 +9396,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -9237,7 +9438,7 @@ components:
           type:
           - string
           - 'null'
-          description: A finished match's rematch, unless that has been cancelled.
+          description: 'Once finished: its rematch, if one is on offer.'
       required:
       - game
       - id
@@ -9259,12 +9460,14 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
       - state
       - decision
       - anytime
-      - rematch
     ElectionNightWish:
       type: object
       description: What a seat has asked its partner for.
@@ -9322,6 +9525,10 @@ components:
       - $ref: '#/components/schemas/MatchStartedEvent'
       - $ref: '#/components/schemas/MoveMadeEvent'
       - $ref: '#/components/schemas/SeatResignedEvent'
+      - $ref: '#/components/schemas/ProposalMadeEvent'
+      - $ref: '#/components/schemas/MatchPausedEvent'
+      - $ref: '#/components/schemas/MatchResumedEvent'
+      - $ref: '#/components/schemas/MatchAbandonedEvent'
       - $ref: '#/components/schemas/MatchCreatedEvent'
       - $ref: '#/components/schemas/SeatJoinedEvent'
       - $ref: '#/components/schemas/SeatLeftEvent'
@@ -9337,6 +9544,10 @@ components:
           match.started: '#/components/schemas/MatchStartedEvent'
           move.made: '#/components/schemas/MoveMadeEvent'
           seat.resigned: '#/components/schemas/SeatResignedEvent'
+          proposal.made: '#/components/schemas/ProposalMadeEvent'
+          match.paused: '#/components/schemas/MatchPausedEvent'
+          match.resumed: '#/components/schemas/MatchResumedEvent'
+          match.abandoned: '#/components/schemas/MatchAbandonedEvent'
           match.created: '#/components/schemas/MatchCreatedEvent'
           seat.joined: '#/components/schemas/SeatJoinedEvent'
           seat.left: '#/components/schemas/SeatLeftEvent'
@@ -9771,6 +9982,65 @@ components:
       required:
       - items
       - next
+    MatchAbandonedData:
+      type: object
+      description: Everyone who is still playing has proposed to abandon the match. It counts for nobody.
+      properties:
+        result:
+          $ref: '#/components/schemas/Result'
+      required:
+      - result
+    MatchAbandonedEvent:
+      type: object
+      description: Everyone who is still playing has proposed to abandon the match. It counts for nobody.
+      properties:
+        type:
+          type: string
+          const: match.abandoned
+        data:
+          $ref: '#/components/schemas/MatchAbandonedData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
     MatchCancelledData:
       type: object
       description: The creator calls the match off, or the server does when it has waited too long.
@@ -9983,6 +10253,61 @@ components:
       required:
       - items
       - next
+    MatchPausedData:
+      type: object
+      description: Everyone who is still playing has proposed a pause. No clock runs, and no move is taken.
+      properties: {}
+    MatchPausedEvent:
+      type: object
+      description: Everyone who is still playing has proposed a pause. No clock runs, and no move is taken.
+      properties:
+        type:
+          type: string
+          const: match.paused
+        data:
+          $ref: '#/components/schemas/MatchPausedData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
     MatchRestoredData:
       type: object
       description: The match comes back from a backup, as `practice`. Later moves may be lost.
@@ -10012,6 +10337,68 @@ components:
           const: match.restored
         data:
           $ref: '#/components/schemas/MatchRestoredData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
+    MatchResumedData:
+      type: object
+      description: A pause ends.
+      properties:
+        asked:
+          type: array
+          description: Every open decision, under a new id, with the time that it had and at least a minute.
+          items:
+            $ref: '#/components/schemas/Asked'
+      required:
+      - asked
+    MatchResumedEvent:
+      type: object
+      description: A pause ends.
+      properties:
+        type:
+          type: string
+          const: match.resumed
+        data:
+          $ref: '#/components/schemas/MatchResumedData'
         v:
           type: integer
           minimum: 1
@@ -10460,6 +10847,18 @@ components:
       - id
       - name
       - token
+    NewProposal:
+      type: object
+      properties:
+        kind:
+          type: string
+          enum:
+          - pause
+          - resume
+          - abandon
+      required:
+      - kind
+      additionalProperties: false
     NewRuling:
       type: object
       properties:
@@ -10753,6 +11152,10 @@ components:
             - match.started
             - move.made
             - seat.resigned
+            - proposal.made
+            - match.paused
+            - match.resumed
+            - match.abandoned
             - match.created
             - seat.joined
             - seat.left
@@ -10958,6 +11361,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -10989,6 +11405,9 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
       x-fallback: true
@@ -11164,6 +11583,19 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Awaited'
+        paused:
+          type: boolean
+          description: While it is true no clock runs, and `decision` is null.
+        resumes_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the pause ends, if no player ends it sooner.
+        proposals:
+          type: array
+          items:
+            $ref: '#/components/schemas/Proposal'
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -11193,7 +11625,7 @@ components:
           type:
           - string
           - 'null'
-          description: A finished match's rematch, unless that has been cancelled.
+          description: 'Once finished: its rematch, if one is on offer.'
       required:
       - game
       - id
@@ -11215,12 +11647,14 @@ components:
       - finished_at
       - seats
       - waiting_for
+      - paused
+      - resumes_at
+      - proposals
       - result
       - you
       - state
       - decision
       - anytime
-      - rematch
       x-fallback: true
     Player:
       type: object
@@ -11407,6 +11841,88 @@ components:
       - id
       - name
       - record
+    Proposal:
+      type: object
+      description: A seat's proposal, on which the others have not all agreed.
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        kind:
+          type: string
+          description: 'Known values: `pause`, `resume`, `abandon`.'
+          x-extensible-enum:
+          - pause
+          - resume
+          - abandon
+      required:
+      - seat
+      - kind
+    ProposalMadeData:
+      type: object
+      description: A player proposes to pause, resume or abandon. It replaces that seat's earlier proposal.
+      properties:
+        kind:
+          type: string
+          description: 'Known values: `pause`, `resume`, `abandon`.'
+          x-extensible-enum:
+          - pause
+          - resume
+          - abandon
+      required:
+      - kind
+    ProposalMadeEvent:
+      type: object
+      description: A player proposes to pause, resume or abandon. It replaces that seat's earlier proposal.
+      properties:
+        type:
+          type: string
+          const: proposal.made
+        data:
+          $ref: '#/components/schemas/ProposalMadeData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
     Receipt:
       description: A signed statement about a log.
       oneOf:
@@ -11578,7 +12094,8 @@ components:
             $ref: '#/components/schemas/Standing'
         reason:
           type: string
-          description: The game's own word for its ending, `last-side-left`, `ruling` or `void`.
+          description: The game's own word for its ending, `last-side-left`, `abandoned`, `ruling` or
+            `void`.
         amended_by:
           type: integer
           minimum: 1
@@ -12561,6 +13078,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -12682,7 +13202,6 @@ components:
                 shares: []
                 type: play
           anytime: []
-          rematch: null
         choices:
         - label: 'Play Anonymous Tip on Bot 1: no effect'
           move:
@@ -12846,12 +13365,14 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: null
           state: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedCancelMatchCubicles:
       value:
         seq: 2
@@ -12901,12 +13422,14 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: null
           state: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedCancelMatchElectionNight:
       value:
         seq: 2
@@ -12956,12 +13479,14 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: null
           state: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedJoinMatchCampaignSecrets:
       value:
         seq: 2
@@ -13015,6 +13540,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -13136,7 +13664,6 @@ components:
                 shares: []
                 type: play
           anytime: []
-          rematch: null
     ConfirmedJoinMatchCubicles:
       value:
         seq: 2
@@ -13192,6 +13719,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -13303,7 +13833,6 @@ components:
                 amount: 23000
                 type: bid
           anytime: []
-          rematch: null
     ConfirmedJoinMatchElectionNight:
       value:
         seq: 2
@@ -13359,6 +13888,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -13534,7 +14066,6 @@ components:
                 running_mate: null
                 type: nominate
           anytime: []
-          rematch: null
     ConfirmedLeaveMatchCampaignSecrets:
       value:
         seq: 2
@@ -13582,12 +14113,14 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: null
           state: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedLeaveMatchCubicles:
       value:
         seq: 2
@@ -13637,12 +14170,14 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: null
           state: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedLeaveMatchElectionNight:
       value:
         seq: 2
@@ -13692,12 +14227,14 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: null
           state: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedMakeMoveCampaignSecrets:
       value:
         seq: 4
@@ -13757,6 +14294,9 @@ components:
           waiting_for:
           - seat: 1
             deadline: '2026-03-02T12:00:04.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -13792,7 +14332,6 @@ components:
             pile: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedMakeMoveCubicles:
       value:
         seq: 4
@@ -13849,6 +14388,9 @@ components:
           waiting_for:
           - seat: 1
             deadline: '2026-03-02T12:00:04.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -13916,7 +14458,6 @@ components:
             event_deck: null
           decision: null
           anytime: []
-          rematch: null
     ConfirmedMakeMoveElectionNight:
       value:
         seq: 4
@@ -13975,6 +14516,9 @@ components:
           waiting_for:
           - seat: 1
             deadline: '2026-03-02T12:00:04.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
           state:
@@ -14087,7 +14631,370 @@ components:
             state_deck: null
           decision: null
           anytime: []
-          rematch: null
+    ConfirmedMakeProposalCampaignSecrets:
+      value:
+        seq: 4
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          hash: d33539738e93d46cdf2b08aebb299ff7d0f99f012faf3722ce099d716b12f321
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: aJ_78_NDwTystuZnWVFM7tlVV7th-pYR_YJ-GkjEQq-0wWCKHo2hdsHufGpGIOyaPF9WQHXObcryDQ7Ud87CBg
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: campaign-secrets
+          rules_version: 1
+          status: playing
+          seq: 5
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options: {}
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          paused: true
+          resumes_at: '2026-03-31T12:00:00.000Z'
+          proposals: []
+          result: null
+          you: 0
+          state:
+            seat: 0
+            stage: before-primaries
+            turn: 0
+            turn_number: 1
+            candidates:
+            - seat: 0
+              votes: 10
+              hand_size: 5
+              secrets: []
+              departed: false
+            - seat: 1
+              votes: 10
+              hand_size: 5
+              secrets: []
+              departed: false
+            undecided: 80
+            hand:
+            - anonymous-tip
+            - exploratory-committee
+            - friends-with-the-opposition
+            - ghostwritten-memoir
+            - reply-all
+            discards: []
+            pile_size: 87
+            election_day_within: null
+            secrets_placed: 0
+            reveal: null
+            count: null
+            hands: null
+            pile: null
+          decision: null
+          anytime: []
+    ConfirmedMakeProposalCubicles:
+      value:
+        seq: 4
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          hash: cc6ee6c691013bbcf7aa7e0d367e21135be5e759d2dbb218432f77ea245d56fd
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: I8Az6S7MoPnFLKaEffWhnYqd50kYorWRevJHJk70De365iTOBobLR1kSWtesm7vvXJuGKoXoWwPdCTVTKl2pAA
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: cubicles
+          rules_version: 1
+          status: playing
+          seq: 5
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            auction: false
+            rotate_start: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          paused: true
+          resumes_at: '2026-03-31T12:00:00.000Z'
+          proposals: []
+          result: null
+          you: 0
+          state:
+            seat: 0
+            auction: false
+            rotate_start: false
+            quarter: 1
+            step: hiring
+            starter: 0
+            turn: 0
+            passes: 0
+            stall_charge: 0
+            offices:
+            - seat: 0
+              corporation: shark-brothers-capital
+              budget: 125000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            - seat: 1
+              corporation: grapevine-media
+              budget: 140000
+              employees: []
+              assets: []
+              hand_size: 0
+              offers_left: 3
+              place: null
+              departed: false
+            pool:
+            - card: micromanager
+              price: 25000
+            - card: gleeful-tester
+              price: 18000
+            - card: security-scold
+              price: 18000
+            - card: company-car-fleet
+              price: 28000
+            - card: uber-server
+              price: 28000
+            - card: director-of-it
+              price: 36000
+            - card: golf-course-regular
+              price: 23000
+            lot: null
+            fight: null
+            fight_skillz: null
+            hand: []
+            excess: 0
+            playable: []
+            offers: []
+            last_offer: 0
+            swap_with:
+            - 1
+            transfer_with: []
+            resource_deck_size: 53
+            event_deck_size: 40
+            resource_discards: []
+            event_discards: []
+            winner: null
+            hands: null
+            resource_deck: null
+            event_deck: null
+          decision: null
+          anytime: []
+    ConfirmedMakeProposalElectionNight:
+      value:
+        seq: 4
+        receipt:
+          kind: head
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 4
+          hash: 5b8497eda5b53dd25cac5b1bafd31da4b9c58351285c451d54d542072a456e5f
+          at: '2026-03-01T12:00:00.000Z'
+          key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+          signature: CoC7KZSk-rs_7lWEJcZyl6JEi_b-iVFNqaNPB_ePqoN0OdCtrrV6sxHb1kvitEsTRaUYrS5TVkct2IGkqxAzBw
+        view:
+          id: 0a7c41d9e2b85f3306c1ab94de
+          game: election-night
+          rules_version: 1
+          status: playing
+          seq: 5
+          commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+          practice: true
+          options:
+            apportionment: 2024
+            running_mates: false
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          visibility: public
+          tags: []
+          bot_delay_ms: 0
+          rematch_of: null
+          created_by: 5d1e09c7b3a2f48860ce
+          created_at: '2026-03-01T12:00:00.000Z'
+          join_by: null
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            status: playing
+            bank_ms: 0
+            entropy_given: true
+          - seat: 1
+            kind: bot
+            level: random
+            status: playing
+          waiting_for: []
+          paused: true
+          resumes_at: '2026-03-31T12:00:00.000Z'
+          proposals: []
+          result: null
+          you: 0
+          state:
+            seat: 0
+            apportionment: 2024
+            running_mates: false
+            phase: candidate
+            turn: 0
+            turn_number: 0
+            last_claim: 0
+            dice: []
+            action: null
+            campaigns:
+            - seat: 0
+              partner: null
+              ticket: null
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            - seat: 1
+              partner: null
+              ticket: null
+              votes: 0
+              side_votes: 0
+              states: []
+              held:
+              - 0
+              - 0
+              - 0
+              - 0
+              departed: false
+            row:
+            - state: south-dakota
+              code: SD
+              votes: 3
+              cost:
+              - 0
+              - 2
+              - 0
+              - 1
+              needs:
+              - - 0
+                - 2
+                - 0
+                - 1
+              - - 0
+                - 2
+                - 0
+                - 1
+            - state: alaska
+              code: AK
+              votes: 3
+              cost:
+              - 1
+              - 0
+              - 0
+              - 2
+              needs:
+              - - 1
+                - 0
+                - 0
+                - 2
+              - - 1
+                - 0
+                - 0
+                - 2
+            - state: minnesota
+              code: MN
+              votes: 10
+              cost:
+              - 2
+              - 5
+              - 0
+              - 3
+              needs:
+              - - 2
+                - 5
+                - 0
+                - 3
+              - - 2
+                - 5
+                - 0
+                - 3
+            states_left: 48
+            hand: []
+            deck_sizes:
+            - 25
+            - 25
+            - 25
+            - 25
+            discards: []
+            may_ask: false
+            request: null
+            verdict: null
+            hands: null
+            decks: null
+            state_deck: null
+          decision: null
+          anytime: []
     ConfirmedResignMatchCampaignSecrets:
       value:
         seq: 5
@@ -14136,6 +15043,9 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result:
             winners:
             - 1
@@ -14232,6 +15142,9 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result:
             winners:
             - 1
@@ -14359,6 +15272,9 @@ components:
             level: random
             status: playing
           waiting_for: []
+          paused: false
+          resumes_at: null
+          proposals: []
           result:
             winners:
             - 1
@@ -15293,6 +16209,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
         next: null
@@ -15339,6 +16258,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
         next: null
@@ -15385,6 +16307,9 @@ components:
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
+          paused: false
+          resumes_at: null
+          proposals: []
           result: null
           you: 0
         next: null
@@ -15527,6 +16452,9 @@ components:
     NewPlayerTypical:
       value:
         name: Ada
+    NewProposalTypical:
+      value:
+        kind: pause
     NewRulingTypical:
       value:
         verdict: rejected
@@ -15912,6 +16840,9 @@ components:
         waiting_for:
         - seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
         result: null
         you: 0
         state:
@@ -16033,7 +16964,6 @@ components:
               shares: []
               type: play
         anytime: []
-        rematch: null
     ViewCubicles:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
@@ -16076,6 +17006,9 @@ components:
         waiting_for:
         - seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
         result: null
         you: 0
         state:
@@ -16187,7 +17120,6 @@ components:
               amount: 23000
               type: bid
         anytime: []
-        rematch: null
     ViewElectionNight:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
@@ -16230,6 +17162,9 @@ components:
         waiting_for:
         - seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
         result: null
         you: 0
         state:
@@ -16405,4 +17340,3 @@ components:
               running_mate: null
               type: nominate
         anytime: []
-        rematch: null

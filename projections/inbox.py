@@ -42,7 +42,7 @@ def waiting(match: Match) -> dict[str, list[InboxItem]]:
         for seat, seat_state in enumerate(match.seats):
             if seat_state.status == "empty" and not seat_state.vacated:
                 add(seat_state.plan.player, "invitation", seat)
-    if match.status == "playing":
+    if match.status == "playing" and not match.paused:
         present = {s: c.player for s, c in enumerate(match.seats) if c.status == "playing"}
         for seat, decision in match.decisions.items():
             add(present.get(seat), "decision", seat, stamp(decision.deadline))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from events.fields import Count, Format
 from events.match import Match
-from events.match.event_types.results import VOID
+from events.match.event_types.results import ABANDONED, VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json
@@ -39,7 +39,7 @@ Records = Annotated[
 
 
 def entries(match: Match) -> list[str]:
-    if match.result is None:
+    if match.result is None or match.result["reason"] == ABANDONED:
         return []
     return [
         _entry(

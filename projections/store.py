@@ -28,7 +28,7 @@ _CHANGES = Script("projections", "changes.lua")
 _COUNT = Script("projections", "count.lua")
 _BATCH = 100
 # The fields of a summary that release 1 did not store, with their values for its matches.
-_ADDED: Json = {"join_by": None}
+_ADDED: Json = {"join_by": None, "paused": False, "resumes_at": None, "proposals": []}
 
 # Names the generation in use, and for how long a process may remember that.
 GENERATION = "proj:generation"
@@ -110,9 +110,7 @@ class ProjectionStore:
         """Returns the stored view if it is current, or else the events from `tail_from` on."""
         viewers = [player, SPECTATOR] if player else [SPECTATOR]
         found = self._log.snapshot_or_tail(match_id, self._views(match_id), viewers, tail_from)
-        return (
-            found if isinstance(found, list) else {**_ADDED, "rematch": None, **orjson.loads(found)}
-        )
+        return found if isinstance(found, list) else {**_ADDED, **orjson.loads(found)}
 
     def filed(
         self, prefix: str, past: str | None = None, limit: int | None = None, rising: bool = False

@@ -19,6 +19,7 @@ from events.fields import (
     Timestamp,
     schema_name,
 )
+from events.match.event_types.proposals import ProposalKind
 from events.match.event_types.results import MatchResult
 from events.match.seat_state import SeatStatus
 from events.match.state import Status
@@ -51,6 +52,13 @@ class Awaited(TypedDict):
     deadline: Timestamp
 
 
+class Proposal(TypedDict):
+    """A seat's proposal, on which the others have not all agreed."""
+
+    seat: SeatNumber
+    kind: ProposalKind
+
+
 class Summary(TypedDict):
     """What is the same for every viewer of a match, without the table."""
 
@@ -76,6 +84,9 @@ class Summary(TypedDict):
     finished_at: Annotated[Timestamp | None, "When it finished, or was cancelled."]
     seats: list[SeatView]
     waiting_for: list[Awaited]
+    paused: Annotated[bool, "While it is true no clock runs, and `decision` is null."]
+    resumes_at: Annotated[Timestamp | None, "When the pause ends, if no player ends it sooner."]
+    proposals: list[Proposal]
     result: Annotated[Json, Format(schema=MatchResult)] | None
 
 
@@ -115,7 +126,7 @@ class View(MatchSummary):
     ]
     decision: Annotated[DecisionView | None, "What the viewer has to answer."]
     anytime: Annotated[list[Choice], "Some moves to send without a `decision`."]
-    rematch: Annotated[str | None, "A finished match's rematch, unless that has been cancelled."]
+    rematch: NotRequired[Annotated[str | None, "Once finished: its rematch, if one is on offer."]]
 
 
 @schema_name("Event")

@@ -10,6 +10,7 @@ from events.event import Event
 from events.match import Match
 from events.match.event_types import EVENT_TYPES
 from events.match.event_types.base import audiences
+from events.match.schedule import LONGEST_PAUSE_MS
 from events.match.seat_state import SeatState
 from events.times import stamp
 from games.protocol import Move, Seat, Words
@@ -21,7 +22,7 @@ from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 def summary(match: Match) -> Summary:
     """Returns the part of a view that lists show."""
-    terms = match.terms
+    terms, paused = match.terms, match.paused
     return {
         "id": match.id,
         "game": terms.game,
@@ -45,24 +46,21 @@ def summary(match: Match) -> Summary:
         "waiting_for": [
             {"seat": seat, "deadline": stamp(decision.deadline)}
             for seat, decision in match.decisions.items()
+            if not paused
         ],
+        "paused": paused,
+        "resumes_at": stamp(match.paused_at + LONGEST_PAUSE_MS) if match.paused_at else None,
+        "proposals": [{"seat": seat, "kind": kind} for seat, kind in match.proposals.items()],
         "result": match.result,
     }
 
 
 def view(match: Match, viewer: Viewer) -> View:
     state = game_view(match, viewer)
-    seen: View = {
-        **summary(match),
-        "you": None,
-        "state": state,
-        "decision": None,
-        "anytime": [],
-        "rematch": None,
-    }
+    seen: View = {**summary(match), "you": None, "state": state, "decision": None, "anytime": []}
     if isinstance(viewer, int):
         seen["you"] = viewer
-        if match.status == "playing" and match.seats[viewer].status == "playing":
+        if match.status == match.seats[viewer].status == "playing" and not match.paused:
             seen["decision"] = decision(match, viewer)
             seen["anytime"] = _labelled(match, viewer, match.game.anytime(match.state, viewer))
     return seen

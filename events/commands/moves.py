@@ -42,7 +42,7 @@ def make_move(
     decide = partial(_decide, player=player, decision=decision, sent=sent)
     try:
         # A decision's id already makes its answer safe to repeat, so that needs no claim.
-        match, (event,), fresh = submit(
+        match, (event, *_), fresh = submit(
             context.referee, match_id, decide, None if decision else claim
         )
     except Declined as declined:

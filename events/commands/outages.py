@@ -37,8 +37,7 @@ def credit_outages(referee: Referee, match_id: str, outages: Sequence[tuple[int,
 
     def credit(pending: PendingEvents) -> None:
         for began, ended in outages:
-            ticking = schedule.next_deadline(pending.match) is not None
-            if ticking and ended > uncredited_since(pending.match):
+            if schedule.is_ticking(pending.match) and ended > uncredited_since(pending.match):
                 pending.at = max(pending.at, ended)
                 play.credit(pending, began, ended)
 

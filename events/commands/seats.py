@@ -1,11 +1,12 @@
-"""Commands by which a player takes a seat or gives it up."""
+"""Commands by which a player takes a seat, gives it up, or makes a proposal from it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from events.commands.context import CommandContext, Confirmation
 from events.commands.submitting import submit
-from events.match import Match, play, seating
+from events.match import Match, play, proposals, seating
+from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
 from events.problem import Problem, invalid
 from events.proof import receipts
@@ -61,11 +62,32 @@ def resign_match(
     return _confirm(context, match_id, player, _resign, claim)
 
 
+def make_proposal(
+    context: CommandContext,
+    match_id: str,
+    player: str,
+    kind: ProposalKind,
+    claim: IdempotencyClaim | None = None,
+) -> Confirmation:
+    """Proposes to pause, resume or abandon a match. The same proposal again appends nothing."""
+
+    def propose(pending: PendingEvents, player: str) -> None:
+        seat = _own_seat(pending.match, player)
+        if pending.match.proposals.get(seat) != kind:
+            proposals.propose(pending, seat, kind)
+
+    return _confirm(context, match_id, player, propose, claim)
+
+
 def _resign(pending: PendingEvents, player: str) -> None:
-    seat = pending.match.seat_of(player)
+    play.resign(pending, _own_seat(pending.match, player))
+
+
+def _own_seat(match: Match, player: str) -> Seat:
+    seat = match.seat_of(player)
     if seat is None:
         raise Problem("forbidden", "You have no seat in this match.")
-    play.resign(pending, seat)
+    return seat
 
 
 def _confirm(
@@ -82,9 +104,11 @@ def _confirm(
         context.require_access(match_id, player)
         decide(pending, player)
 
-    match, (event, *_), _ = submit(context.referee, match_id, command, claim)
-    then = match if match.seq == event["seq"] else context.referee.replay(match_id, event["seq"])
-    return Confirmation(match, receipts.for_head(context.keyring.current, then))
+    match, events, _ = submit(context.referee, match_id, command, claim)
+    key = context.keyring.current
+    if not events:
+        return Confirmation(match, receipts.for_head(key, match), fresh=False)
+    return Confirmation(match, receipts.for_event(key, events[0]))
 
 
 def _seat_to_join(context: CommandContext, match: Match, player: str, wanted: JoinRequest) -> Seat:

@@ -1,8 +1,10 @@
 """The steps that every command on a match goes through on its way to the repository."""
 
-from events.commands.outages import submit_crediting_outages
+from functools import partial
+
+from events.commands.outages import submit_crediting_outages, uncredited_since
 from events.event import Event
-from events.match import Match
+from events.match import Match, proposals
 from events.match.event_types.play import MoveMade
 from events.match.pending_events import PendingEvents
 from events.store.event_store import Guard
@@ -24,6 +26,7 @@ def submit(
     With a claim, if an earlier try of the same request has reached the log, returns its event as
     if this try had appended it.
     """
+    command = partial(_then_settle, command)
     if claim:
         command = _at_most_once(referee, command, claim)
     try:
@@ -33,6 +36,15 @@ def submit(
     if recorded.fresh and recorded.events and recorded.events[0]["type"] == MoveMade.type:
         referee.store.metrics.count("moves", recorded.events[0]["actor"]["by"])
     return recorded
+
+
+def _then_settle(command: Command, pending: PendingEvents) -> Guard | None:
+    """Runs a command, and then puts into effect any proposal that it has left agreed."""
+    guard = command(pending)
+    if proposals.settle(pending) and pending.match.paused:
+        # A pause keeps the time that each decision has, so outages must be credited before it.
+        return guard or Guard(outages_after=uncredited_since(pending.match))
+    return guard
 
 
 def _at_most_once(referee: Referee, command: Command, claim: IdempotencyClaim) -> Command:

@@ -2,14 +2,14 @@
 
 from events.commands.outages import uncredited_since
 from events.commands.submitting import submit
-from events.match import Match, play, schedule, seating
+from events.match import Match, play, proposals, schedule, seating
 from events.match.pending_events import PendingEvents
 from events.store.event_store import Guard
 from events.store.referee import Referee
 
 
 def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
-    """Acts on each deadline that has passed: a decision's, or a waiting match's `join_by`.
+    """Acts on each deadline that has passed: a decision's, `join_by`, or the end of a pause.
 
     `leased_at` is a time that Redis has reached, though this machine's clock may not have.
     """
@@ -20,8 +20,11 @@ def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
         match = pending.match
         if not (deadline := _passed_deadline(match, max(pending.at, leased_at))):
             return None
-        guard = Guard(deadline=deadline, outages_after=uncredited_since(match))
         pending.at = max(pending.at, deadline)
+        if match.paused:
+            proposals.resume(pending)
+            return None
+        guard = Guard(deadline=deadline, outages_after=uncredited_since(match))
         if match.status == "waiting":
             seating.expire(pending)
         else:

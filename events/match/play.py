@@ -32,6 +32,7 @@ def move(pending: PendingEvents, by: By, seat: Seat, chosen: Move) -> Event:
     Raises what `Game.decide` raises.
     """
     match, decision, forfeited, banks = pending.match, None, False, {}
+    require_unpaused(match)
     if not chosen.anytime:
         decision = match.decisions[seat].id
         after = match.seat_after(seat, pending.at, timed_out=by == "timeout")
@@ -48,6 +49,11 @@ def move(pending: PendingEvents, by: By, seat: Seat, chosen: Move) -> Event:
         decision=decision, move=chosen, forfeited=forfeited, **_consequences(pending, table, banks)
     )
     return pending.record(by, seat, made)
+
+
+def require_unpaused(match: Match) -> None:
+    if match.paused:
+        raise Problem("wrong-status", "The match is paused. Any player can propose `resume`.")
 
 
 def default_move(pending: PendingEvents, by: By, decision: Decision) -> Event:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from events.match.state import Match
 from games.protocol import Ask
 
+LONGEST_PAUSE_MS = 30 * 86_400_000
+
 
 class BotTask(NamedTuple):
     """Something that a bot, or the autopilot of a departed seat, must answer from `at` on."""
@@ -17,7 +19,7 @@ class BotTask(NamedTuple):
 
 def bot_tasks(match: Match) -> list[BotTask]:
     """Returns the open tasks, soonest first."""
-    if match.status != "playing":
+    if match.status != "playing" or match.paused:
         return []
     found = []
     for seat, decision in match.decisions.items():
@@ -38,7 +40,14 @@ def next_deadline(match: Match) -> int | None:
     """Returns when the server must next act for players who have not, as far as the log says."""
     if match.status == "waiting":
         return match.join_by
+    if match.paused_at is not None:
+        return match.paused_at + LONGEST_PAUSE_MS
     return min((decision.deadline for decision in match.decisions.values()), default=None)
+
+
+def is_ticking(match: Match) -> bool:
+    """Whether a clock is running against the players, so that an outage would cost them time."""
+    return not match.paused and next_deadline(match) is not None
 
 
 def has_people(match: Match) -> bool:

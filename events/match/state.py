@@ -9,6 +9,7 @@ from events.match.decisions import Asked, Decision
 from events.match.event_types import EVENT_TYPES
 from events.match.event_types.base import EventData
 from events.match.event_types.disputes import Dispute
+from events.match.event_types.proposals import ProposalKind
 from events.match.event_types.results import MatchResult
 from events.match.seat_state import SeatState
 from events.match.terms import Terms
@@ -42,6 +43,9 @@ class Match:
         self.seats = [SeatState(p, "playing" if p.kind == "bot" else "empty") for p in terms.seats]
         self.state: Any = None
         self.decisions: dict[Seat, Decision] = {}
+        self.proposals: dict[Seat, ProposalKind] = {}
+        # During a pause `decisions` are kept as they were, but are not open.
+        self.paused_at: int | None = None
         self.key = b""
         self.drawn = 0
         self.credited_to = 0
@@ -76,6 +80,10 @@ class Match:
     @property
     def over(self) -> bool:
         return self.status in OVER
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_at is not None
 
     @property
     def practice(self) -> bool:
@@ -124,12 +132,18 @@ class Match:
     def depart(self, seat: Seat, how: Literal["resigned", "forfeited"]) -> None:
         self.seats[seat] = self.seats[seat]._replace(status=how)
         self.state.depart(seat)
+        # A match that somebody has lost by leaving cannot be abandoned.
+        self.proposals = {
+            other: kind
+            for other, kind in self.proposals.items()
+            if other != seat and kind != "abandon"
+        }
 
     def finish(self, result: MatchResult) -> None:
         """Ends the match, or replaces its result."""
         self.status, self.result = "finished", encode(result).data
         self.finished_at = self.finished_at or self.at
-        self.decisions = {}
+        self.decisions, self.proposals, self.paused_at = {}, {}, None
 
     def open_decisions(self, asked: Iterable[Asked]) -> None:
         """Opens the decisions in `asked`, and closes any that the game no longer asks."""

@@ -97,6 +97,11 @@ def for_head(key: Key, match: Match) -> Json:
     return HeadReceipt(*_head(match)).signed(key)
 
 
+def for_event(key: Key, event: Event) -> Json:
+    """Returns a receipt that the log had reached an event, which may no longer be its latest."""
+    return HeadReceipt(*_place(event)).signed(key)
+
+
 def _place(event: Event) -> tuple[str, int, str, str]:
     return event["match"], event["seq"], event["hash"], event["at"]
 

@@ -7,8 +7,9 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from events.event import Event, canonical
-from events.match import Match, chance, disputes, play, schedule, seating
+from events.match import Match, chance, disputes, play, proposals, schedule, seating
 from events.match.event_types.disputes import Remedy, Verdict
+from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
 from events.match.terms import Terms
 from events.problem import Problem
@@ -17,6 +18,7 @@ from games.protocol import BadSetup, Move, OfferClosed, OfferRepeated, Refusal, 
 from games.shapes import load_move, load_options
 
 _HEX_32_BYTES = re.compile("[0-9a-f]{64}")
+_SETTLING = ("match.paused", "match.resumed", "match.abandoned")
 
 
 class Unsound(Exception):
@@ -43,6 +45,8 @@ def redecide(pending: PendingEvents, event: Event) -> None:
     )
     if match.seq and full != (event["type"] == "match.started"):
         raise Unsound("A match starts when its last seat is filled, and only then.")
+    if proposals.agreed(match) and event["type"] not in _SETTLING:
+        raise Unsound("The players had agreed on a proposal, which must take effect at once.")
     try:
         expected = COMMANDS[event["type"]](pending, event["actor"]["seat"], event)
     except Refusal as refusal:
@@ -107,8 +111,24 @@ def _resigned(pending: PendingEvents, seat: Any, event: Event) -> Event:
     return play.resign(pending, seat)
 
 
+def _proposed(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    _require_play(pending.match, seat)
+    if event["data"]["kind"] not in get_args(ProposalKind):
+        raise Unsound("There is no such kind of proposal.")
+    return proposals.propose(pending, seat, event["data"]["kind"])
+
+
+def _settled(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    match = pending.match
+    if settled := proposals.settle(pending):
+        return settled
+    if match.paused_at is not None and pending.at >= match.paused_at + schedule.LONGEST_PAUSE_MS:
+        return proposals.resume(pending)
+    raise Unsound("The players had not agreed to it.")
+
+
 def _credited(pending: PendingEvents, seat: Any, event: Event) -> Event:
-    if schedule.next_deadline(pending.match) is None:
+    if not schedule.is_ticking(pending.match):
         raise Unsound(f"The match was {pending.match.status}, with no clock running.")
     began, ended = millis(event["data"]["from"]), millis(event["data"]["to"])
     if not pending.match.credited_to <= began < ended <= pending.at:
@@ -171,6 +191,8 @@ COMMANDS: dict[str, Callable[[PendingEvents, Any, Event], Event]] = {
     "match.started": lambda pending, *_: play.start(pending),
     "move.made": _moved,
     "seat.resigned": _resigned,
+    "proposal.made": _proposed,
+    **dict.fromkeys(_SETTLING, _settled),
     "clock.credited": _credited,
     "match.restored": _restored,
     "dispute.filed": _filed,

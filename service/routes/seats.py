@@ -1,10 +1,13 @@
-"""Taking a seat, and giving it up."""
+"""Taking a seat, giving it up, and proposals."""
+
+from typing import get_args
 
 from flask import Response
 from marshmallow import fields, validate
 
 from events.commands import seats
 from events.commands.context import Confirmation
+from events.match.event_types.proposals import ProposalKind
 from games.shapes import Json, StrictInteger, StrictSchema
 from projections.viewer import may_see
 from projections.views import summary
@@ -14,7 +17,10 @@ from service.presenter import Confirmed
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
 
 routes = Blueprint(
-    "seats", __name__, url_prefix="/v1/matches/<match_id>", description="Joining and leaving."
+    "seats",
+    __name__,
+    url_prefix="/v1/matches/<match_id>",
+    description="Joining, leaving and pausing.",
 )
 
 
@@ -34,6 +40,10 @@ class Join(StrictSchema):
         validate=validate.Length(1, 100),
         metadata=about("The code of a `link` seat, from the match's creator."),
     )
+
+
+class NewProposal(StrictSchema):
+    kind = fields.String(required=True, validate=validate.OneOf(get_args(ProposalKind)))
 
 
 @routes.route("/join", methods=["POST"])
@@ -91,9 +101,26 @@ def resign_match(body: Json, match_id: str) -> Response:
     return _confirmed(seats.resign_match(parts().commands, match_id, caller().player, claim()))
 
 
+@routes.route("/proposals", methods=["POST"])
+@signed_in
+@routes.arguments(NewProposal)
+@routes.response(201, Confirmed)
+@routes.alt_response(200, schema="Confirmed", description="A repeat. Nothing was appended.")
+@refuses("forbidden", "wrong-status")
+def make_proposal(body: Json, match_id: str) -> Response:
+    """Propose to pause, resume or abandon
+
+    `pause` and `abandon` take effect once every person who is still playing has sent the same.
+    Your next move withdraws your proposal. `resume` needs only one player, and comes by itself
+    after 30 days. An abandoned match counts for nobody, so that is refused once a seat has left.
+    """
+    commands, player = parts().commands, caller().player
+    return _confirmed(seats.make_proposal(commands, match_id, player, body["kind"], claim()))
+
+
 def _confirmed(confirmation: Confirmation) -> Response:
-    hustings, player, (match, receipt, _) = parts(), caller().player, confirmation
+    hustings, player, (match, receipt, fresh) = parts(), caller().player, confirmation
     if not may_see(summary(match), player):
         # A retry, by a player who has left a private match: show nothing that came later.
         match = hustings.referee.replay(match.id, receipt["seq"])
-    return reply(hustings.presenter.confirmed(match, player, receipt), 201)
+    return reply(hustings.presenter.confirmed(match, player, receipt), 201 if fresh else 200)

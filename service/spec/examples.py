@@ -10,7 +10,7 @@ from flask import Flask
 from events import times
 from events.commands.disputes import words_hash
 from events.event import Event
-from events.match import Match, disputes, play, seating
+from events.match import Match, disputes, play, proposals, seating
 from events.match.pending_events import PendingEvents
 from events.match.terms import SeatPlan, agree
 from events.problem import Code, Problem, invalid, no_such_match
@@ -74,6 +74,7 @@ def gather(app: Flask) -> Examples:
         "NewMessage": said,
         "Message": message | said,
         "MessageList": Page([message | said]),
+        "NewProposal": {"kind": "pause"},
         "Rematch": {"join": True},
         "NewPlayer": {"name": NAME},
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
@@ -118,6 +119,10 @@ def _played(game: AnyGame) -> Json:
     found["Receipt"] = receipts.for_head(_KEY, match)
     play.resign(pending, 0)
     found["Confirmed:resign_match"] = _confirmed(match, receipts.for_head(_KEY, match))
+    paused = _started(game)
+    proposed = proposals.propose(paused, 0, "pause")
+    proposals.settle(paused)
+    found["Confirmed:make_proposal"] = _confirmed(paused.match, receipts.for_event(_KEY, proposed))
     for name, decide in (("leave_match", seating.leave), ("cancel_match", seating.cancel)):
         waiting = _created(game)
         decide(waiting, PLAYER_ID)

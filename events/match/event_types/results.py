@@ -9,6 +9,7 @@ from games.protocol import Result, Standing, State, listed
 
 # The `reason` of a result that an arbiter has given.
 VOID, RULED = "void", "ruling"
+ABANDONED = "abandoned"
 
 
 @schema_name("Result")
@@ -21,7 +22,7 @@ class MatchResult:
     )
     standings: Sequence[Standing] = public("From best to worst.")
     reason: str = public(
-        "The game's own word for its ending, `last-side-left`, `ruling` or `void`."
+        "The game's own word for its ending, `last-side-left`, `abandoned`, `ruling` or `void`."
     )
     amended_by: Seq | None = public(
         "The `seq` of the ruling that gave this result.", default=None, since=1

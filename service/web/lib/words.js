@@ -34,6 +34,7 @@ export function duration(ms) {
 export function outcome({ result, seats, status }) {
   if (!result) return titled(status);
   if (result.reason === "void") return "Void, by a ruling";
+  if (result.reason === "abandoned") return "Abandoned by agreement";
   const names = result.winners.map((seat) => seatName(seats[seat]));
   const told = names.length ? `${listed(names)} ${names.length > 1 ? "win" : "wins"}` : "A draw";
   return result.amended_by ? `${told}, by a ruling` : told;

@@ -88,13 +88,16 @@ export async function match(page) {
       resigning = asking;
       page.redraw();
     };
+    const playing = view.you !== null && view.seats[view.you].status === "playing";
     const leave = resigning
       ? [button("Yes, resign", () => send("resign"), { class: "primary" }), button("Play on", ask(false))]
       : button("Resign", ask(true), { class: "quiet" });
     return h(
       ".row",
       view.waiting_for.map(awaited),
-      view.you !== null && view.seats[view.you].status === "playing" && leave,
+      view.paused && h("span.awaited", h("b", "Paused")),
+      view.paused && playing && button("Resume", () => send("proposals", { kind: "resume" })),
+      playing && leave,
     );
   }
 

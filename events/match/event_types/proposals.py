@@ -1,0 +1,83 @@
+"""The events by which the players pause, resume or abandon a match."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from events.event import Event
+from events.fields import public
+from events.match.decisions import Asked
+from events.match.event_types.base import EventData, Scene, seat_of
+from events.match.event_types.results import MatchResult
+
+if TYPE_CHECKING:
+    from events.match.state import Match
+
+ProposalKind = Literal["pause", "resume", "abandon"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProposalMade(EventData):
+    """A player proposes to pause, resume or abandon. It replaces that seat's earlier proposal."""
+
+    type = "proposal.made"
+    since = 2
+
+    kind: ProposalKind = public()
+
+    def apply(self, match: Match, event: Event) -> None:
+        match.proposals = match.proposals | {seat_of(event): self.kind}
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield f"{scene.actor_name} proposes to {self.kind} the match."
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchPaused(EventData):
+    """Everyone who is still playing has proposed a pause. No clock runs, and no move is taken."""
+
+    type = "match.paused"
+    since = 2
+
+    def apply(self, match: Match, event: Event) -> None:
+        match.paused_at, match.proposals = match.at, {}
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "The match is paused."
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchResumed(EventData):
+    """A pause ends."""
+
+    type = "match.resumed"
+    since = 2
+
+    asked: Sequence[Asked] = public(
+        "Every open decision, under a new id, with the time that it had and at least a minute."
+    )
+
+    def apply(self, match: Match, event: Event) -> None:
+        match.paused_at, match.proposals = None, {}
+        match.open_decisions(self.asked)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "Play resumes."
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchAbandoned(EventData):
+    """Everyone who is still playing has proposed to abandon the match. It counts for nobody."""
+
+    type = "match.abandoned"
+    since = 2
+
+    result: MatchResult = public()
+
+    def apply(self, match: Match, event: Event) -> None:
+        match.finish(self.result)
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield "The match is abandoned by agreement, and counts for nobody."
