@@ -7,6 +7,7 @@ import time
 
 import requests
 
+from events import times
 from games import registry
 from tests.service.client import over_the_wire
 
@@ -22,7 +23,7 @@ class Crowd:
         self.pair = [over_the_wire(url).sign_up() for _ in range(2)]
         self.matches, self.receipts, self.surprises = [], [], []
 
-    def call(self, seat, path, body=None):
+    def call(self, seat, path, body=None, excused=None):
         """Sends one request until it is answered."""
         headers = {"Authorization": f"Bearer {self.pair[seat].token}"}
         if body is not None and not body.get("decision"):
@@ -42,6 +43,8 @@ class Crowd:
         if "receipt" in found:
             self.receipts.append(found["receipt"])
         # Whatever else is refused here was overtaken by a timeout or a bot.
+        if excused in found.get("errors", ()):
+            return None
         if reply.status_code >= 300 and (reply.status_code == 500 or "receipt" not in found):
             self.surprises.append(f"{path} gave {found}")
         return found
@@ -57,6 +60,21 @@ class Crowd:
             if view["status"] == "waiting":
                 self.call(1, f"/matches/{view['id']}/join", {"entropy": secrets.token_hex(32)})
             self._finish(f"/matches/{view['id']}", rng, DAWDLING[number])
+
+    def end_tables(self):
+        """Leaves one match to its `join_by`, and pauses, resumes and abandons another."""
+        terms = {"game": registry.keys()[0], "seats": [{"kind": "me"}, {"kind": "open"}]}
+        while not self.calm.is_set():
+            # An outage can hold the request back until that time has passed.
+            join_by = {"join_by": times.stamp(times.now() + 1000 * CLOCK_SECONDS)}
+            lapsing = self.call(0, "/matches", terms | join_by, excused="join_by")
+            agreed = self.call(0, "/matches", terms)["id"]
+            self.matches += [agreed, lapsing["id"]] if lapsing else [agreed]
+            self.call(1, f"/matches/{agreed}/join", {})
+            for seat, kind in enumerate(["pause", "pause", "resume", "abandon", "abandon"]):
+                self.call(seat % 2, f"/matches/{agreed}/proposals", {"kind": kind})
+            while lapsing and lapsing.get("status") == "waiting":
+                lapsing = self._next(0, f"/matches/{lapsing['id']}", lapsing)
 
     def _finish(self, path, rng, dawdling):
         view = self.call(0, path)

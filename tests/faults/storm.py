@@ -103,6 +103,7 @@ def weather(folder, faults, seed=0, env=None):
         players = [
             threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(len(DAWDLING))
         ]
+        players.append(threading.Thread(target=crowd.end_tables, daemon=True))
         for player in players:
             player.start()
         wait_until(lambda: len(crowd.receipts) > 100)
