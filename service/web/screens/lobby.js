@@ -28,7 +28,8 @@ export async function lobby(page) {
 
   async function load(cursor = "") {
     const asked = shown;
-    const filter = asked === "mine" ? `player=${account()?.id}` : `status=${asked}`;
+    const filter =
+      asked === "mine" ? `player=${account()?.id}` : asked === "waiting" ? "joinable=true" : `status=${asked}`;
     const found = await get(`/matches?${filter}&limit=12${cursor && `&cursor=${cursor}`}`);
     if (asked !== shown) return;
     [list, paged] = [{ ...found, items: [...(cursor ? list.items : []), ...found.items] }, Boolean(cursor)];
