@@ -4,7 +4,7 @@ Players appear by id, and in labels and prompts as `{0}`, `{1}` and so on. The s
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from events.event import Event
 from events.match import Match
@@ -57,7 +57,8 @@ def summary(match: Match) -> Summary:
 
 def view(match: Match, viewer: Viewer) -> View:
     state = game_view(match, viewer)
-    seen: View = {**summary(match), "you": None, "state": state, "decision": None, "anytime": []}
+    seen = cast(View, summary(match))
+    seen.update({"you": None, "state": state, "decision": None, "anytime": []})
     if isinstance(viewer, int):
         seen["you"] = viewer
         if match.status == match.seats[viewer].status == "playing" and not match.paused:

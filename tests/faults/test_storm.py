@@ -20,10 +20,11 @@ def test_every_kind_of_fault_loses_nothing(tmp_path):
 @pytest.mark.thorough
 def test_an_append_that_confirms_what_it_has_dropped_is_caught(tmp_path):
     broken = shutil.copytree(Path(events.__file__).parent, tmp_path / "broken" / "events")
-    sound, writes = (broken / "append.lua").read_text(), "local seq = head_seq\n"
-    first_tenth = "head_seq == 9 and redis.call('SET', log .. 'x', 1, 'NX')"
+    sound, writes = (broken / "store" / "append.lua").read_text(), "local seq = plan.head_seq\n"
+    assert sound.count(writes) == 1
+    first_tenth = "plan.head_seq == 9 and redis.call('SET', log .. 'x', 1, 'NX')"
     drop = f"if {first_tenth} then return {{'appended', now}} end\n"
-    (broken / "append.lua").write_text(sound.replace(writes, drop + writes))
+    (broken / "store" / "append.lua").write_text(sound.replace(writes, drop + writes))
     found, _ = storm.weather(tmp_path, 0, env={"PYTHONPATH": str(broken.parent)})
     assert any("does not verify at 10: The server signed a receipt" in each for each in found)
 

@@ -95,7 +95,7 @@ def test_a_move_withdraws_its_seats_proposal_but_a_timeout_does_not(hustings, cl
     run_timers(hustings.referee, clock.ms + 3000)
     assert ada.view(match)["proposals"] == [{"seat": 0, "kind": "pause"}]
 
-    mover, view = next_to_move(match, [ada, ben])
+    mover, view = next_to_move(ada.view(match), [ada, ben])
     other = ben if mover is ada else ada
     propose(match, "abandon", mover)
     other.act(match, "proposals", kind="pause")
