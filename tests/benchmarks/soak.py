@@ -1,5 +1,7 @@
 """Seeded matches of every variant, with everything accounted for after every move.
 
+Each variant of rules version 2 or later is played as often again with seats leaving at random.
+
 python -m tests.benchmarks.soak [MATCHES [GAME]]
 """
 
@@ -11,6 +13,7 @@ from dataclasses import dataclass, field
 
 from games import registry
 from games.shapes import effects_of, moves_of, plain
+from tests.every_game.leaving import PROPERTIES, Walkout, check
 from tests.games.simulation import MOST_MOVES, Simulation, at_random, by_heuristic
 
 
@@ -44,6 +47,18 @@ def soak(key, variant, matches):
     return tally
 
 
+def soak_leaving(key, variant, matches):
+    """Returns how the matches ended, and how seats left. Raises if one breaks a property."""
+    game, endings, exits = registry.find(key), Counter(), Counter()
+    for seed in range(matches):
+        walkout = Walkout(game, variant, seed)
+        for holds in PROPERTIES:
+            check(holds, walkout)
+        endings[walkout.match.result["reason"]] += 1
+        exits.update(f"{how} at {kind}" for how, kind in walkout.exits)
+    return dict(endings), dict(sorted(exits.items()))
+
+
 def played(table):
     """A card counts as played once a move or a public effect names it, if only by its type."""
     shown = [effect for effect in table.effects if effect.seen_by(None)]
@@ -75,6 +90,12 @@ def main(matches="1000", only=None):
             game: [pool.submit(soak, game.key, variant, int(matches)) for variant in game.variants]
             for game in games
         }
+        leaving = {
+            f"{game.key} {variant.name}": pool.submit(soak_leaving, game.key, variant, int(matches))
+            for game in games
+            if game.version > 1
+            for variant in game.variants
+        }
         for game, running in runs.items():
             tallies = [run.result() for run in running]
             for variant, tally in zip(game.variants, tallies, strict=True):
@@ -83,6 +104,9 @@ def main(matches="1000", only=None):
             missed = never_seen(game, tallies)
             print(f"{game.key} never seen: {missed}", flush=True)
             complete &= not (missed["moves"] or missed["cards"])
+        for name, run in leaving.items():
+            endings, exits = run.result()
+            print(f"{name}, with seats leaving: {endings}; {exits}", flush=True)
     return 0 if complete else 1
 
 
