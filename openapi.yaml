@@ -7708,6 +7708,21 @@ components:
       - states
       - held
       - departed
+    ElectionNightCampaignEndedEffect:
+      type: object
+      description: One of three seats has left, and takes no more turns.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        type:
+          type: string
+          const: campaign.ended
+      required:
+      - rule
+      - seat
+      - type
     ElectionNightCandidateCard:
       type: object
       description: Runs for President.
@@ -8085,6 +8100,7 @@ components:
       - $ref: '#/components/schemas/ElectionNightStateCalledEffect'
       - $ref: '#/components/schemas/ElectionNightTurnPassedEffect'
       - $ref: '#/components/schemas/ElectionNightPledgeOpenedEffect'
+      - $ref: '#/components/schemas/ElectionNightCampaignEndedEffect'
       - $ref: '#/components/schemas/ElectionNightElectionDecidedEffect'
       discriminator:
         propertyName: type
@@ -8110,6 +8126,7 @@ components:
           state.called: '#/components/schemas/ElectionNightStateCalledEffect'
           turn.passed: '#/components/schemas/ElectionNightTurnPassedEffect'
           pledge.opened: '#/components/schemas/ElectionNightPledgeOpenedEffect'
+          campaign.ended: '#/components/schemas/ElectionNightCampaignEndedEffect'
           election.decided: '#/components/schemas/ElectionNightElectionDecidedEffect'
     ElectionNightElectionDecidedEffect:
       type: object
@@ -8524,7 +8541,7 @@ components:
           - integer
           - 'null'
           minimum: 1
-          maximum: 1
+          maximum: 2
           description: The newest, if left out.
         join_by:
           type:
@@ -9291,7 +9308,8 @@ components:
       properties:
         reason:
           type: string
-          description: 'Known values: `majority`, `pledge`, `draw`.'
+          description: 'Once a side has left, a `majority` is of the votes of those still in. Known values:
+            `majority`, `pledge`, `draw`.'
           x-extensible-enum:
           - majority
           - pledge
@@ -11099,6 +11117,7 @@ components:
             - state.called
             - turn.passed
             - pledge.opened
+            - campaign.ended
             - election.decided
             - deck.refilled
             - firm.founded
@@ -13437,14 +13456,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: 1c6ee13a360178c3412e10f7974a00d6872bd6f281a2b90abcd351f65357bbae
+          hash: 923463dd6cc110b448529de32f6ff9bff29b0f815f1bac56e8af640a9002a5d0
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: XgKlu3acAMCc-LMzkXeb4hE2aaFLkjPSgYsr9Jy01rhfj0bmNBcKtA2JZE5Nj8rAIGv5oqS9oqSqyXl8bCCyCQ
+          signature: 9CjAqP1vU3vglff8s4qJFqbe8EG8gS84hgEtFbV5MZQqNtiLJ8YeEmtBvn3-ggGFnI_N4KRmJb9Kp-bOAGTJCQ
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: cancelled
           seq: 2
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -13840,17 +13859,17 @@ components:
           kind: join
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
+          hash: 7ef3ab46233760c4e15aed5051b56bb0016178747f179e7ab2f2721a868a905e
           at: '2026-03-01T12:00:00.000Z'
           seat: 0
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: m9B6ktdeqjwT_eXAeu1HyuIviGG5sGhiXO8tfFWdM8kE_m0XhH2in1mbWAqZpvhgUBhmy3ojWJJ_k70CSudbDA
+          signature: O72uC2OwTu-MFJd7pE3M_bICGQsm5mfChSBWmBus4kqkloI7XO8nRvlqn0OX81YpLz1xxl3cCG3MaOBtqDfJCA
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14185,14 +14204,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: f92c90755341340c55a9bbc1d9cefe5c7a98dfe394f7d3e62451ad3641e18cbb
+          hash: 936f853f535c5b52168b55a446bfc7b3fd1ea95b78d842b6566e58e27c431300
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: Kp79BOJu2q2g7j8KEwJbWn12fvLge_cExOSC2YZo6N0c8lQNxXA7XVJkCQnJCNFw9lRucnUOWkH_Layv5ZgkBQ
+          signature: yHDikkusQEXXdgx2TwdTXYEgFW9mrOvvu8pZLsd9EucmlxtFJVseuLOsu7u47TPslkX5DjXTFzb_p6xF9ctqBg
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: waiting
           seq: 2
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14465,7 +14484,7 @@ components:
           kind: move
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
+          hash: b1d7500b4c63801b884691ccaa0ced492b4502400ecf09daf6b6856d8e9a8d5e
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: d3-0
@@ -14474,11 +14493,11 @@ components:
             running_mate: null
             type: nominate
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: VruWkM80LP4ta9cqB7sWalwtQMN7LkN8WJVhp-fwCV8o4y2ufqfcJS_kWvRzS8EJZhvCqeEABf6BfCZg52nzBA
+          signature: xZlcVWq0j100e4j5aXtO0WNTmYZTcDgwNkcmt2w4KSRWCaRVDCz6NVyvK673ieACKnMVVBKDxhxzldHZ7DQMAw
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 4
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14844,14 +14863,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 5b8497eda5b53dd25cac5b1bafd31da4b9c58351285c451d54d542072a456e5f
+          hash: 1b5d0427ec44edfdb85062f51684bcb824dc64270dd986df75daa12703cbe790
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: CoC7KZSk-rs_7lWEJcZyl6JEi_b-iVFNqaNPB_ePqoN0OdCtrrV6sxHb1kvitEsTRaUYrS5TVkct2IGkqxAzBw
+          signature: DURb_W0VIzesH8hIZ16BTtxXE9PJm71LjLT1scz06-4a47BVyC1--wrLqEzdf09xFN-4wDPVKyqT5q1vnyv3AQ
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 5
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -15229,14 +15248,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 5
-          hash: 441ab2998efd4d5c6c5ca7546296b84580752d812b4800e8deb284c523e141c6
+          hash: d35c34dca2e8b4a049b149a512e06fd06ac059e2732a3d2d519806fed6b5ae30
           at: '2026-03-01T12:00:04.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: bfFT8e6XXwp8X0odAbmobYwdnUGP_iPkK-c1NZh8eelJ0CyU53hnUMzKnuW91E5H-NcqxDNAc9qh7gXxWSYpDg
+          signature: fC1I3ytbU2ix7LxE0k070uZFG-zM436bR28-PSprZBI6Hhux6b6ZFI5cU_Ptm6L1TiB2Ls2reUK5Y8IAR826AQ
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: finished
           seq: 5
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -15291,7 +15310,7 @@ components:
             seat: 0
             apportionment: 2024
             running_mates: false
-            phase: candidate
+            phase: over
             turn: 1
             turn_number: 0
             last_claim: 0
@@ -15391,7 +15410,10 @@ components:
             discards: []
             may_ask: false
             request: null
-            verdict: null
+            verdict:
+              reason: majority
+              president: 1
+              vice_president: null
             hands: null
             decks: null
             state_deck: null
@@ -15797,7 +15819,7 @@ components:
             seat: null
           data:
             game: election-night
-            rules_version: 1
+            rules_version: 2
             cards_hash: f66285f571b4dee0b2914cccd549cd5f03a3025a8109157678c26ba1d4e340aa
             options:
               apportionment: 2024
@@ -15822,7 +15844,7 @@ components:
             first_seat: 0
             rematch_of: null
           prev: '0000000000000000000000000000000000000000000000000000000000000000'
-          hash: 9d714fbb089733a753c4078b1d513b481551f3a91d00dc3b7890de30c56bcd92
+          hash: 6a6f670d595945a4d2eaebed59153ca26b0a1a9f8e0d9bfb365b718a71d25e16
           text: A match of Election Night in America is set up for 2 seats.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15835,8 +15857,8 @@ components:
           data:
             player: 5d1e09c7b3a2f48860ce
             entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
-          prev: 9d714fbb089733a753c4078b1d513b481551f3a91d00dc3b7890de30c56bcd92
-          hash: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
+          prev: 6a6f670d595945a4d2eaebed59153ca26b0a1a9f8e0d9bfb365b718a71d25e16
+          hash: 7ef3ab46233760c4e15aed5051b56bb0016178747f179e7ab2f2721a868a905e
           text: A player takes seat 0.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15863,8 +15885,8 @@ components:
               kind: candidate
               deadline: '2026-03-02T12:00:00.000Z'
             first_seat: 0
-          prev: d7f080bf330952b42d07039c4174849470a3b2f9145ef34bc4fccb59187dfc57
-          hash: aa2d2544326261d3c197e74a018de3b53238057c3927b0aa3ad4e2c5a379e9a4
+          prev: 7ef3ab46233760c4e15aed5051b56bb0016178747f179e7ab2f2721a868a905e
+          hash: 0668ddf2bd81378de8a243610fcf255087f995c93529e1cfbbe082e5fc4af9d3
           text: The match begins. The polls open in South Dakota, Alaska and Minnesota. Ada goes first.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15896,8 +15918,8 @@ components:
               candidate: penny-ledgerwood
               running_mate: null
               type: nominate
-          prev: aa2d2544326261d3c197e74a018de3b53238057c3927b0aa3ad4e2c5a379e9a4
-          hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
+          prev: 0668ddf2bd81378de8a243610fcf255087f995c93529e1cfbbe082e5fc4af9d3
+          hash: b1d7500b4c63801b884691ccaa0ced492b4502400ecf09daf6b6856d8e9a8d5e
           text: Ada nominates Penny Ledgerwood.
         next: null
     GameCampaignSecrets:
@@ -16007,7 +16029,8 @@ components:
         max_seats: 4
         versions:
         - 1
-        rules_version: 1
+        - 2
+        rules_version: 2
         cards_hash: f66285f571b4dee0b2914cccd549cd5f03a3025a8109157678c26ba1d4e340aa
         options:
         - name: apportionment
@@ -16071,7 +16094,8 @@ components:
           max_seats: 4
           versions:
           - 1
-          rules_version: 1
+          - 2
+          rules_version: 2
           cards_hash: f66285f571b4dee0b2914cccd549cd5f03a3025a8109157678c26ba1d4e340aa
           options:
           - name: apportionment
@@ -16269,7 +16293,7 @@ components:
         items:
         - id: 0a7c41d9e2b85f3306c1ab94de
           game: election-night
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -16763,10 +16787,10 @@ components:
         kind: head
         match: 0a7c41d9e2b85f3306c1ab94de
         seq: 4
-        hash: 58ef8ca65c7c48ce8cf95fdd5cda5092942b87aac9512a058971db0a411779af
+        hash: b1d7500b4c63801b884691ccaa0ced492b4502400ecf09daf6b6856d8e9a8d5e
         at: '2026-03-01T12:00:04.000Z'
         key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-        signature: IrvwTMcvN0gKVxWrqHVL6OJCukvhrnUs-91nnPtADvI0xX7vLOWtojbYWvjnqlODN3ns3oJr-8pAZgVqJZUIAA
+        signature: NzFt1JiMb7I0qq74qrslRwwu0D3_6ozOSQxZ5Gd2sX2sGgmUeDdNIB5sQakd7epv_IJ4pgvpGXoWmFAcax-wCA
     RematchTypical:
       value:
         join: true
@@ -17124,7 +17148,7 @@ components:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
         game: election-night
-        rules_version: 1
+        rules_version: 2
         status: playing
         seq: 3
         commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136

@@ -46,4 +46,5 @@ def every_version() -> list[AnyGame]:
 
 register(CampaignSecrets(version=1))
 register(ElectionNight(version=1))
+register(ElectionNight(version=2))
 register(Cubicles(version=1))

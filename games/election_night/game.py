@@ -16,7 +16,7 @@ from games.election_night.choices import choices
 from games.election_night.effects import EFFECT_TYPES
 from games.election_night.moves import MOVE_TYPES
 from games.election_night.payments import votes_of
-from games.election_night.state import State
+from games.election_night.state import MAJORITY, State
 from games.election_night.view import View, imagine, open_view, view
 from games.game import Game, Variant
 from games.protocol import (
@@ -86,6 +86,7 @@ class ElectionNight(Game[State, Options, View]):
 
     def new_state(self, seats: int, options: Options) -> State:
         return State(
+            version=self.version,
             apportionment=options.apportionment,
             running_mates=options.running_mates,
             tickets=[None] * seats,
@@ -118,6 +119,9 @@ class ElectionNight(Game[State, Options, View]):
         refusals.check(table.state, self.box, seat, move)
         play.make(table, self.box, seat, move)
 
+    def leave(self, table: Table[State], seat: Seat) -> None:
+        play.leave(table, seat)
+
     def default(self, state: State, ask: Ask) -> Move:
         return self.choices(state, ask).moves[0]
 
@@ -126,7 +130,10 @@ class ElectionNight(Game[State, Options, View]):
         winners = state.side(verdict.president) if verdict and verdict.president is not None else ()
         pledger = verdict.vice_president if verdict and verdict.reason == "pledge" else None
         merits = [(s in winners, s == pledger, state.side_votes(s)) for s in state.seats]
-        return Result(winners, ranked(state.votes, merits), verdict.reason if verdict else "count")
+        reason: str = verdict.reason if verdict else "count"
+        if reason == "majority" and state.side_votes(winners[0]) < MAJORITY:
+            reason = "most-votes"
+        return Result(winners, ranked(state.votes, merits), reason)
 
     def sides(self, state: State, seats: int) -> Sequence[Sequence[Seat]]:
         return list(dict.fromkeys(map(state.side, state.seats)))
@@ -138,7 +145,7 @@ class ElectionNight(Game[State, Options, View]):
         return open_view(state, self.box)
 
     def imagine(self, view: View, chance: Chance) -> State:
-        return imagine(view, self.box, chance)
+        return imagine(view, self.box, chance, self.version)
 
     def heuristic(self, state: State, ask: Ask, chance: Chance) -> Move:
         return strategy.heuristic(state, self.box, ask.seat, chance)

@@ -6,6 +6,7 @@ from typing import TypeVar
 from games.election_night.cards import FACES, INDEX, INFLUENCES, KEYS, Box, Influence
 from games.election_night.choices import dice_moves, pledges
 from games.election_night.effects.election import (
+    CampaignEnded,
     CandidateNominated,
     ElectionDecided,
     NominationsOpened,
@@ -88,6 +89,8 @@ def make(table: Table[State], box: Box, seat: Seat, move: Move) -> None:
             table.emit(WishNamed(seat, partner, move.state, move.influence, rule="EN-32"))
         case Give():
             lend(table, seat, move.card)
+        case Pledge() if seat in table.state.withdrawn:  # It forfeits with this move.
+            elect_leader(table)
         case Pledge():
             table.emit(ElectionDecided("pledge", move.to, seat, rule="EN-28"))
         case _:
@@ -100,8 +103,13 @@ def nominate(table: Table[State], box: Box, seat: Seat, move: Nominate) -> None:
         added = box.running_mates[move.running_mate].modifiers
         modifiers, rule = tuple(map(sum, zip(modifiers, added, strict=True))), "EN-33"
     table.emit(CandidateNominated(seat, move.candidate, move.running_mate, modifiers, rule=rule))
-    if all(table.state.tickets):
-        start_turn(table, table.state.turn)
+    start_if_nominated(table)
+
+
+def start_if_nominated(table: Table[State]) -> None:
+    state = table.state
+    if all(state.tickets[seat] for seat in state.running):
+        start_turn(table, state.turn)
 
 
 def start_turn(table: Table[State], seat: Seat) -> None:
@@ -171,7 +179,7 @@ def return_loan(table: Table[State], seat: Seat) -> None:
 
 def end_quiet_turn(table: Table[State], box: Box) -> None:
     state = table.state
-    rounds, turns = divmod(state.turn_number - state.last_claim, len(state.seats))
+    rounds, turns = divmod(state.turn_number - state.last_claim, len(state.running))
     if rounds >= QUIET_ROUNDS and not turns:
         call_state(table, box)
     else:
@@ -186,7 +194,7 @@ def call_state(table: Table[State], box: Box) -> None:
             -votes_of(state, box, key),
             state.votes[seat],
         )
-        for seat in state.seats
+        for seat in state.running
         for key in state.row
     }
     seat, key = least(table, distances, "called-state")
@@ -205,25 +213,58 @@ def least(table: Table[State], measures: Mapping[T, tuple[int, ...]], what: str)
 def count_votes(table: Table[State], winner: Seat) -> None:
     """Follows every state that is won."""
     state = table.state
-    if state.side_votes(winner) >= MAJORITY:
+    if state.side_votes(winner) >= MAJORITY and winner in state.running:
         elect(table, winner)
     elif state.row or state.state_deck:
         if state.state_deck:
             table.emit(StatesTurned(state.state_deck[:1], rule="EN-22"))
         start_turn(table, state.after(state.turn))
+    elif state.withdrawn:
+        elect_leader(table)
     elif len(state.seats) == PLEDGE_GAME:
         open_pledge(table)
     else:
         table.emit(ElectionDecided("draw", None, None, rule="EN-27"))
 
 
-def elect(table: Table[State], winner: Seat) -> None:
+def elect(table: Table[State], winner: Seat, rule: str | None = None) -> None:
+    """Elects the side of `winner`. From version 2, a partner that has left holds no office."""
     state = table.state
     if not state.teams:
-        table.emit(ElectionDecided("majority", winner, None, rule="EN-26"))
+        table.emit(ElectionDecided("majority", winner, None, rule=rule or "EN-26"))
         return
-    president = max(winner, state.partner(winner), key=lambda seat: state.votes[seat])
-    table.emit(ElectionDecided("majority", president, state.partner(president), rule="EN-30"))
+    team = [winner, state.partner(winner)]
+    if state.version > 1:
+        team = [seat for seat in team if seat not in state.departed]
+    president = max(team, key=lambda seat: state.votes[seat])
+    mate = state.partner(president) if len(team) > 1 else None
+    table.emit(ElectionDecided("majority", president, mate, rule=rule or "EN-30"))
+
+
+def elect_leader(table: Table[State]) -> None:
+    """Ends a race that a side has left, in favour of the best side still in."""
+    state = table.state
+    leader = max(state.running, key=state.side_votes)
+    rivals = [seat for seat in state.opponents(leader) if seat in state.running]
+    if any(state.side_votes(seat) == state.side_votes(leader) for seat in rivals):
+        table.emit(ElectionDecided("draw", None, None, rule="EN-38"))
+    else:
+        elect(table, leader, "EN-38" if rivals else "EN-37")
+
+
+def leave(table: Table[State], seat: Seat) -> None:
+    """Follows a resignation or a forfeit. Nothing changes while the seat's side plays on."""
+    state = table.state
+    if state.verdict or seat not in state.withdrawn:
+        return
+    if state.phase == "pledge" or len(set(map(state.side, state.running))) == 1:
+        elect_leader(table)
+        return
+    table.emit(CampaignEnded(seat, rule="EN-38"))
+    if state.phase == "candidate":
+        start_if_nominated(table)
+    elif state.turn == seat:
+        start_turn(table, state.after(seat))
 
 
 def open_pledge(table: Table[State]) -> None:

@@ -41,13 +41,16 @@ class Wish:
 class Verdict:
     """How the election came out. A draw has no President."""
 
-    reason: Reason
+    reason: Reason = field(
+        metadata=described("Once a side has left, a `majority` is of the votes of those still in.")
+    )
     president: Seat | None
     vice_president: Seat | None
 
 
 @dataclass(kw_only=True)
 class State(protocol.State):
+    version: int = 1  # Of the rules.
     apportionment: Apportionment
     running_mates: bool
     tickets: list[Ticket | None]
@@ -91,8 +94,23 @@ class State(protocol.State):
     def may_ask(self) -> bool:
         return self.teams and self.phase == "claim" and not self.asked
 
+    @property
+    def withdrawn(self) -> frozenset[Seat]:
+        """The seats whose whole side has left. In version 1 they play on, so there are none."""
+        if self.version == 1 or not self.departed:
+            return frozenset()
+        return frozenset(s for s in self.departed if self.departed.issuperset(self.side(s)))
+
+    @property
+    def running(self) -> list[Seat]:
+        """The seats that still take turns."""
+        withdrawn = self.withdrawn
+        return [seat for seat in self.seats if seat not in withdrawn]
+
     def after(self, seat: Seat) -> Seat:
-        return (seat + 1) % len(self.votes)
+        """The next seat to take a turn."""
+        following = (seat + 1) % len(self.votes)
+        return self.after(following) if following in self.withdrawn else following
 
     def partner(self, seat: Seat) -> Seat:
         """Only for a game in teams."""

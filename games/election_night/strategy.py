@@ -65,7 +65,10 @@ def heuristic(state: State, box: Box, seat: Seat, chance: Chance) -> Move:
 
 def prospects(state: State, box: Box, seat: Seat) -> float:
     """Its weights were fitted by least squares to the margins of two-seat matches."""
-    left = max(1, MAJORITY - max(map(state.side_votes, state.seats)))
+    running = state.running
+    if seat not in running:
+        return 0.0
+    left = max(1, MAJORITY - max(map(state.side_votes, running)))
 
     def strength(each: Seat) -> float:
         own = Outlook(state, box, each, each)
@@ -76,7 +79,7 @@ def prospects(state: State, box: Box, seat: Seat) -> float:
             reach += votes * (0.85**short - 0.55 * 0.6**short)
         return 0.92 * state.votes[each] + min(1, left / 60) * hand + reach + (each == state.turn)
 
-    sides = {side: sum(map(strength, side)) for side in set(map(state.side, state.seats))}
+    sides = {side: sum(map(strength, side)) for side in set(map(state.side, running))}
     return chance_to_lead(sides.pop(state.side(seat)), sides.values(), 4 + 1.7 * left**0.5)
 
 
@@ -93,10 +96,12 @@ def dice_worth(state: State, box: Box, own: Outlook, move: Move) -> float:
             return own.worth(drawn(state, state.dice))
         case TakeOne():
             return own.worth(drawn(state, [move.influence]))
+        case Steal() if move.victim in state.withdrawn:
+            return own.worth([(INDEX[move.influence], AVERAGE_CARD)])
         case Steal():
             index, rival = INDEX[move.influence], Outlook(state, box, move.victim, state.turn)
             harm = rival.worth() - rival.worth([(index, -AVERAGE_CARD)])
-            rival_sides = 1 if state.teams else len(state.seats) - 1
+            rival_sides = 1 if state.teams else len(state.running) - 1
             return own.worth([(index, AVERAGE_CARD)]) + harm / rival_sides
     return fmean(own.worth(drawn(state, dice)) for dice in product(INFLUENCES, repeat=2))
 

@@ -153,11 +153,12 @@ def request(state: State, in_team: bool) -> Request | None:
     return Request(state.wish, lent, state.loan) if in_team else Request(None, lent, None)
 
 
-def imagine(seen: View, box: Box, chance: Chance) -> State:
+def imagine(seen: View, box: Box, chance: Chance, version: int = 1) -> State:
     hands, decks = imagine_influence(seen, box, chance)
     row = tuple(race.state for race in seen.row)
     face_down = set(box.states).difference(row, *(each.states for each in seen.campaigns))
     state = State(
+        version=version,
         departed=frozenset(each.seat for each in seen.campaigns if each.departed),
         apportionment=seen.apportionment,
         running_mates=seen.running_mates,

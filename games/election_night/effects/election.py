@@ -1,7 +1,7 @@
 """What happens to the candidates and the states, from the nominations to the result."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from games.election_night.cards import BY_TYPE, Amounts, spoken_cards
 from games.election_night.state import Reason, State, Ticket, Verdict
@@ -140,6 +140,23 @@ class PledgeOpened(PublicEffect[State]):
 
 
 @dataclass(frozen=True)
+class CampaignEnded(PublicEffect[State]):
+    """One of three seats has left, and takes no more turns."""
+
+    since: ClassVar[int] = 2
+
+    seat: Seat
+    type: Literal["campaign.ended"] = "campaign.ended"
+
+    def apply(self, state: State) -> None:
+        if state.phase == "candidate" and state.turn == self.seat:
+            state.turn = state.after(self.seat)
+
+    def text(self, words: Words) -> str:
+        return f"{words.seat(self.seat)} is out of the race, and takes no more turns."
+
+
+@dataclass(frozen=True)
 class ElectionDecided(PublicEffect[State]):
     """The result. After a pledge, the Vice President is the seat that pledged."""
 
@@ -171,5 +188,6 @@ EFFECT_TYPES = (
     StateCalled,
     TurnPassed,
     PledgeOpened,
+    CampaignEnded,
     ElectionDecided,
 )

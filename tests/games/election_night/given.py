@@ -10,15 +10,21 @@ from games.game import Variant
 from games.protocol import Refusal
 from tests.games.simulation import Loaded, Seeded, Simulation
 
-GAME = ElectionNight(version=1)
+VERSIONS = {version: ElectionNight(version) for version in (1, 2)}
+# For what no version changes: the cards and the options.
+GAME = VERSIONS[1]
 BOX = GAME.box
 ROW = ("alaska", "ohio", "texas")
 FIVES = [f"{influence}-5" for influence in INFLUENCES]
 
 
 class Match(Simulation):
+    # The `version` fixture sets this for each test.
+    version = 1
+
     def __init__(self, seats=2, seed=0, first_seat=0, **options):
-        super().__init__(GAME, Variant("staged", seats, options), seed, first_seat=first_seat)
+        variant = Variant("staged", seats, options)
+        super().__init__(VERSIONS[self.version], variant, seed, first_seat=first_seat)
 
     def makes(self, move):
         self.play(self.asks[0].seat, move)
@@ -44,22 +50,22 @@ class Match(Simulation):
         return self.view(None).campaigns[seat].held
 
     def view(self, seat):
-        return GAME.view(self.state, seat)
+        return self.game.view(self.state, seat)
 
     def latest(self, tag):
         return [effect for effect in self.steps[-1].effects if effect.type == tag]
 
     @property
     def listed(self):
-        return GAME.choices(self.state, self.asks[0]).moves
+        return self.game.choices(self.state, self.asks[0]).moves
 
     @property
     def default(self):
-        return GAME.default(self.state, self.asks[0])
+        return self.game.default(self.state, self.asks[0])
 
     @property
     def advice(self):
-        return GAME.heuristic(self.state, self.asks[0], Seeded())
+        return self.game.heuristic(self.state, self.asks[0], Seeded())
 
     @property
     def ranks(self):

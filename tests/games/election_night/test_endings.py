@@ -53,6 +53,11 @@ def test_en_30_partners_win_together_and_the_one_with_more_is_president(own, par
     assert (match.result.winners, match.ranks) == ((0, 2), {0: 1, 2: 1, 1: 3, 3: 3})
 
 
+@pytest.mark.parametrize("version", [1], indirect=True)
+def test_en_37_in_version_1_the_referee_passes_over_a_president_that_left():
+    assert last_claim([267, 100, 168], departed=[0]).state.verdict.president == 0
+
+
 def test_en_37_a_seat_that_left_never_wins():
     assert last_claim([167, 200, 100, 68], departed=[0]).result.winners == (2,)
     assert last_claim([267, 100, 168], departed=[0]).result.winners == (2,)
