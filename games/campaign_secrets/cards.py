@@ -111,6 +111,7 @@ class Deck:
     """One version's cards, by key."""
 
     def __init__(self, edition: Edition) -> None:
+        self.version = edition.version
         cards = edition.cards(CARD_TYPES)
         self.cards: Mapping[str, AnyCard] = {card.key: card for card in cards}
         self.secrets = {card.key: card for card in cards if isinstance(card, Secret)}

@@ -3,16 +3,30 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from games.campaign_secrets.cards import AnyCard, Deck, Gain, Look, Loss, Reveal, Shift, Swap, Take
+from games.campaign_secrets.cards import (
+    AnyCard,
+    Deck,
+    Gain,
+    Look,
+    Loss,
+    Reveal,
+    Secret,
+    Shift,
+    Swap,
+    Take,
+)
 from games.campaign_secrets.moves import Defend, Discard, Play, Share
 from games.campaign_secrets.state import State
 from games.protocol import Choices, Move, Seat
+
+# A default move plays the first of these that it can. Only the last two can touch a rival.
+MILDEST_FIRST = (Look, Take, Secret, Reveal, Loss, Shift, Swap)
 
 
 def timely(state: State, seat: Seat, card: AnyCard) -> bool:
     """Whether a card's timing line lets a seat play it on its turn."""
     if card.timing == "trailing":
-        return state.votes[seat] < max(state.votes)
+        return any(state.votes[seat] < state.votes[other] for other in state.players)
     return card.timing in ("any", state.stage)
 
 
@@ -28,7 +42,7 @@ def turn_choices(state: State, deck: Deck, seat: Seat) -> Choices:
     opponents = state.opponents(seat)
     moves: list[Play] = []
     for card in cards:
-        # The likelier targets lead, because the first play can be the default move.
+        # The likelier targets lead, because the first play can be version 1's default move.
         harmful = isinstance(card, (Loss, Reveal))
         for target in [*opponents, seat] if harmful else [seat, *opponents]:
             moves += plays(state, seat, card, target)
@@ -86,7 +100,11 @@ def defences(state: State, deck: Deck, seat: Seat) -> list[Defend]:
 def default_move(state: State, deck: Deck, seat: Seat) -> Move:
     if state.reveal:
         return Defend()
-    gains = [card for card in playable(state, deck, seat) if isinstance(card, Gain)]
+    cards = playable(state, deck, seat)
+    gains = [card for card in cards if isinstance(card, Gain)]
     if gains:
         return Play(max(gains, key=lambda card: card.points).key, seat)
+    if cards and state.version >= 2:
+        mildest = min(cards, key=lambda card: MILDEST_FIRST.index(type(card)))
+        return Play(mildest.key, seat, *namings(state, mildest, seat)[0])
     return turn_choices(state, deck, seat).moves[0]

@@ -53,6 +53,7 @@ class CampaignSecrets(Game[State, Options, View]):
             pile=[*spread(self.deck.copies), PRIMARIES],
             aside=[ELECTION_DAY],
             benefits=[0] * seats,
+            version=self.version,
         )
 
     def setup(self, table: Table[State], first_seat: Seat) -> None:
@@ -83,6 +84,9 @@ class CampaignSecrets(Game[State, Options, View]):
                 play.answer_reveal(table, self.deck, seat, move)
             case Discard():
                 play.discard_card(table, self.deck, seat, move)
+
+    def leave(self, table: Table[State], seat: Seat) -> None:
+        play.leave(table, self.deck, seat)
 
     def default(self, state: State, ask: Ask) -> Move:
         return choices.default_move(state, self.deck, ask.seat)

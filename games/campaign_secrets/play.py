@@ -20,8 +20,10 @@ from games.campaign_secrets.effects.cards import (
     CardDiscarded,
     CardPlayed,
     CardsDrawn,
+    CardsExpired,
     CardsSeen,
     CardWasted,
+    ElectionBroughtForward,
     ElectionDayCalled,
     ElectionDayDrawn,
     ElectionDayPlaced,
@@ -85,8 +87,10 @@ def draw(table: Table[State], seat: Seat, count: int, rule: str) -> None:
 
 def next_turn(table: Table[State], deck: Deck) -> None:
     state = table.state
-    seat = (state.turn + 1) % len(state.seats)
-    table.emit(TurnStarted(seat, state.turn_number + 1, rule="CS-6"))
+    seat = next(seat for seat in state.opponents(state.turn) if seat in state.players)
+    # Skipped turns keep their numbers, so that the first round ends when it would have.
+    number = state.turn_number + (seat - state.turn) % len(state.seats)
+    table.emit(TurnStarted(seat, number, rule="CS-6"))
     if state.turn_number > len(state.seats):
         refill_hand(table, deck, seat)
     elif not state.hands[seat]:
@@ -98,7 +102,7 @@ def refill_hand(table: Table[State], deck: Deck, seat: Seat) -> None:
     state = table.state
     while not state.over and (wanted := HAND_SIZE - len(state.hands[seat])):
         if state.pile[0] == PRIMARIES:
-            hold_primaries(table)
+            hold_primaries(table, deck)
         elif state.pile[0] == ELECTION_DAY:
             hold_election(table, deck)
         else:
@@ -106,12 +110,24 @@ def refill_hand(table: Table[State], deck: Deck, seat: Seat) -> None:
             draw(table, seat, len(list(up_to_a_milestone)), rule="CS-12")
 
 
-def hold_primaries(table: Table[State]) -> None:
+def hold_primaries(table: Table[State], deck: Deck | None = None) -> None:
+    """From version 2 on, this needs the `deck`."""
     table.emit(PrimariesDrawn(rule="CS-23"))
+    if deck and deck.version >= 2:
+        expire_early_cards(table, deck)
     shuffle_pile(table, rule="CS-23")
     bottom_half = (len(table.state.pile) + 1) // 2  # Election Day itself is the one more.
     table.emit(ElectionDayCalled(bottom_half, rule="CS-23"))
     table.emit(ElectionDayPlaced(table.chance.roll(bottom_half, "election-day"), rule="CS-23"))
+
+
+def expire_early_cards(table: Table[State], deck: Deck) -> None:
+    """Discards every card for before the Primaries. The discards are never shuffled in again."""
+    state = table.state
+    for seat in [*state.seats, None]:
+        held = state.pile if seat is None else state.hands[seat]
+        if early := sorted(key for key in held if deck.cards[key].timing == "before-primaries"):
+            table.emit(CardsExpired(seat, tuple(early), rule="CS-34"))
 
 
 def play_card(table: Table[State], deck: Deck, seat: Seat, move: Play) -> None:
@@ -140,6 +156,9 @@ def campaign(table: Table[State], card: AnyCard, move: Play) -> None:
                 table.emit(VotesTaken(target, share.seat, share.points, rule="CS-20"))
         case Reveal() if secret:
             table.emit(RevealOpened(secret, card.strength, rule="CS-9"))
+            for seat in state.opponents(state.turn):
+                if seat not in state.players:
+                    table.emit(RevealAnswered(seat, (), 0, rule="CS-33"))
         case Look() if secret:
             table.emit(SecretInspected(target, secret, rule="CS-21"))
             table.emit(SecretSeen(target, secret, state.secrets[secret].card, rule="CS-21"))
@@ -176,9 +195,27 @@ def answer_reveal(table: Table[State], deck: Deck, seat: Seat, move: Defend) -> 
     next_turn(table, deck)
 
 
-def hold_election(table: Table[State], deck: Deck) -> None:
+def leave(table: Table[State], deck: Deck, seat: Seat) -> None:
+    """From version 2, ends the game if one seat is left, or else stops waiting for this one."""
     state = table.state
+    if seat in state.players or state.over:
+        return
+    if len(state.players) == 1:
+        table.emit(ElectionBroughtForward(rule="CS-35"))
+        count_votes(table, deck)
+    elif state.reveal and seat in state.reveal.waiting:
+        answer_reveal(table, deck, seat, Defend())
+    elif not state.reveal and seat == state.turn:
+        next_turn(table, deck)
+
+
+def hold_election(table: Table[State], deck: Deck) -> None:
     table.emit(ElectionDayDrawn(rule="CS-24"))
+    count_votes(table, deck)
+
+
+def count_votes(table: Table[State], deck: Deck) -> None:
+    state = table.state
     for number, secret in state.secrets.items():
         benefit = deck.secrets[secret.card].benefit
         table.emit(SecretCounted(secret.holder, number, secret.card, benefit, rule="CS-26"))

@@ -59,6 +59,7 @@ class State(protocol.State):
     reveal: OpenReveal | None = None
     tie_break: tuple[TieDraw, ...] = ()
     winner: Seat | None = None
+    version: int = 1  # Of the rules.
 
     def copy(self) -> "State":
         twin = State(**vars(self))
@@ -82,6 +83,11 @@ class State(protocol.State):
     @property
     def scores(self) -> list[int]:
         return [votes + benefit for votes, benefit in zip(self.votes, self.benefits, strict=True)]
+
+    @property
+    def players(self) -> list[Seat]:
+        """The seats that take turns. In version 1, default moves play on for those that left."""
+        return [seat for seat in self.seats if self.version == 1 or seat not in self.departed]
 
     def opponents(self, seat: Seat) -> list[Seat]:
         """The other seats, in the order in which they play after this one."""

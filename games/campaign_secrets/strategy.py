@@ -65,7 +65,7 @@ def prospects(state: State, deck: Deck, seat: Seat) -> float:
         scores[secret.holder] += deck.secrets[secret.card].benefit * (2 * outlook.survival**1.4 - 1)
     for each, hand in enumerate(state.hands):
         scores[each] += time * sum(promise(state, deck.cards[key]) - 1.2 for key in hand)
-    rivals = [scores[other] for other in state.opponents(seat)]
+    rivals = [scores[other] for other in state.opponents(seat) if other in state.players]
     return chance_to_lead(scores[seat], rivals, 1 + 0.8 * outlook.draws**0.5)
 
 
@@ -159,7 +159,7 @@ class Outlook:
 
     def worth_keeping(self, card: AnyCard) -> float:
         """What a card could earn later, which fades as the seat's turns run out."""
-        time = min(1, self.draws / len(self.stake) / 6)
+        time = min(1, self.draws / len(self.state.players) / 6)
         if card.timing in ("before-primaries", "trailing"):
             return -time  # It may not get another chance, and would then clog the hand.
         if isinstance(card, Secret):

@@ -140,6 +140,7 @@ def imagine(seen: View, deck: Deck, chance: Chance) -> State:
         reveal=seen.reveal,
         tie_break=seen.count.tie_break if seen.count else (),
         winner=seen.count.winner if seen.count else None,
+        version=deck.version,
     )
 
 

@@ -1,7 +1,7 @@
 """What happens to the pile, the hands and the turn."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from games.campaign_secrets.cards import ELECTION_DAY, PRIMARIES
 from games.campaign_secrets.state import State
@@ -155,6 +155,28 @@ class PrimariesDrawn(PublicEffect[State]):
 
 
 @dataclass(frozen=True)
+class CardsExpired(PublicEffect[State]):
+    """Cards for before the Primaries go to the discards, from a hand or (no `seat`) the pile."""
+
+    since: ClassVar[int] = 2
+
+    seat: Seat | None
+    cards: tuple[str, ...]
+    type: Literal["cards.expired"] = "cards.expired"
+
+    def apply(self, state: State) -> None:
+        source = state.pile if self.seat is None else state.hands[self.seat]
+        for card in self.cards:
+            source.remove(card)
+        state.discards += self.cards
+
+    def text(self, words: Words) -> str:
+        if self.seat is None:
+            return f"The pile loses {counted(len(self.cards), 'card')} for before the Primaries."
+        return f"{words.seat(self.seat)} discards {words.cards(self.cards)}, now too late to play."
+
+
+@dataclass(frozen=True)
 class ElectionDayCalled(PublicEffect[State]):
     """Election Day will be one of the pile's last `within` cards."""
 
@@ -198,6 +220,25 @@ class ElectionDayDrawn(PublicEffect[State]):
         return "It is Election Day! The campaign is over."
 
 
+@dataclass(frozen=True)
+class ElectionBroughtForward(PublicEffect[State]):
+    """One seat is left, so play ends. The coming milestone leaves the pile, and a reveal lapses."""
+
+    since: ClassVar[int] = 2
+
+    type: Literal["election-day.brought-forward"] = "election-day.brought-forward"
+
+    def apply(self, state: State) -> None:
+        state.aside = [PRIMARIES, ELECTION_DAY]
+        state.pile = [card for card in state.pile if card not in state.aside]
+        state.reveal = None
+        state.election_day_within = None
+        state.stage = "election-day"
+
+    def text(self, words: Words) -> str:
+        return "Only one candidate is left, so the election is held at once."
+
+
 EFFECT_TYPES = (
     PileShuffled,
     CardsDrawn,
@@ -209,7 +250,9 @@ EFFECT_TYPES = (
     CardDiscarded,
     PrimariesReturned,
     PrimariesDrawn,
+    CardsExpired,
     ElectionDayCalled,
     ElectionDayPlaced,
     ElectionDayDrawn,
+    ElectionBroughtForward,
 )
