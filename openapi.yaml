@@ -1412,7 +1412,9 @@ paths:
             examples:
               typical:
                 $ref: '#/components/examples/NoFieldsTypical'
-      description: Default moves play the seat on. It ranks last, and cannot win.
+      description: |-
+        The seat cannot win, and ranks below those that stay. The game's rules say whether its turns
+        are skipped or played by default moves.
       tags:
       - seats
       parameters:
@@ -3015,6 +3017,28 @@ components:
       - seat
       - count
       - type
+    CampaignSecretsCardsExpiredEffect:
+      type: object
+      description: Cards for before the Primaries go to the discards, from a hand or (no `seat`) the pile.
+      properties:
+        rule:
+          type: string
+        seat:
+          type:
+          - integer
+          - 'null'
+        cards:
+          type: array
+          items:
+            type: string
+        type:
+          type: string
+          const: cards.expired
+      required:
+      - rule
+      - seat
+      - cards
+      - type
     CampaignSecretsCardsSeenEffect:
       type: object
       description: The cards just drawn, shown only to the seat that drew them.
@@ -3212,9 +3236,11 @@ components:
       - $ref: '#/components/schemas/CampaignSecretsCardDiscardedEffect'
       - $ref: '#/components/schemas/CampaignSecretsPrimariesReturnedEffect'
       - $ref: '#/components/schemas/CampaignSecretsPrimariesDrawnEffect'
+      - $ref: '#/components/schemas/CampaignSecretsCardsExpiredEffect'
       - $ref: '#/components/schemas/CampaignSecretsElectionDayCalledEffect'
       - $ref: '#/components/schemas/CampaignSecretsElectionDayPlacedEffect'
       - $ref: '#/components/schemas/CampaignSecretsElectionDayDrawnEffect'
+      - $ref: '#/components/schemas/CampaignSecretsElectionBroughtForwardEffect'
       - $ref: '#/components/schemas/CampaignSecretsSecretPlacedEffect'
       - $ref: '#/components/schemas/CampaignSecretsSecretChosenEffect'
       - $ref: '#/components/schemas/CampaignSecretsSecretInspectedEffect'
@@ -3245,9 +3271,11 @@ components:
           card.discarded: '#/components/schemas/CampaignSecretsCardDiscardedEffect'
           primaries.returned: '#/components/schemas/CampaignSecretsPrimariesReturnedEffect'
           primaries.drawn: '#/components/schemas/CampaignSecretsPrimariesDrawnEffect'
+          cards.expired: '#/components/schemas/CampaignSecretsCardsExpiredEffect'
           election-day.called: '#/components/schemas/CampaignSecretsElectionDayCalledEffect'
           election-day.placed: '#/components/schemas/CampaignSecretsElectionDayPlacedEffect'
           election-day.drawn: '#/components/schemas/CampaignSecretsElectionDayDrawnEffect'
+          election-day.brought-forward: '#/components/schemas/CampaignSecretsElectionBroughtForwardEffect'
           secret.placed: '#/components/schemas/CampaignSecretsSecretPlacedEffect'
           secret.chosen: '#/components/schemas/CampaignSecretsSecretChosenEffect'
           secret.inspected: '#/components/schemas/CampaignSecretsSecretInspectedEffect'
@@ -3265,6 +3293,19 @@ components:
           tie.shuffled: '#/components/schemas/CampaignSecretsTieShuffledEffect'
           tie.drawn: '#/components/schemas/CampaignSecretsTieDrawnEffect'
           election.won: '#/components/schemas/CampaignSecretsElectionWonEffect'
+    CampaignSecretsElectionBroughtForwardEffect:
+      type: object
+      description: One seat is left, so play ends. The coming milestone leaves the pile, and a reveal
+        lapses.
+      properties:
+        rule:
+          type: string
+        type:
+          type: string
+          const: election-day.brought-forward
+      required:
+      - rule
+      - type
     CampaignSecretsElectionDayCalledEffect:
       type: object
       description: Election Day will be one of the pile's last `within` cards.
@@ -3738,7 +3779,7 @@ components:
           - integer
           - 'null'
           minimum: 1
-          maximum: 1
+          maximum: 2
           description: The newest, if left out.
         join_by:
           type:
@@ -11079,9 +11120,11 @@ components:
             - card.discarded
             - primaries.returned
             - primaries.drawn
+            - cards.expired
             - election-day.called
             - election-day.placed
             - election-day.drawn
+            - election-day.brought-forward
             - secret.placed
             - secret.chosen
             - secret.inspected
@@ -13051,8 +13094,8 @@ components:
               swap_for: null
               shares: []
               type: play
-          prev: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
-          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          prev: 77a44479a2a774e919455dacb5b75d360b2a5e716766fa22d60cbdf8a46f317d
+          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
           text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
         summary: Event 4 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
           Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1. The seat was shown
@@ -13061,7 +13104,7 @@ components:
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -13344,14 +13387,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: 4db42e33c356a046674c0c06008f93b78a41a2e23069908e8afc2ec7a92b37e2
+          hash: 959c414f0cfc8b52880571b58370240486b2b84a7dab4cd97a2ce345f5f4e729
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: yDG9TxMoMjcDpLKilu3PxTWCFlrcHK4seS4m8i4vWGS0oxQtkoY2gITl4bszMDgFPaPWQg_hVY4TpTOfPmhyBw
+          signature: 7hFJgEPx11on_tNe6vjfqfAiMoKb1niIFt4ELsXfASucFoC-BYv1cr3rfRUHoSHiIwtfWF0qlZUc-tI_RwhKDw
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: cancelled
           seq: 2
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -13513,17 +13556,17 @@ components:
           kind: join
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: 3c2869c20e6d5b125f999b0814be327a09656b3abebb05f4a68cdd320fa896b7
+          hash: 31f7e650d018f65a0ebba33e759e76704e97e06f7bcb79b890c567df8fb8e8ee
           at: '2026-03-01T12:00:00.000Z'
           seat: 0
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: wp360WHqtbuS4olQ-rLRc0oCYgnFoMk1CSB4-14xiJe7TAFLDVYamy-Tp8YbBukVpo8UvPphadndTpiOpyj8Cw
+          signature: LKC4jjXA7L_SiVX_y4p7eU15Py10AncBT0DJlRXiJk5BtO6c0FUeW0FAoRtE7TCxOspOpbi9eN6ruv1dcqBQCA
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14092,14 +14135,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: 0c01c2937a046ba18ab9e0c5f2387e4f3db5e11511295e8efe6a812714bad3eb
+          hash: 1dd07cd22ddc27490ded1b19f8bedfc1f3103f25cdd2aa606a3ad174f0976580
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: UJl7StTGvKvTwrUoI_zP6xf2Tk_839OOgvbDt4-KH99XscrzqS8yn72nYWB2KpZmnbvdAiJ-iC63f2awF2rOAw
+          signature: csDqqKSMP-Ub9oxXjoMJ80mxNiMD44k8kQigLvuqsWdJHtdUyn8zm9W0ft5p2uHzxUOmO2SYPtIKyY7-rSCZAA
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: waiting
           seq: 2
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14261,7 +14304,7 @@ components:
           kind: move
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: d3-0
@@ -14273,11 +14316,11 @@ components:
             shares: []
             type: play
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+          signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 4
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14657,14 +14700,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: d33539738e93d46cdf2b08aebb299ff7d0f99f012faf3722ce099d716b12f321
+          hash: 25ccf5e9c23f5d4f1ebaa058853bdcdf2448588dec944d873ebd8cdafd6fcbb4
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: aJ_78_NDwTystuZnWVFM7tlVV7th-pYR_YJ-GkjEQq-0wWCKHo2hdsHufGpGIOyaPF9WQHXObcryDQ7Ud87CBg
+          signature: xHQTqfx8uBZPqrJeSPWCIXdY8inJOhfeHULNIWRqFbCzRczNK1XldF0b6rsj85gOvr0cUHe6h-wPQnAGWmO_Ag
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 5
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -15021,14 +15064,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 5
-          hash: b505ea25ef935001b860cda3c41497174de2599c0b13740a88a608b447a72a6f
+          hash: 422c060f3b77af688cbea60da71c16045f6e2e7a8a8bec9d51a695ab7755b484
           at: '2026-03-01T12:00:04.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: RAoXFTrFK2nN8DpenRsnleEG4hSq95USsqbhTqnq4xUobv5K3TvRQfEaNMA4Ar_uuDtGjKGyVBw1Hf4x2XCHDA
+          signature: 1vGglvSkyAncxqDKlaGJRUnpx_C6kgUFXonUaw41VS7pa9-jSnx_cLe80sqau7T2KFSF5U0J3Rsa0hF5m5qOCQ
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: finished
           seq: 5
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -15079,7 +15122,7 @@ components:
           you: 0
           state:
             seat: 0
-            stage: before-primaries
+            stage: election-day
             turn: 1
             turn_number: 2
             candidates:
@@ -15101,11 +15144,19 @@ components:
             - reply-all
             discards:
             - anonymous-tip
-            pile_size: 87
+            pile_size: 86
             election_day_within: null
             secrets_placed: 0
             reveal: null
-            count: null
+            count:
+              benefits:
+              - 0
+              - 0
+              scores:
+              - 10
+              - 10
+              tie_break: []
+              winner: 1
             hands: null
             pile: null
           decision: null
@@ -15433,7 +15484,7 @@ components:
           status: open
           filed_seq: 5
           filed_at: '2026-03-01T12:00:04.000Z'
-          words: e202624f19fe5b79b2fc8f6e3d91c6aa866b2ac2119c6b5c0f0dee689f0bcf9b
+          words: 0fe3671f5bbfbc31cec36a5f213e93c20b15b7186f3ceca830186f4dd284316a
           ruling: null
           reason: That card should not count.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
@@ -15443,7 +15494,7 @@ components:
               kind: move
               match: 0a7c41d9e2b85f3306c1ab94de
               seq: 4
-              hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+              hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
               at: '2026-03-01T12:00:04.000Z'
               seat: 0
               decision: d3-0
@@ -15455,7 +15506,7 @@ components:
                 shares: []
                 type: play
               key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-              signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+              signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
             finding: agrees
             detail: The receipt agrees with event 4.
         next: null
@@ -15471,7 +15522,7 @@ components:
         status: rejected
         filed_seq: 5
         filed_at: '2026-03-01T12:00:04.000Z'
-        words: e202624f19fe5b79b2fc8f6e3d91c6aa866b2ac2119c6b5c0f0dee689f0bcf9b
+        words: 0fe3671f5bbfbc31cec36a5f213e93c20b15b7186f3ceca830186f4dd284316a
         ruling:
           seq: 6
           at: '2026-03-01T12:00:04.000Z'
@@ -15492,7 +15543,7 @@ components:
             kind: move
             match: 0a7c41d9e2b85f3306c1ab94de
             seq: 4
-            hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+            hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
             at: '2026-03-01T12:00:04.000Z'
             seat: 0
             decision: d3-0
@@ -15504,7 +15555,7 @@ components:
               shares: []
               type: play
             key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-            signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+            signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
           finding: agrees
           detail: The receipt agrees with event 4.
     DisputeTypical:
@@ -15519,7 +15570,7 @@ components:
         status: open
         filed_seq: 5
         filed_at: '2026-03-01T12:00:04.000Z'
-        words: e202624f19fe5b79b2fc8f6e3d91c6aa866b2ac2119c6b5c0f0dee689f0bcf9b
+        words: 0fe3671f5bbfbc31cec36a5f213e93c20b15b7186f3ceca830186f4dd284316a
         ruling: null
         reason: That card should not count.
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
@@ -15529,7 +15580,7 @@ components:
             kind: move
             match: 0a7c41d9e2b85f3306c1ab94de
             seq: 4
-            hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+            hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
             at: '2026-03-01T12:00:04.000Z'
             seat: 0
             decision: d3-0
@@ -15541,7 +15592,7 @@ components:
               shares: []
               type: play
             key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-            signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+            signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
           finding: agrees
           detail: The receipt agrees with event 4.
     EventListCampaignSecrets:
@@ -15557,7 +15608,7 @@ components:
             seat: null
           data:
             game: campaign-secrets
-            rules_version: 1
+            rules_version: 2
             cards_hash: e98d53ee4783441516b8853e23f0d1767a02caed25758c4e090cfca599acedd8
             options: {}
             seats:
@@ -15580,7 +15631,7 @@ components:
             first_seat: 0
             rematch_of: null
           prev: '0000000000000000000000000000000000000000000000000000000000000000'
-          hash: ede06856dd662cce1d1d86f48ee8368c7a548418b6cc825c4a615d33bc7b2ad9
+          hash: 49ba5ba3b65d8fbd44a4034c06101015e3bbcc4c9a9c9f708108d5e1a5dc795f
           text: A match of Campaign Secrets is set up for 2 seats.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15593,8 +15644,8 @@ components:
           data:
             player: 5d1e09c7b3a2f48860ce
             entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
-          prev: ede06856dd662cce1d1d86f48ee8368c7a548418b6cc825c4a615d33bc7b2ad9
-          hash: 3c2869c20e6d5b125f999b0814be327a09656b3abebb05f4a68cdd320fa896b7
+          prev: 49ba5ba3b65d8fbd44a4034c06101015e3bbcc4c9a9c9f708108d5e1a5dc795f
+          hash: 31f7e650d018f65a0ebba33e759e76704e97e06f7bcb79b890c567df8fb8e8ee
           text: A player takes seat 0.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15636,8 +15687,8 @@ components:
               kind: turn
               deadline: '2026-03-02T12:00:00.000Z'
             first_seat: 0
-          prev: 3c2869c20e6d5b125f999b0814be327a09656b3abebb05f4a68cdd320fa896b7
-          hash: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
+          prev: 31f7e650d018f65a0ebba33e759e76704e97e06f7bcb79b890c567df8fb8e8ee
+          hash: 77a44479a2a774e919455dacb5b75d360b2a5e716766fa22d60cbdf8a46f317d
           text: The match begins. Each candidate starts with 10 points. Ada draws 5 cards. They are Reply
             All, Anonymous Tip, Exploratory Committee, Friends with the Opposition and Ghostwritten Memoir.
             Bot 1 draws 5 cards. Turn 1 goes to Ada.
@@ -15675,8 +15726,8 @@ components:
               swap_for: null
               shares: []
               type: play
-          prev: 1b680f23cfe35a98d10253ee39a9db55265c14c13f5b8332bd0864cf9c9a9c44
-          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          prev: 77a44479a2a774e919455dacb5b75d360b2a5e716766fa22d60cbdf8a46f317d
+          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
           text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
         next: null
     EventListCubicles:
@@ -15933,7 +15984,8 @@ components:
         max_seats: 6
         versions:
         - 1
-        rules_version: 1
+        - 2
+        rules_version: 2
         cards_hash: e98d53ee4783441516b8853e23f0d1767a02caed25758c4e090cfca599acedd8
         options: []
         rules:
@@ -16082,7 +16134,8 @@ components:
           max_seats: 6
           versions:
           - 1
-          rules_version: 1
+          - 2
+          rules_version: 2
           cards_hash: e98d53ee4783441516b8853e23f0d1767a02caed25758c4e090cfca599acedd8
           options: []
         - id: election-night
@@ -16197,7 +16250,7 @@ components:
         items:
         - id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -16431,7 +16484,7 @@ components:
         - kind: move
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: d3-0
@@ -16443,7 +16496,7 @@ components:
             shares: []
             type: play
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: fOPBnOsQFHGOg79z6rCNUlWCPlmW4g9rxqB00BUJ1Amp7EU7FOD-QW4vppXiqPaog5H9WRgGRrorVFbprjl3BQ
+          signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
     NewMatchCampaignSecrets:
       value:
         game: campaign-secrets
@@ -16554,7 +16607,7 @@ components:
           kind: refusal
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: d3-0
@@ -16567,7 +16620,7 @@ components:
             type: play
           code: decision-closed
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: bg1Ob-lHaGmMutUxJcQ787yna2pl4NX2EAvMZOw1eWNKtYRTaWcfCeSbeHVi3IHEmjtwM8seizKGg1g6vDKlAA
+          signature: M-X9EVZ3i7jnG7gUE8NXzg5C5IVwDKKyiyFwoNPFAf-iuruRZQxGg4Xqj96zm5KilhmikKp8GNysnq_s-WHWDw
     ProblemForbidden:
       value:
         type: about:blank
@@ -16589,7 +16642,7 @@ components:
           kind: refusal
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 7
-          hash: af970dcae5a2e75e62ff637603c44c1d181e7d053bd5d511c3396ba50898413a
+          hash: fb2ea20806fad292d7fe57c65954275d417a1c1680c1e0f73d8f8046b45bf993
           at: '2026-03-01T12:00:08.000Z'
           seat: 0
           decision: d7-0
@@ -16602,7 +16655,7 @@ components:
             type: play
           code: illegal-move
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: xwybcmYAzrBwxVza547UG88pPzZlntEA6W3SfuAefOcDHeoZBR1UTvsPh7HWx35912O9pgaCihChW5NLzj9VDg
+          signature: uaFYXEwQgJAVGRfXQWEo4Kkq-tnCrNOwrieXZQKu7oTOJkFfDZ3W9Mxob0WDni3N7zekCKwOQ1SbC46nHM7qAg
     ProblemInProgress:
       value:
         type: about:blank
@@ -16667,7 +16720,7 @@ components:
           kind: refusal
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: null
@@ -16680,7 +16733,7 @@ components:
             type: play
           code: offer-closed
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: HszCXnFti4KFP4DMiAL_3-49F4cBGpxdikanQzsCYAnhGnaT5lM32XTl9gQA507qBeyn78sVvtP6U_S0IoFABw
+          signature: JI7xLUinCGpE_aJbJf_2VEtiJ9TnZ54jWMBpp2Y0edZzQW5EmXctz0BT3TMxinqCN_7jwTGjOgXpbqnBuTFfCg
     ProblemRateLimited:
       value:
         type: about:blank
@@ -16769,10 +16822,10 @@ components:
         kind: head
         match: 0a7c41d9e2b85f3306c1ab94de
         seq: 4
-        hash: 2d8c5a4174e9de478217e6767f65bb5d1a0f0cd554500ff1c7626ae3f1c07155
+        hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
         at: '2026-03-01T12:00:04.000Z'
         key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-        signature: ZTdm-V3dDGH4LeujfB43I1QRID1tZcn46GjHF14ZNjnZ6brLzXSGIZPZVGlSp8GPTsShc45ERMG5PJ_j0netCQ
+        signature: bHs84IPVdn0bi-Me68uixj-HgLyexQunBeldRPb2nsVahc5N_wDGYDi8g5e0IoK5TwenhuHktYz4ipGyAvtbDQ
     ReceiptCubicles:
       value:
         kind: head
@@ -16828,7 +16881,7 @@ components:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
         game: campaign-secrets
-        rules_version: 1
+        rules_version: 2
         status: playing
         seq: 3
         commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136

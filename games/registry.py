@@ -45,6 +45,7 @@ def every_version() -> list[AnyGame]:
 
 
 register(CampaignSecrets(version=1))
+register(CampaignSecrets(version=2))
 register(ElectionNight(version=1))
 register(ElectionNight(version=2))
 register(Cubicles(version=1))

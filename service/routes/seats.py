@@ -96,7 +96,8 @@ def cancel_match(body: Json, match_id: str) -> Response:
 def resign_match(body: Json, match_id: str) -> Response:
     """Resign
 
-    Default moves play the seat on. It ranks last, and cannot win.
+    The seat cannot win, and ranks below those that stay. The game's rules say whether its turns
+    are skipped or played by default moves.
     """
     return _confirmed(seats.resign_match(parts().commands, match_id, caller().player, claim()))
 

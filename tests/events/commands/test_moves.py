@@ -7,6 +7,7 @@ from events.match import play
 from events.problem import Problem
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
+from games import registry
 from tests.events.conftest import mover
 from tests.matches import (
     ADA,
@@ -64,17 +65,23 @@ def test_twenty_clicks_through_two_referees_are_one_event(referee, keyring):
 
 
 @pytest.mark.parametrize(
-    ("why", "close"),
+    ("why", "version", "close"),
     [
-        ("answered", lambda d, moves: play.move(d, "player", 0, moves[1])),
-        ("timed-out", lambda d, moves: play.move(d, "timeout", 0, moves[0])),
-        ("departed", lambda d, moves: play.resign(d, 0)),
-        ("departed", lambda d, moves: [play.resign(d, 0), play.move(d, "autopilot", 0, moves[0])]),
-        ("over", lambda d, moves: [play.resign(d, 1), play.resign(d, 2)]),
+        ("answered", None, lambda d, moves: play.move(d, "player", 0, moves[1])),
+        ("timed-out", None, lambda d, moves: play.move(d, "timeout", 0, moves[0])),
+        ("departed", None, lambda d, moves: play.resign(d, 0)),
+        # Only version 1 still asks a seat that has left.
+        ("departed", 1, lambda d, moves: play.resign(d, 0)),
+        (
+            "departed",
+            1,
+            lambda d, moves: [play.resign(d, 0), play.move(d, "autopilot", 0, moves[0])],
+        ),
+        ("over", None, lambda d, moves: [play.resign(d, 1), play.resign(d, 2)]),
     ],
 )
-def test_a_closed_decision_says_what_closed_it(referee, refusal, why, close):
-    match = started(referee, ADA, BEN, CAT)
+def test_a_closed_decision_says_what_closed_it(referee, refusal, why, version, close):
+    match = started(referee, ADA, BEN, CAT, game=registry.find("campaign-secrets", version))
     decision = first_decision(match)
     listed = match.game.choices(match.state, decision.ask).moves
     head = referee.submit(match.id, lambda d: close(d, listed) and None).head

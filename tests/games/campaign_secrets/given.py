@@ -10,6 +10,7 @@ from games.game import Variant
 from games.protocol import Refusal
 from tests.games.simulation import Simulation
 
+# conftest.py replaces this with each version in turn.
 GAME = CampaignSecrets(version=1)
 
 GAIN_1, GAIN_3 = "kiss-a-baby", "whistle-stop-tour"
@@ -24,6 +25,11 @@ REVEAL_1, REVEAL_2, REVEAL_3 = "anonymous-tip", "chatty-barber", "student-newspa
 DEFENCE_1, DEFENCE_2 = "no-comment", "escaped-zoo-penguin"
 LOOK, SHIFT, SWAP = "opposition-research", "pass-the-buck", "identical-briefcases"
 COST_5_BENEFIT_2, COST_1_BENEFIT_4 = "forgot-to-vote", "secretly-reads-the-bills"
+
+
+def only_in(version):
+    """Marks a test of a rule that differs between versions."""
+    return pytest.mark.parametrize("version", [version])
 
 
 class Match(Simulation):

@@ -6,15 +6,20 @@ from games.campaign_secrets.cards import ELECTION_DAY, PRIMARIES
 from tests.games.campaign_secrets.given import (
     COST_1_BENEFIT_4,
     COST_5_BENEFIT_2,
+    EARLY_GAIN,
     GAIN_1,
     GAIN_3,
     GAME,
     LOOK,
     SWAP,
+    Match,
     election,
     given,
+    only_in,
 )
-from tests.games.simulation import Loaded, Seeded
+from tests.games.simulation import Loaded, Seeded, at_random
+
+EARLY_CARDS = ["empty-town-hall", *[EARLY_GAIN] * 2, *["old-yearbook"] * 2]
 
 
 def primaries(**how):
@@ -24,28 +29,56 @@ def primaries(**how):
     return match.plays(GAIN_1, on=0)
 
 
-def test_cs_23_the_primaries_leave_the_discards_return_and_the_draw_goes_on():
+@pytest.mark.parametrize(("version", "discards"), [(1, []), (2, EARLY_CARDS)])
+def test_cs_23_the_primaries_leave_the_discards_return_and_the_draw_goes_on(discards):
     match = primaries()
     state = match.state
-    assert (state.stage, state.aside, state.discards) == ("after-primaries", [PRIMARIES], [])
+    assert (state.stage, state.aside, state.discards) == ("after-primaries", [PRIMARIES], discards)
     [shuffle] = match.all_of("pile.shuffled")
     assert SWAP in shuffle.order
     assert state.hands[1] == [GAIN_3, GAIN_3, LOOK, *shuffle.order[:2]]
 
 
-@pytest.mark.parametrize("face", [1, 47])
-def test_cs_23_election_day_goes_to_a_hidden_place_in_the_bottom_half(face):
+@pytest.mark.parametrize(
+    ("version", "pile", "half", "face"),
+    [(1, 94, 47, 1), (1, 94, 47, 47), (2, 89, 44, 1), (2, 89, 44, 44)],
+)
+def test_cs_23_election_day_goes_to_a_hidden_place_in_the_bottom_half(pile, half, face):
     match = primaries(chance=Loaded(face))
-    assert len(match.state.pile) == 94 - 2
+    assert len(match.state.pile) == pile - 2
     assert match.state.pile[-face] == ELECTION_DAY
-    assert match.view(1).election_day_within == 47
+    assert match.view(1).election_day_within == half
     assert not any("from the bottom" in match.story(viewer) for viewer in (0, 1, None))
 
 
-def test_cs_23_election_day_is_imagined_only_where_it_could_be():
+@pytest.mark.parametrize(("version", "deepest"), [(1, 46), (2, 43)])
+def test_cs_23_election_day_is_imagined_only_where_it_could_be(deepest):
     seen, chance = primaries().view(1), Seeded()
     depths = {GAME.imagine(seen, chance).pile[::-1].index(ELECTION_DAY) for _ in range(300)}
-    assert (min(depths), max(depths)) == (0, 46)
+    assert (min(depths), max(depths)) == (0, deepest)
+
+
+@only_in(2)
+def test_cs_34_the_primaries_discard_early_cards_from_every_hand_and_the_pile():
+    hands = {0: [GAIN_1, EARLY_GAIN], 1: [*[GAIN_3] * 3, "old-yearbook"]}
+    match = given(hands=hands, top=[PRIMARIES], discards=["empty-town-hall"]).plays(GAIN_1, on=0)
+    assert sorted(match.state.discards) == EARLY_CARDS
+    assert [len(hand) for hand in match.state.hands] == [0, 5]
+    assert "Seat 0 discards Exploratory Committee, now too late to play." in match.story(None)
+    assert "The pile loses 3 cards for before the Primaries." in match.story(None)
+
+
+@pytest.mark.parametrize(("version", "stuck"), [(1, True), (2, False)])
+@pytest.mark.parametrize("seats", [2, 6])
+def test_cs_34_no_hand_holds_a_dead_card_after_the_primaries(seats, stuck):
+    held = set()
+    for seed in range(10):
+        match = Match(seats, seed)
+        while match.asks:
+            match.advance(at_random)
+            if match.state.stage != "before-primaries":
+                held.update(*match.state.hands)
+    assert any(GAME.cards[key].timing == "before-primaries" for key in held) == stuck
 
 
 def test_cs_24_election_day_ends_the_game_in_mid_draw():

@@ -25,6 +25,7 @@ from tests.games.campaign_secrets.given import (
     TRAILING_GAIN,
     Match,
     given,
+    only_in,
     shares,
 )
 from tests.games.simulation import Seeded
@@ -200,6 +201,7 @@ def test_cs_31_a_seat_with_no_points_plays_on():
     assert match.plays(GAIN_1, on=1).votes == [10, 1]
 
 
+@only_in(1)
 @pytest.mark.parametrize(
     ("hand", "move"),
     [
@@ -210,6 +212,25 @@ def test_cs_31_a_seat_with_no_points_plays_on():
 )
 def test_cs_32_the_default_is_a_gain_on_oneself_or_the_first_legal_move(hand, move):
     match = given(hands={0: hand})
+    assert GAME.default(match.state, match.asks[0]) == move
+
+
+@only_in(2)
+@pytest.mark.parametrize(
+    ("hand", "move"),
+    [
+        ([REVEAL_1, GAIN_1, GAIN_3, LATE_GAIN], Play(GAIN_3, on=0)),
+        ([TAKE_3, LOOK], Play(LOOK, on=0, secret=1)),
+        ([COST_1_BENEFIT_4, TAKE_3], Play(TAKE_3, on=0)),
+        ([REVEAL_1, COST_1_BENEFIT_4], Play(COST_1_BENEFIT_4, on=0)),
+        ([LOSS_3, REVEAL_1], Play(REVEAL_1, on=0)),
+        ([SHIFT, LOSS_3, LATE_GAIN], Play(LOSS_3, on=0)),
+        ([SWAP, SHIFT], Play(SHIFT, on=0, secret=1)),
+        ([LATE_GAIN], Discard(LATE_GAIN)),
+    ],
+)
+def test_cs_32_the_default_is_the_mildest_card_on_oneself(hand, move):
+    match = given([10] * 3, {0: hand}, secrets={2: [COST_5_BENEFIT_2], 1: ["rented-family-dog"]})
     assert GAME.default(match.state, match.asks[0]) == move
 
 

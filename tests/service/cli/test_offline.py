@@ -110,7 +110,7 @@ UNREADABLE = {
     "html": (lambda: b"<!doctype html>\n<p>Hello", "no JSON in line 1"),
     "picture": (lambda: b"\x89PNG\r\n\x1a\n", "Line 1 is not UTF-8"),
     "problem": (lambda: b'{"code": "not-found", "detail": "Gone\\u001b[2J"}', "server: Gone\\x1b"),
-    "newer": (lambda: lines()[0].replace(b'"version":1', b'"version":3'), "version 3"),
+    "newer": (lambda: lines()[0].replace(b'"version":2', b'"version":3'), "version 3"),
     "twice": (lambda: b"".join(lines()) * 2, "follows the signed head"),
     "repeated field": (lambda: lines()[0] + b'{"seq":1,"seq":2}', "Line 2 cannot be read"),
     "deep": (lambda: lines()[0] + b"[" * 100_000, "Line 2 is nested too deep"),

@@ -76,7 +76,7 @@ def test_an_export_can_be_checked_with_none_of_our_code(api, ada, ben, game):
     header, *events, last = api.export(view)
     assert header == {
         "format": "hustings-log",
-        "version": 1,
+        "version": max(event["v"] for event in events),
         "match": view["id"],
         "players": {ada.id: "Ada", ben.id: "Ben"},
         "keys": api.get("/v1/keys").ok()["keys"],

@@ -6,6 +6,7 @@ from events.match import chance, play, seating
 from events.store import timers
 from events.store.keys import partition_of
 from events.store.referee import Referee, bot_lane
+from games import registry
 from games.shapes import plain
 from projections.views import game_view
 from tests.events.haggle import Offer
@@ -106,7 +107,8 @@ def test_a_bot_waits_for_its_delay_but_never_runs_out_of_time_for_it(referee):
 
 
 def test_the_autopilot_plays_default_moves_for_a_seat_that_resigned(referee):
-    match = started(referee, ADA, BEN, CAT)
+    # Version 2 skips the turns of a seat that has left.
+    match = started(referee, ADA, BEN, CAT, game=registry.find("campaign-secrets", 1))
     match = referee.submit(match.id, lambda pending: play.resign(pending, 0) and None).head
 
     [event] = job(referee, match)
