@@ -10,6 +10,7 @@ from events.match.event_types.results import RULED, VOID, MatchResult, level_sta
 from events.match.pending_events import PendingEvents
 from events.match.state import Match
 from events.problem import Problem, invalid
+from games.outcome import staying_power
 from games.protocol import Seat, ranked
 
 _ID = re.compile(r"([0-9a-f]{26})-([1-9][0-9]{0,11})")
@@ -111,7 +112,11 @@ def _check_remedy(
 def _amended(match: Match, winners: list[Seat], remedy: Remedy) -> MatchResult:
     places = sorted(match.game.standings(match.state).standings, key=lambda place: place.seat)
     merits = [
-        (p.seat not in match.state.departed, p.seat in winners, 0 if p.seat in winners else -p.rank)
+        (
+            staying_power(match.game, match.state, p.seat),
+            p.seat in winners,
+            0 if p.seat in winners else -p.rank,
+        )
         for p in places
     ]
     return MatchResult(
