@@ -15,6 +15,9 @@ AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
 SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1360, "height": 900}}
 MOVES = ".table button[data-move]:enabled:visible"
 PICKS = ".table button[data-pick]:visible"
+# A bot that is asked at the same time could close the decision in mid-click, so it answers first.
+ASKED_ALONE_OR_OVER = """() => document.querySelector(".prompt, .result")
+    && document.querySelectorAll(".side.to-move").length < 2"""
 
 
 class Visitor:
@@ -128,7 +131,7 @@ class Visitor:
     def play(self, until=lambda: False, picks=0):
         """Against bots, to the end of the match or `until` a decision."""
         while True:
-            self.page.wait_for_selector(".prompt, .result")
+            self.page.wait_for_function(ASKED_ALONE_OR_OVER)
             if not self.asked() or until():
                 return self
             self.move(picks)
