@@ -31,16 +31,17 @@ class Game(ABC, Generic[S, Options, View]):
     summary: ClassVar[str]
     credit: ClassVar[str]
     seat_counts: ClassVar[range]
-    variants: ClassVar[Sequence[Variant]]
+    variants: Sequence[Variant]
     # How far a search looks ahead, in counts of `turn`.
     horizon: ClassVar[int]
 
     # Frozen dataclasses. The API's schemas and the spec are made from them.
-    options_type: ClassVar[type[Any]]
-    view_type: ClassVar[type[Any]]
+    # Those that are not a ClassVar may differ by version.
+    options_type: type[Any]
+    view_type: type[Any]
     card_types: ClassVar[Sequence[type[Card]]]
     move_types: ClassVar[Sequence[type[Move]]]
-    effect_types: ClassVar[Sequence[type[Effect[Any]]]]
+    effect_types: Sequence[type[Effect[Any]]]
 
     def __init__(self, edition: Edition, cards: Mapping[str, Card]) -> None:
         self.version = edition.version

@@ -95,8 +95,8 @@ def _parts_of_game(game: AnyGame) -> Schemas:
     effects = [shape for each in versions for shape in each.effect_types]
 
     replies = Converter(game)
-    replies.add(game.options_type, "Options")
-    replies.add(game.view_type, "State")
+    _add_versions(replies, [each.options_type for each in versions], "Options")
+    _add_versions(replies, [each.view_type for each in versions], "State")
     replies.add_union(cards, "Card", f"A card of {game.title}.")
     replies.add_union(moves, "Move", f"A move of {game.title}, with every field filled in.")
     replies.add_union(effects, "Effect", f"One fact that a move of {game.title} brought about.")
@@ -105,6 +105,15 @@ def _parts_of_game(game: AnyGame) -> Schemas:
     requests.add(game.options_type, "Options")
     requests.add_union(moves, "Move", f"A move of {game.title}, as it is sent.")
     return merged(replies.schemas, requests.schemas)
+
+
+def _add_versions(replies: Converter, shapes: list[type], name: str) -> None:
+    """Adds the newest of a reply's shapes. A field that an older one lacks is optional."""
+    schema = replies.schemas[replies.add(shapes[-1], name)]
+    for older in shapes[:-1]:
+        if "required" in schema:
+            known = replies.describe(older)["properties"]
+            schema["required"] = [field for field in schema["required"] if field in known]
 
 
 def _parts_of_any_game(replies: Converter) -> Schemas:
