@@ -5227,6 +5227,21 @@ components:
       - attackers
       - type
       additionalProperties: false
+    CubiclesAuctionCancelledEffect:
+      type: object
+      description: The auction ends with no sale, because a seat has left. The card stays in the pool.
+      properties:
+        rule:
+          type: string
+        card:
+          type: string
+        type:
+          type: string
+          const: auction.cancelled
+      required:
+      - rule
+      - card
+      - type
     CubiclesBidMadeEffect:
       type: object
       description: An auction is opened, or its bid is raised.
@@ -5256,7 +5271,7 @@ components:
           type: string
         amount:
           type: integer
-          description: At least its `price`, and less than your budget.
+          description: At least its `price`. Paying must leave you over $0.
         type:
           type: string
           const: bid
@@ -5272,7 +5287,7 @@ components:
           type: string
         amount:
           type: integer
-          description: At least its `price`, and less than your budget.
+          description: At least its `price`. Paying must leave you over $0.
         type:
           type: string
           const: bid
@@ -5610,6 +5625,10 @@ components:
       - $ref: '#/components/schemas/CubiclesOfferDroppedEffect'
       - $ref: '#/components/schemas/CubiclesSwapMadeEffect'
       - $ref: '#/components/schemas/CubiclesEventsHandedEffect'
+      - $ref: '#/components/schemas/CubiclesFirmClosedEffect'
+      - $ref: '#/components/schemas/CubiclesFightCancelledEffect'
+      - $ref: '#/components/schemas/CubiclesAuctionCancelledEffect'
+      - $ref: '#/components/schemas/CubiclesHiringResumedEffect'
       discriminator:
         propertyName: type
         mapping:
@@ -5645,6 +5664,10 @@ components:
           offer.dropped: '#/components/schemas/CubiclesOfferDroppedEffect'
           swap.made: '#/components/schemas/CubiclesSwapMadeEffect'
           events.handed: '#/components/schemas/CubiclesEventsHandedEffect'
+          firm.closed: '#/components/schemas/CubiclesFirmClosedEffect'
+          fight.cancelled: '#/components/schemas/CubiclesFightCancelledEffect'
+          auction.cancelled: '#/components/schemas/CubiclesAuctionCancelledEffect'
+          hiring.resumed: '#/components/schemas/CubiclesHiringResumedEffect'
     CubiclesEmployeeCard:
       type: object
       description: Attacks with `skillz` and defends with `clout`. `role` is its type.
@@ -5937,6 +5960,18 @@ components:
       - defender
       - attackers
       - cover
+    CubiclesFightCancelledEffect:
+      type: object
+      description: One side of the open fight has left. Nobody pays, and the attackers are ready again.
+      properties:
+        rule:
+          type: string
+        type:
+          type: string
+          const: fight.cancelled
+      required:
+      - rule
+      - type
     CubiclesFightSettledEffect:
       type: object
       description: The totals are counted. The first defender is free, and the rest are delegated.
@@ -5962,6 +5997,24 @@ components:
       - defenders
       - skillz
       - clout
+      - type
+    CubiclesFirmClosedEffect:
+      type: object
+      description: A seat that has left is out, from among `place` that were still in. Its offers lapse.
+      properties:
+        rule:
+          type: string
+        seat:
+          type: integer
+        place:
+          type: integer
+        type:
+          type: string
+          const: firm.closed
+      required:
+      - rule
+      - seat
+      - place
       - type
     CubiclesFirmFoldedEffect:
       type: object
@@ -6107,6 +6160,25 @@ components:
       required:
       - rule
       - seat
+      - type
+    CubiclesHiringResumedEffect:
+      type: object
+      description: Hiring goes on from `turn`. Of the seats that are still in, `passes` have passed in
+        a row.
+      properties:
+        rule:
+          type: string
+        turn:
+          type: integer
+        passes:
+          type: integer
+        type:
+          type: string
+          const: hiring.resumed
+      required:
+      - rule
+      - turn
+      - passes
       - type
     CubiclesListing:
       type: object
@@ -6420,7 +6492,7 @@ components:
           - integer
           - 'null'
           minimum: 1
-          maximum: 1
+          maximum: 2
           description: The newest, if left out.
         join_by:
           type:
@@ -6614,7 +6686,7 @@ components:
           type:
           - integer
           - 'null'
-          description: 'Once bankrupt: how many seats were still in.'
+          description: 'Once out: how many seats were still in.'
         departed:
           type: boolean
           description: Whether it has resigned or forfeited.
@@ -6638,6 +6710,9 @@ components:
         rotate_start:
           type: boolean
           description: The start moves on each Quarter. Best with three or more seats.
+        late_charge:
+          type: boolean
+          description: The house charge waits until Quarter 24. Not in rules version 1.
       required:
       - auction
       - rotate_start
@@ -6651,6 +6726,9 @@ components:
         rotate_start:
           type: boolean
           description: 'The start moves on each Quarter. Best with three or more seats. Default: `false`.'
+        late_charge:
+          type: boolean
+          description: 'The house charge waits until Quarter 24. Not in rules version 1. Default: `false`.'
       additionalProperties: false
     CubiclesPassMove:
       type: object
@@ -7041,6 +7119,9 @@ components:
           description: Top card first. Only in the referee's view.
           items:
             type: string
+        late_charge:
+          type: boolean
+          description: Not in rules version 1.
       required:
       - seat
       - auction
@@ -11192,6 +11273,10 @@ components:
             - offer.dropped
             - swap.made
             - events.handed
+            - firm.closed
+            - fight.cancelled
+            - auction.cancelled
+            - hiring.resumed
         rule:
           type: string
       required:
@@ -13442,14 +13527,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: 646703a93ac05d2fe88bcaf764769719deaf0e28d6f2c2b2f49c11e123ce3764
+          hash: f8130ef81eed64afec8fc994ef2fee03a598a308c59db4e0835d646fb4279091
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: Iyz3Ee27NQVuBr0yzTQ1ahD3-yd4bt2fgrigJUgdIRRgAdein3xSm-9FpuDFEPWlnfpnepOg4VxWeiT6aD3fAA
+          signature: h1U1Xw16EJojWJzblpwWsQ4AnFdMLIEpmwO0H2XkEgRRfi_C6Dts5obcncw7oKeIT8uhy5HtsZxm91YgfBRPAw
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: cancelled
           seq: 2
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -13457,6 +13542,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -13733,17 +13819,17 @@ components:
           kind: join
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
+          hash: a90e6b8dfc31823e0c06d83d15accc61a28ff379338bfb38efaa83c56442efc7
           at: '2026-03-01T12:00:00.000Z'
           seat: 0
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: h6Ea0ZxQvshHT5N1fzrxvd6SOfRTreyR98tC3VzhUMlhfNqc7RquIj33zJ9XOFquiqN3FivXnaPWhURTVO4jBw
+          signature: xBc5ujwv7ef0tF8DKxR1LZOGZP-7iIwrwieaJ6maLUKXidtqWJ4xcp2XcXqHDoC3cL09FLx293e_jWe_saT7Dw
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -13751,6 +13837,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -13799,7 +13886,7 @@ components:
             offices:
             - seat: 0
               corporation: shark-brothers-capital
-              budget: 125000
+              budget: 130000
               employees: []
               assets: []
               hand_size: 0
@@ -13808,7 +13895,7 @@ components:
               departed: false
             - seat: 1
               corporation: grapevine-media
-              budget: 140000
+              budget: 145000
               employees: []
               assets: []
               hand_size: 0
@@ -13849,6 +13936,7 @@ components:
             hands: null
             resource_deck: null
             event_deck: null
+            late_charge: false
           decision:
             id: d3-0
             kind: hiring
@@ -14190,14 +14278,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 2
-          hash: ea2b45eb6dcf47f32ea622c8ae5df265105df18906ee376bb12a90211f2c6f0d
+          hash: c08cde850783ecb1c08af76cd80663dd4e1fb949f4d37e91d1b2289fe9a49f96
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: rQr1hynDL4Yc1sol6ZIWF0rVk4ocZUVTMWZG1RL-nPFzysNR1-VuoqGERf1Fq1LTdLCeGJ9Od0lExt0Hc5esBw
+          signature: BoaLxMNX0VFoOcXm48kiTyzRDT7OJoEeXd6BwPHi4kmxHVrBtAPdx77LEpQ_ChHljouEHgNKmRL3O7DlCHLKBQ
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: waiting
           seq: 2
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14205,6 +14293,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -14401,18 +14490,18 @@ components:
           kind: move
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
+          hash: 8ca36825db24ac760c0af940e982795edb56d05cb22ea733ec7b48c9e2e3b5d0
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
           decision: d3-0
           move:
             type: pass
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: p0HzOVMHp6YnrafNPff_znvvA9LHJNSrcH1GLlyv0dOhdXijvyw3a3yi2x_h2RZHhbXoG8SK-5xbEjg3OFOZBg
+          signature: Fk8_5RmZ3a_1Ardd3IaPkCQcx4p3a6Xq00t0vGSHQWq1YHIosJMb28_FoBXHpTlpqtGbv69sYyr4ofe1i8QOBg
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 4
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14420,6 +14509,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -14468,7 +14558,7 @@ components:
             offices:
             - seat: 0
               corporation: shark-brothers-capital
-              budget: 125000
+              budget: 130000
               employees: []
               assets: []
               hand_size: 0
@@ -14477,7 +14567,7 @@ components:
               departed: false
             - seat: 1
               corporation: grapevine-media
-              budget: 140000
+              budget: 145000
               employees: []
               assets: []
               hand_size: 0
@@ -14518,6 +14608,7 @@ components:
             hands: null
             resource_deck: null
             event_deck: null
+            late_charge: false
           decision: null
           anytime: []
     ConfirmedMakeMoveElectionNight:
@@ -14786,14 +14877,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 4
-          hash: cc6ee6c691013bbcf7aa7e0d367e21135be5e759d2dbb218432f77ea245d56fd
+          hash: b44817f7f8d3dda949fedc70c7ed2155c73610d951a4aed646f68aabffef6b68
           at: '2026-03-01T12:00:00.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: I8Az6S7MoPnFLKaEffWhnYqd50kYorWRevJHJk70De365iTOBobLR1kSWtesm7vvXJuGKoXoWwPdCTVTKl2pAA
+          signature: dWy5DNQIdQD1dySWlT_8NlEKByEAWWNEX1T6k-9cT_zJVj9yRzxQe0wSjZdPKDhv_6ZrVP7lfp2j5YZqCtD9BA
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 5
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -14801,6 +14892,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -14847,7 +14939,7 @@ components:
             offices:
             - seat: 0
               corporation: shark-brothers-capital
-              budget: 125000
+              budget: 130000
               employees: []
               assets: []
               hand_size: 0
@@ -14856,7 +14948,7 @@ components:
               departed: false
             - seat: 1
               corporation: grapevine-media
-              budget: 140000
+              budget: 145000
               employees: []
               assets: []
               hand_size: 0
@@ -14897,6 +14989,7 @@ components:
             hands: null
             resource_deck: null
             event_deck: null
+            late_charge: false
           decision: null
           anytime: []
     ConfirmedMakeProposalElectionNight:
@@ -15169,14 +15262,14 @@ components:
           kind: head
           match: 0a7c41d9e2b85f3306c1ab94de
           seq: 5
-          hash: 12a2ef0475e7c29050048d112ca1f475c435f24189ea9a2bcfef72425977564c
+          hash: 8b95e5eaa1d163012288cdf11afe1309c5b975cc8154978bcc2a1ab68e562a42
           at: '2026-03-01T12:00:04.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: CdJtEeVCrOfbQTomJfu52ajUZcFpaNJDCMGRtXyXRSFdWz3nuuFWSy-rGuPPDHlRNU6-4BylA68TQ30ctHQYCg
+          signature: 1oSbOUSoh7MD6g4moAg62ZDbnp9dulnFP_bAxZt6oHsSGrjHyGD_Rux7x4XbFyYrFIWd_tX3-CqYlTF9Yaw2CQ
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: finished
           seq: 5
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -15184,6 +15277,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -15221,10 +15315,10 @@ components:
             standings:
             - seat: 1
               rank: 1
-              score: 140000
+              score: 145000
             - seat: 0
               rank: 2
-              score: 125000
+              score: 130000
             reason: last-side-left
           you: 0
           state:
@@ -15232,7 +15326,7 @@ components:
             auction: false
             rotate_start: false
             quarter: 1
-            step: hiring
+            step: over
             starter: 0
             turn: 1
             passes: 1
@@ -15240,16 +15334,16 @@ components:
             offices:
             - seat: 0
               corporation: shark-brothers-capital
-              budget: 125000
+              budget: 130000
               employees: []
               assets: []
               hand_size: 0
               offers_left: 3
-              place: null
+              place: 2
               departed: true
             - seat: 1
               corporation: grapevine-media
-              budget: 140000
+              budget: 145000
               employees: []
               assets: []
               hand_size: 0
@@ -15285,10 +15379,11 @@ components:
             event_deck_size: 40
             resource_discards: []
             event_discards: []
-            winner: null
+            winner: 1
             hands: null
             resource_deck: null
             event_deck: null
+            late_charge: false
           decision: null
           anytime: []
           rematch: null
@@ -15743,11 +15838,12 @@ components:
             seat: null
           data:
             game: cubicles
-            rules_version: 1
-            cards_hash: 98f7f06046e70d181283e7ed14493093866ae9381211099cd2c4e1d9faafedb2
+            rules_version: 2
+            cards_hash: 2406a878b3c8cf72e43262bb274f5f9040654b26409221958565a1b170475010
             options:
               auction: false
               rotate_start: false
+              late_charge: false
             seats:
             - kind: invite
               player: 5d1e09c7b3a2f48860ce
@@ -15768,7 +15864,7 @@ components:
             first_seat: 0
             rematch_of: null
           prev: '0000000000000000000000000000000000000000000000000000000000000000'
-          hash: 0799097f8026e3271e3f87a35d36eb08e2df46553c0ad36ed5f84c8e5749b20e
+          hash: 80b7e4990fd0e3caf0777313befc61e63907d44d35a3ce33b0abf15188e2df6d
           text: A match of Cubicles, Copiers, and Coed Softball Teams is set up for 2 seats.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15781,8 +15877,8 @@ components:
           data:
             player: 5d1e09c7b3a2f48860ce
             entropy: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
-          prev: 0799097f8026e3271e3f87a35d36eb08e2df46553c0ad36ed5f84c8e5749b20e
-          hash: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
+          prev: 80b7e4990fd0e3caf0777313befc61e63907d44d35a3ce33b0abf15188e2df6d
+          hash: a90e6b8dfc31823e0c06d83d15accc61a28ff379338bfb38efaa83c56442efc7
           text: A player takes seat 0.
         - v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -15798,13 +15894,13 @@ components:
               seat: 0
               corporation: shark-brothers-capital
               die: 2
-              budget: 125000
+              budget: 130000
               type: firm.founded
             - rule: CU-2
               seat: 1
               corporation: grapevine-media
               die: 3
-              budget: 140000
+              budget: 145000
               type: firm.founded
             - rule: CU-4
               quarter: 1
@@ -15826,10 +15922,10 @@ components:
               kind: hiring
               deadline: '2026-03-02T12:00:00.000Z'
             first_seat: 0
-          prev: c372e65e3faa419addf021cb4e1ccdeb3747e169687b4935390a6adb567d60af
-          hash: 55a772eb18b141160240844461ce09f84f81afe5149135d0483961304fbe3919
-          text: The match begins. Ada runs Shark Brothers Capital, rolls 2 and starts with $125,000. Bot
-            1 runs Grapevine Media, rolls 3 and starts with $140,000. Quarter 1 begins. Ada hires first.
+          prev: a90e6b8dfc31823e0c06d83d15accc61a28ff379338bfb38efaa83c56442efc7
+          hash: 6db6a43c641eb8518764ac309db2306da5e67f335d1053e5524e27f702ef0557
+          text: The match begins. Ada runs Shark Brothers Capital, rolls 2 and starts with $130,000. Bot
+            1 runs Grapevine Media, rolls 3 and starts with $145,000. Quarter 1 begins. Ada hires first.
             The pool gains Micromanager, Gleeful Tester, Security Scold, Company Car Fleet, Uber-Server,
             Director of IT and Golf Course Regular.
         - v: 1
@@ -15853,8 +15949,8 @@ components:
             decision: d3-0
             move:
               type: pass
-          prev: 55a772eb18b141160240844461ce09f84f81afe5149135d0483961304fbe3919
-          hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
+          prev: 6db6a43c641eb8518764ac309db2306da5e67f335d1053e5524e27f702ef0557
+          hash: 8ca36825db24ac760c0af940e982795edb56d05cb22ea733ec7b48c9e2e3b5d0
           text: Ada passes.
         next: null
     EventListElectionNight:
@@ -16028,8 +16124,9 @@ components:
         max_seats: 8
         versions:
         - 1
-        rules_version: 1
-        cards_hash: 98f7f06046e70d181283e7ed14493093866ae9381211099cd2c4e1d9faafedb2
+        - 2
+        rules_version: 2
+        cards_hash: 2406a878b3c8cf72e43262bb274f5f9040654b26409221958565a1b170475010
         options:
         - name: auction
           description: Other seats may raise a bid, in steps of $5,000.
@@ -16039,6 +16136,12 @@ components:
           - true
         - name: rotate_start
           description: The start moves on each Quarter. Best with three or more seats.
+          default: false
+          values:
+          - false
+          - true
+        - name: late_charge
+          description: The house charge waits until Quarter 24. Not in rules version 1.
           default: false
           values:
           - false
@@ -16055,20 +16158,20 @@ components:
         - key: old-money-and-sons
           name: Old Money and Sons
           line: Founded in 1811. The software is slightly newer.
-          text: Start with $10,000 more. Events cannot cost you money.
+          text: Start with $5,000 more. Events cannot cost you money.
           perk: immunity
           amount: 1
           favours: null
-          bonus: 10000
+          bonus: 5000
           type: corporation
         - key: temps-unlimited
           name: Temps Unlimited
           line: Everyone is family here, until Friday.
-          text: Employees cost you $2,000 less.
+          text: Start with $5,000 more. Employees cost you $2,000 less.
           perk: discount
           amount: 2000
           favours: null
-          bonus: 0
+          bonus: 5000
           type: corporation
     GameElectionNight:
       value:
@@ -16172,8 +16275,9 @@ components:
           max_seats: 8
           versions:
           - 1
-          rules_version: 1
-          cards_hash: 98f7f06046e70d181283e7ed14493093866ae9381211099cd2c4e1d9faafedb2
+          - 2
+          rules_version: 2
+          cards_hash: 2406a878b3c8cf72e43262bb274f5f9040654b26409221958565a1b170475010
           options:
           - name: auction
             description: Other seats may raise a bid, in steps of $5,000.
@@ -16183,6 +16287,12 @@ components:
             - true
           - name: rotate_start
             description: The start moves on each Quarter. Best with three or more seats.
+            default: false
+            values:
+            - false
+            - true
+          - name: late_charge
+            description: The house charge waits until Quarter 24. Not in rules version 1.
             default: false
             values:
             - false
@@ -16297,7 +16407,7 @@ components:
         items:
         - id: 0a7c41d9e2b85f3306c1ab94de
           game: cubicles
-          rules_version: 1
+          rules_version: 2
           status: playing
           seq: 3
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -16305,6 +16415,7 @@ components:
           options:
             auction: false
             rotate_start: false
+            late_charge: false
           clock:
             move_seconds: 86400
             reaction_seconds: 86400
@@ -16831,10 +16942,10 @@ components:
         kind: head
         match: 0a7c41d9e2b85f3306c1ab94de
         seq: 4
-        hash: 4d061c8cbdbe328221d96c674e598165cd02892ea986a177ff5d34b750d5bbca
+        hash: 8ca36825db24ac760c0af940e982795edb56d05cb22ea733ec7b48c9e2e3b5d0
         at: '2026-03-01T12:00:04.000Z'
         key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-        signature: wUL_QMFU8YKwvEZTZqA_hAWpwek-zjSu35kgUKlMOCA6xB4PqEqZI-gqYcUfypkM0R983KH8pd6SSMb9xDsiBQ
+        signature: r_4iuE5NKOK_ERmmUspVQLrhJR7pFEZ-S9rUJM4e9vrm7Rti3D6kuVvmAjrRgQSj4YPjIyYFTK-OWeiiCvPFDg
     ReceiptElectionNight:
       value:
         kind: head
@@ -16859,8 +16970,8 @@ components:
         points:
         - seq: 3
           scores:
-          - 125000
-          - 140000
+          - 130000
+          - 145000
     ScoresElectionNight:
       value:
         points:
@@ -17045,7 +17156,7 @@ components:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
         game: cubicles
-        rules_version: 1
+        rules_version: 2
         status: playing
         seq: 3
         commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
@@ -17053,6 +17164,7 @@ components:
         options:
           auction: false
           rotate_start: false
+          late_charge: false
         clock:
           move_seconds: 86400
           reaction_seconds: 86400
@@ -17101,7 +17213,7 @@ components:
           offices:
           - seat: 0
             corporation: shark-brothers-capital
-            budget: 125000
+            budget: 130000
             employees: []
             assets: []
             hand_size: 0
@@ -17110,7 +17222,7 @@ components:
             departed: false
           - seat: 1
             corporation: grapevine-media
-            budget: 140000
+            budget: 145000
             employees: []
             assets: []
             hand_size: 0
@@ -17151,6 +17263,7 @@ components:
           hands: null
           resource_deck: null
           event_deck: null
+          late_charge: false
         decision:
           id: d3-0
           kind: hiring

@@ -46,7 +46,7 @@ def choices(state: State, deck: Deck, ask: Ask) -> Choices:
 def bids(firm: Firm) -> list[Bid]:
     state = firm.state
     least = (Bid(key, firm.price(key)) for key in ([state.lot.card] if state.lot else state.pool))
-    return [bid for bid in least if bid.amount < state.budgets[firm.seat]]
+    return [bid for bid in least if bid.amount < firm.bid_limit(bid.card)]
 
 
 def plays(state: State, deck: Deck, seat: Seat) -> list[Play]:

@@ -65,8 +65,18 @@ class Firm:
         """The least that this seat may bid."""
         if self.state.lot and self.state.lot.card == key:
             return self.state.lot.amount + RAISE
-        discount = self.perk("discount") if key in self.deck.employees else 0
-        return max(0, self.deck.resources[key].cost - discount)
+        return max(0, self.deck.resources[key].cost - self.discount(key)) + self.rebate(key)
+
+    def discount(self, key: str) -> int:
+        return self.perk("discount") if key in self.deck.employees else 0
+
+    def rebate(self, key: str) -> int:
+        """What comes off a winning bid. From version 2, an auction gives the discount this way."""
+        return self.discount(key) if self.state.auction and self.state.version > 1 else 0
+
+    def bid_limit(self, key: str) -> int:
+        """The lowest bid that would leave this seat with $0."""
+        return self.state.budgets[self.seat] + self.rebate(key)
 
     def by_clout(self) -> list[str]:
         """Ready Employees, the best free defender first."""

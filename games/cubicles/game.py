@@ -2,32 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import chain
 
 from games.chance import Chance
-from games.cubicles import actions, choices, play, refusals, strategy, swaps, wording
+from games.cubicles import actions, choices, leaving, play, refusals, strategy, swaps, wording
 from games.cubicles.cards import CARD_TYPES, Deck
-from games.cubicles.effects import EFFECT_TYPES
+from games.cubicles.effects import EFFECT_TYPES, EFFECT_TYPES_2
 from games.cubicles.moves import MOVE_TYPES, Attack, Bid, Defend, Draw, EndTurn, Pass, Play
+from games.cubicles.options import VARIANTS, VARIANTS_2, Options, Options2
 from games.cubicles.state import State
-from games.cubicles.view import View, imagine, open_view, view
+from games.cubicles.view import View, View2, imagine, open_view, view
 from games.edition import Edition
 from games.game import Game, Variant
-from games.protocol import Ask, Choices, Move, Result, Seat, Table, Words, described, ranked
-
-
-@dataclass(frozen=True)
-class Options:
-    """The ways to vary Cubicles."""
-
-    auction: bool = field(
-        default=False, metadata=described("Other seats may raise a bid, in steps of $5,000.")
-    )
-    rotate_start: bool = field(
-        default=False,
-        metadata=described("The start moves on each Quarter. Best with three or more seats."),
-    )
+from games.outcome import LAST_SIDE_LEFT
+from games.protocol import Ask, Choices, Effect, Move, Result, Seat, Table, Words, ranked
 
 
 class Cubicles(Game[State, Options, View]):
@@ -38,29 +26,29 @@ class Cubicles(Game[State, Options, View]):
         "From a draft rulebook that names no author. The card names, texts and values are our own."
     )
     seat_counts = range(2, 9)
-    variants = (
-        Variant("two-seats", 2),
-        Variant("auction", 3, {"auction": True}),
-        Variant("four-seats-rotating", 4, {"rotate_start": True}),
-        Variant("eight-seats", 8),
-    )
+    variants: Sequence[Variant] = VARIANTS
     horizon = 2
 
-    options_type = Options
-    view_type = View
+    options_type: type[Options] = Options
+    view_type: type[View] = View
     card_types = CARD_TYPES
     move_types = MOVE_TYPES
-    effect_types = EFFECT_TYPES
+    effect_types: Sequence[type[Effect[State]]] = EFFECT_TYPES
 
     def __init__(self, version: int) -> None:
         edition = Edition.read("games.cubicles", version)
         self.deck = Deck(edition)
         super().__init__(edition, self.deck.cards)
+        if version > 1:
+            self.options_type, self.view_type = Options2, View2
+            self.variants, self.effect_types = VARIANTS_2, EFFECT_TYPES_2
 
     def new_state(self, seats: int, options: Options) -> State:
         return State(
             auction=options.auction,
             rotate_start=options.rotate_start,
+            version=self.version,
+            late_charge=isinstance(options, Options2) and options.late_charge,
             corporations=[""] * seats,
             budgets=[0] * seats,
             holdings=[[] for _ in range(seats)],
@@ -105,9 +93,13 @@ class Cubicles(Game[State, Options, View]):
             swaps.decide(table, self.deck, seat, move)
             return
         refusals.check(table.state, self.deck, seat, move)
+        if self.version > 1 and seat in table.state.departed:
+            # The timeout that forfeits a seat. Played out, its move could bankrupt the last rival.
+            self.leave(table, seat)
+            return
         match move:
             case Pass():
-                play.pass_by(table, seat)
+                play.pass_by(table, self.deck, seat)
             case Bid():
                 play.bid(table, seat, move)
             case Draw():
@@ -121,6 +113,10 @@ class Cubicles(Game[State, Options, View]):
             case EndTurn():
                 play.end_turn(table, seat, move)
 
+    def leave(self, table: Table[State], seat: Seat) -> None:
+        if self.version > 1:
+            leaving.leave(table, self.deck, seat)
+
     def default(self, state: State, ask: Ask) -> Move:
         return choices.default_move(state, self.deck, ask)
 
@@ -129,6 +125,9 @@ class Cubicles(Game[State, Options, View]):
         places = ranked(state.budgets, merits)
         if state.step != "over":
             return Result((), places, "budgets")
+        # A runner-up that is out with money in hand has left.
+        if any(state.places[seat] == 2 and state.budgets[seat] for seat in state.seats):
+            return Result(tuple(state.order), places, LAST_SIDE_LEFT)
         return Result(tuple(state.order), places, "bankruptcy" if state.order else "all-bankrupt")
 
     def sides(self, state: State, seats: int) -> Sequence[Sequence[Seat]]:
@@ -141,7 +140,7 @@ class Cubicles(Game[State, Options, View]):
         return open_view(state, self.deck)
 
     def imagine(self, view: View, chance: Chance) -> State:
-        return imagine(view, self.deck, chance)
+        return imagine(view, self.deck, chance, self.version)
 
     def heuristic(self, state: State, ask: Ask, chance: Chance) -> Move:
         return strategy.heuristic(state, self.deck, ask)

@@ -18,7 +18,7 @@ class Bid(Move):
     """Bid on a card in the pool, or raise the bid on the card under auction."""
 
     card: str
-    amount: int = field(metadata=described("At least its `price`, and less than your budget."))
+    amount: int = field(metadata=described("At least its `price`. Paying must leave you over $0."))
     type: Literal["bid"] = "bid"
 
 

@@ -25,7 +25,6 @@ from games.cubicles.firm import Firm
 from games.cubicles.moves import Attack, Bid, Defend, EndTurn
 from games.cubicles.state import (
     BASE_BUDGET,
-    FIRST_STALL,
     HAND_SIZE,
     POINT,
     POOL_SIZE,
@@ -94,14 +93,15 @@ def bid(table: Table[State], seat: Seat, move: Bid) -> None:
         end_hiring_if_done(table)
 
 
-def pass_by(table: Table[State], seat: Seat) -> None:
+def pass_by(table: Table[State], deck: Deck, seat: Seat) -> None:
     state = table.state
     if state.step != "hiring":
         table.emit(StepReached(NEXT_STEP[state.step], rule="CU-12"))
         return
     table.emit(HiringPassed(seat, rule="CU-9" if state.lot else "CU-10"))
     if (lot := state.lot) and lot.asked == lot.bidder:
-        table.emit(ResourceBought(lot.bidder, lot.card, lot.amount, rule="CU-9"))
+        paid = lot.amount - Firm(state, deck, lot.bidder).rebate(lot.card)
+        table.emit(ResourceBought(lot.bidder, lot.card, paid, rule="CU-9"))
     end_hiring_if_done(table)
 
 
@@ -156,8 +156,12 @@ def charge(table: Table[State], seats: Sequence[Seat], amount: int, rule: str) -
 
 def fold(table: Table[State], seat: Seat, place: int) -> None:
     table.emit(FirmFolded(seat, place, rule="CU-33"))
+    discard_all(table, seat, rule="CU-33")
+
+
+def discard_all(table: Table[State], seat: Seat, rule: str) -> None:
     if cards := (*table.state.holdings[seat], *sorted(table.state.hands[seat])):
-        table.emit(CardsDiscarded(seat, cards, rule="CU-33"))
+        table.emit(CardsDiscarded(seat, cards, rule=rule))
 
 
 def end_turn(table: Table[State], seat: Seat, move: EndTurn) -> None:
@@ -188,4 +192,4 @@ def end_quarter(table: Table[State]) -> None:
 
 def stall_charge(state: State) -> int:
     """What every seat loses at the end of this Quarter."""
-    return max(0, state.quarter - FIRST_STALL + 1) * POINT
+    return max(0, state.quarter - state.first_stall + 1) * POINT

@@ -60,9 +60,11 @@ def check_bid(state: State, deck: Deck, seat: Seat, move: Bid) -> None:
     rule, cards = ("CU-9", [state.lot.card]) if state.lot else ("CU-8", state.pool)
     if move.card not in cards:
         raise Refusal(rule, f"That card is not for sale now. Bid on {one_of(cards)}, or pass.")
-    least, budget = Firm(state, deck, seat).price(move.card), state.budgets[seat]
-    if not least <= move.amount < budget:
-        raise Refusal(rule, f"Bid at least ${least:,} and less than your ${budget:,}, or pass.")
+    firm = Firm(state, deck, seat)
+    least, rebate = firm.price(move.card), firm.rebate(move.card)
+    if not least <= move.amount < firm.bid_limit(move.card):
+        limit = f"${state.budgets[seat]:,}" + (f" plus your ${rebate:,} discount" if rebate else "")
+        raise Refusal(rule, f"Bid at least ${least:,} and less than your {limit}, or pass.")
     if state.lot and (move.amount - least) % RAISE:
         raise Refusal(rule, f"Raises go in steps of ${RAISE:,}, starting at ${least:,}.")
 

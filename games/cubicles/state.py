@@ -12,7 +12,8 @@ RAISE = 5_000
 POOL_SIZE = 7
 HAND_SIZE = 5
 OFFERS_A_TURN = 3
-FIRST_STALL = 12
+# The Quarter that ends with the first house charge: in version 1, later, and with `late_charge`.
+FIRST_STALL, FIRST_STALL_2, LATE_STALL = 12, 18, 24
 
 Step = Literal["hiring", "draw", "wagons", "attack", "cya", "discard", "over"]
 Pile = Literal["corporations", "resources", "events"]
@@ -67,6 +68,8 @@ class Proposal:
 class State(protocol.State):
     auction: bool
     rotate_start: bool
+    version: int = 1  # Of the rules.
+    late_charge: bool = False
     corporations: list[str]
     budgets: list[int]
     holdings: list[list[str]]  # Employees and Assets.
@@ -117,6 +120,13 @@ class State(protocol.State):
         return range(len(self.budgets))
 
     @property
+    def first_stall(self) -> int:
+        """The Quarter that ends with the first house charge."""
+        if self.version == 1:
+            return FIRST_STALL
+        return LATE_STALL if self.late_charge else FIRST_STALL_2
+
+    @property
     def order(self) -> list[Seat]:
         """The seats that are still in, in this Quarter's order of play."""
         return self.round_from(self.starter)
@@ -142,6 +152,10 @@ class State(protocol.State):
     def pay(self, seat: Seat, amount: int) -> None:
         self.budgets[seat] -= amount
         self.bank += amount
+
+    def put_out(self, seat: Seat, place: int) -> None:
+        self.places[seat] = place
+        self.offers = {n: o for n, o in self.offers.items() if seat not in (o.by, o.to)}
 
     def discard_event(self, seat: Seat, card: str) -> None:
         self.hands[seat].remove(card)

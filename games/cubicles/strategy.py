@@ -7,13 +7,14 @@ from games.cubicles.cards import Deck, Employee
 from games.cubicles.choices import acceptances, bids, loss
 from games.cubicles.firm import Firm
 from games.cubicles.moves import Attack, Decline, Defend, Draw, EndTurn, Pass, Play
-from games.cubicles.state import FIRST_STALL, HAND_SIZE, POINT, State
+from games.cubicles.state import HAND_SIZE, POINT, Proposal, State
 from games.protocol import Ask, Move, Seat, chance_to_lead
 
 RESERVE = 50_000  # Kept back in hiring, against one bad fight.
 SKILLZ_WORTH, CLOUT_WORTH, PERK_WORTH = 9_000, 3_500, 5_000
 EVENT_WORTH = {"fire": 20_000, "remove": 12_000, "gain": 10_000, "fine": 10_000, "audit": 10_000}
 OTHER_EVENT_WORTH = 7_000
+SKILLZ_AN_EVENT = 0.8  # What a rival's unseen Event is expected to add to its attack.
 ASSET_WORTH: dict[str | None, int] = {"draw": 40_000, "cushion": 30_000, "immunity": 25_000}
 OTHER_ASSET_WORTH = 33_000
 
@@ -32,7 +33,7 @@ def heuristic(state: State, deck: Deck, ask: Ask) -> Move:
 def prospects(state: State, deck: Deck, seat: Seat) -> float:
     if state.places[seat]:
         return 0.0
-    time = max(0.1, min(1, (FIRST_STALL + 2 - state.quarter) / 6))
+    time = max(0.1, min(1, (state.first_stall + 2 - state.quarter) / 6))
 
     def strength(each: Seat) -> float:
         staff = sum(worth(deck, key) for key in state.holdings[each])
@@ -66,8 +67,10 @@ def worth_to(firm: Firm, key: str) -> int:
 
 
 def answer(state: State, deck: Deck, seat: Seat) -> Move:
-    """Accepts when it gets more than it gives."""
+    """Accepts when it gets more than it gives, unless that leaves it open to attack."""
     offer = next(offer for offer in state.open_offers if offer.to == seat)
+    if weakens_defence(state, deck, offer):
+        return Decline(offer.number)
 
     def total(keys: Sequence[str]) -> int:
         return sum(worth(deck, key) for key in keys)
@@ -77,13 +80,30 @@ def answer(state: State, deck: Deck, seat: Seat) -> Move:
     return best if best and gain > total(best.events) else Decline(offer.number)
 
 
+def weakens_defence(state: State, deck: Deck, offer: Proposal) -> bool:
+    """Whether a transfer takes the last ready defender, or lets a rival's staff do more damage.
+
+    The Employees that it brings arrive delegated, so they are no help this Quarter.
+    """
+    firm = Firm(state, deck, offer.to)
+    lost = [key for key in offer.takes if key in deck.employees]
+    if not lost:
+        return False
+    rivals = [Firm(state, deck, seat) for seat in state.rivals(offer.to)]
+    threat = max(rival.attack(rival.ready) for rival in rivals)
+    return set(firm.ready) <= set(lost) or exposure(firm, lost, threat) > exposure(firm, (), threat)
+
+
 def hire(firm: Firm) -> Move:
     state = firm.state
     reserve = RESERVE if firm.staff else POINT
-    spare = state.budgets[firm.seat] - reserve - max(0, state.quarter - FIRST_STALL + 4) * 2 * POINT
-    gains = {
-        bid: worth_to(firm, bid.card) - bid.amount for bid in bids(firm) if bid.amount <= spare
-    }
+    spare = (
+        state.budgets[firm.seat]
+        - reserve
+        - max(0, state.quarter - state.first_stall + 4) * 2 * POINT
+    )
+    costs = {bid: bid.amount - firm.rebate(bid.card) for bid in bids(firm)}
+    gains = {bid: worth_to(firm, bid.card) - cost for bid, cost in costs.items() if cost <= spare}
     best = max(gains, key=gains.__getitem__, default=None)
     return best if best and gains[best] >= 0 else Pass()
 
@@ -125,7 +145,7 @@ def take_turn(firm: Firm) -> Move:
     for each in cards:
         if move := plain_gain(firm, each):
             return move
-    attack, damage = best_attack(firm) if state.step in ("wagons", "attack") else (None, 0)
+    attack, damage = best_attack(firm, cards) if state.step in ("wagons", "attack") else (None, 0)
     for each in cards:
         if move := preparation(firm, each, attack, damage):
             return move
@@ -176,19 +196,32 @@ def preparation(firm: Firm, each: Playable, attack: Attack | None, damage: int) 
     return None
 
 
-def best_attack(firm: Firm) -> tuple[Attack | None, int]:
-    """The attack that gains most, after the replies that it invites, and its likely damage."""
+def help_in_hand(firm: Firm, cards: Sequence[Playable], action: str) -> list[int]:
+    """The amount of each playable card that has this action, counting copies."""
+    hand, found = firm.state.hands[firm.seat], (firm.deck.actions[each.card] for each in cards)
+    return [c.amount for c in found if c.action == action for _ in range(hand.count(c.key) or 1)]
+
+
+def best_attack(firm: Firm, cards: Sequence[Playable]) -> tuple[Attack | None, int]:
+    """The attack that gains most, after the replies that it invites, and its likely damage.
+
+    It counts on first playing those of `cards` that add Skillz or delegate a defender.
+    """
     state, deck = firm.state, firm.deck
+    boost = sum(help_in_hand(firm, cards, "skillz"))
+    sidelined = len(help_in_hand(firm, cards, "delegate"))
     able = [key for key in firm.ready if firm.skillz(key)]
     able.sort(key=lambda key: firm.clout(key) / firm.skillz(key))
     rivals = [Firm(state, deck, seat) for seat in state.rivals(firm.seat)]
     waiting = state.yet_to_play()
-    threats = {rival.seat: rival.attack(rival.ready) for rival in rivals if rival.seat in waiting}
+    threats = {rival.seat: threat_from(rival) for rival in rivals if rival.seat in waiting}
     best: tuple[Attack | None, int] = (None, 0)
     best_score = -exposure(firm, (), max(threats.values(), default=0))
+    for rival in rivals:
+        rival.ready = rival.by_clout()[sidelined:]
     for size in range(len(able), 0, -1):
         team = firm.led(able[:size])
-        skillz = firm.attack(team)
+        skillz = firm.attack(team) + boost
         for rival in rivals:
             defenders = guards(rival, skillz, thrifty=False)
             damage = rival.damage(firm, skillz - rival.defence(defenders))
@@ -203,6 +236,12 @@ def best_attack(firm: Firm) -> tuple[Attack | None, int]:
             if score > best_score or (not best[0] and not threats):
                 best, best_score = (Attack(rival.seat, team), damage), score
     return best
+
+
+def threat_from(rival: Firm) -> int:
+    """The Skillz of a rival's full attack, with a guess at what its hand adds."""
+    hidden = int(len(rival.state.hands[rival.seat]) * SKILLZ_AN_EVENT) if rival.ready else 0
+    return rival.attack(rival.ready) + hidden
 
 
 def exposure(firm: Firm, away: Sequence[str], threat: int) -> int:

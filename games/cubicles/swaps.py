@@ -106,7 +106,28 @@ def acceptance_fault(
             "To accept, hold each Event that is asked for by name, and put "
             f"{counted(offer.unnamed, 'other Event')} from your hand in `events`. Or decline.",
         )
-    return transfer_fault(state, deck, offer)
+    return transfer_fault(state, deck, offer) or timing_fault(state, deck, offer)
+
+
+def timing_fault(state: State, deck: Deck, offer: Proposal) -> Refusal | None:
+    """From version 2, a swap waits while it could change the totals in a rival's choices."""
+    if state.version == 1:
+        return None
+    resources = offer.gives + offer.takes
+    if state.fight:
+        if resources and state.turn in (offer.by, offer.to):
+            return Refusal("CU-40", "An attack is fixed once declared. Accept after this fight.")
+        if offer.by == state.fight.defender:
+            return Refusal("CU-40", "Its maker is choosing a defence. Accept after this fight.")
+    elif offer.by == state.turn and state.step in ("wagons", "attack"):
+        perks = {deck.resources[key].perk for key in resources}
+        if not perks.isdisjoint(("teamwork", "type-skillz")):
+            return Refusal(
+                "CU-40",
+                "This would change the Skillz of the attacks that its maker is choosing from. "
+                "Accept in their CYA step, or make them the same offer.",
+            )
+    return None
 
 
 def make(table: Table[State], offer: Proposal) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from games.chance import Chance
 from games.cubicles.aims import Playable, playable
@@ -45,7 +46,7 @@ class Office:
     assets: tuple[Fixture, ...]
     hand_size: int
     offers_left: int = field(metadata=described("How many more it may make this turn."))
-    place: int | None = field(metadata=described("Once bankrupt: how many seats were still in."))
+    place: int | None = field(metadata=described("Once out: how many seats were still in."))
     departed: bool = field(metadata=described("Whether it has resigned or forfeited."))
 
 
@@ -98,11 +99,19 @@ class View:
     )
 
 
+@dataclass(frozen=True)
+class View2(View):
+    """A Cubicles table, as one seat or a spectator sees it. Cards are given by key."""
+
+    late_charge: bool = field(kw_only=True, metadata=described("Not in rules version 1."))
+
+
 def view(state: State, deck: Deck, seat: Seat | None) -> View:
+    shape = View if state.version == 1 else partial(View2, late_charge=state.late_charge)
     firms = [Firm(state, deck, each) for each in state.seats]
     prices = [deck.resources[k].cost if seat is None else firms[seat].price(k) for k in state.pool]
     others = [] if seat is None else partners(state, seat)
-    return View(
+    return shape(
         seat=seat,
         auction=state.auction,
         rotate_start=state.rotate_start,
@@ -168,7 +177,7 @@ def worker(firm: Firm, key: str) -> Worker:
     return Worker(key, firm.skillz(key), firm.clout(key), *boosts, delegated, key in firm.ready)
 
 
-def imagine(seen: View, deck: Deck, chance: Chance) -> State:
+def imagine(seen: View, deck: Deck, chance: Chance, version: int = 1) -> State:
     offices = seen.offices
     staff = [each for office in offices for each in office.employees]
     holdings = [[e.card for e in o.employees] + [a.card for a in o.assets] for o in offices]
@@ -179,6 +188,8 @@ def imagine(seen: View, deck: Deck, chance: Chance) -> State:
         departed=frozenset(o.seat for o in offices if o.departed),
         auction=seen.auction,
         rotate_start=seen.rotate_start,
+        version=version,
+        late_charge=isinstance(seen, View2) and seen.late_charge,
         corporations=corporations,
         budgets=[o.budget for o in offices],
         holdings=holdings,

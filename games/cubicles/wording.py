@@ -55,7 +55,9 @@ def label(state: State, deck: Deck, seat: Seat, move: Move, words: Words) -> str
         return swap_label(state, move, words)
     match move:
         case Bid():
-            return f"Bid ${move.amount:,} for {words.card(move.card)}"
+            rebate = Firm(state, deck, seat).rebate(move.card)
+            paid = f" (you pay ${move.amount - rebate:,})" if rebate else ""
+            return f"Bid ${move.amount:,} for {words.card(move.card)}{paid}"
         case Draw():
             return "Draw"
         case Play():

@@ -29,14 +29,15 @@ def test_released_recordings_never_change():
 
 def test_a_rules_fix_leaves_a_running_match_under_its_own_version(redis_url, monkeypatch):
     old = registry.find("cubicles")
+    following = old.version + 1
     match = started(Referee(Store(redis_url)), game=old)
-    edition = Edition.read("games.cubicles", 1)
+    edition = Edition.read("games.cubicles", old.version)
     dearer = [card | {"cost": 1} if "cost" in card else card for card in edition.card_file["card"]]
-    fixed = replace(edition, version=2, card_file={"card": dearer})
+    fixed = replace(edition, version=following, card_file={"card": dearer})
     with monkeypatch.context() as patch:
         patch.setattr(Edition, "read", lambda *_: fixed)
-        new = type(old)(version=2)
-        patch.setitem(registry._GAMES, old.key, {1: old, 2: new})
+        new = type(old)(version=following)
+        patch.setitem(registry._GAMES, old.key, {old.version: old, following: new})
         referee = Referee(Store(redis_url))
         match = play_on(referee, referee.load(match.id))
         assert (registry.find(old.key), match.game) == (new, old)
@@ -44,7 +45,7 @@ def test_a_rules_fix_leaves_a_running_match_under_its_own_version(redis_url, mon
         assert verified(exported(_Whole(match, logged(referee, match)))).sound
         newer = exported(played(new, new.variants[0]))
         assert verified(newer).sound
-    with pytest.raises(Unreadable, match="no rules version 2"):
+    with pytest.raises(Unreadable, match=f"no rules version {following}"):
         verified(newer)
 
 

@@ -1,6 +1,6 @@
 """Every fact that a move can bring about."""
 
-from games.cubicles.effects import actions, quarters, swaps
+from games.cubicles.effects import actions, leaving, quarters, swaps
 
 EFFECT_TYPES = (
     quarters.DeckShuffled,
@@ -35,4 +35,11 @@ EFFECT_TYPES = (
     swaps.OfferDropped,
     swaps.SwapMade,
     swaps.EventsHanded,
+)
+EFFECT_TYPES_2 = (
+    *EFFECT_TYPES,
+    leaving.FirmClosed,
+    leaving.FightCancelled,
+    leaving.AuctionCancelled,
+    leaving.HiringResumed,
 )

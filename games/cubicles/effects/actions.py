@@ -202,8 +202,7 @@ class FirmFolded(PublicEffect[State]):
     type: Literal["firm.folded"] = "firm.folded"
 
     def apply(self, state: State) -> None:
-        state.places[self.seat] = self.place
-        state.offers = {n: o for n, o in state.offers.items() if self.seat not in (o.by, o.to)}
+        state.put_out(self.seat, self.place)
 
     def text(self, words: Words) -> str:
         return f"{words.seat(self.seat)} is bankrupt, and out."

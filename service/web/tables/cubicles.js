@@ -105,11 +105,12 @@ function department(table, office) {
       h("span.name", cards[card].name),
       h("span.text", cards[card].text),
     );
+  const outcome = budget ? "Closed" : "Bankrupt";
   const hand = state.hands?.[seat].map((key) => cards[key].name).join(", ");
   return seatPanel(
     table,
     office,
-    office.place ? "Bankrupt" : dollars(budget),
+    office.place ? outcome : dollars(budget),
     shareBar([{ seat, amount: budget, label: "" }], Math.max(175_000, ...state.offices.map((each) => each.budget))),
     h(
       "p.soft",
@@ -145,7 +146,8 @@ function bidding(table) {
   const limits = {
     type: "number",
     min: least.amount,
-    max: state.offices[Number(table.you)].budget - 1,
+    // At auction, a discount can put the least bid above the budget.
+    max: Math.max(least.amount, state.offices[Number(table.you)].budget - 1),
     step: state.lot ? RAISE : 1000,
   };
   return [

@@ -8,13 +8,20 @@ from games.game import Variant
 from games.protocol import Refusal
 from tests.games.simulation import Simulation, by_default
 
-GAME = Cubicles(version=1)
+VERSIONS = {number: Cubicles(version=number) for number in (1, 2)}
+# The `version` fixture replaces these two, so that each test runs under each version.
+GAME = VERSIONS[1]
 DECK = GAME.deck
 
 VP, DIRECTOR, GOSSIP = "recently-promoted-vice-president", "director-of-it", "office-gossip"
 CALLER, COUNTER = "cold-caller", "bean-counter"  # 2/2 and 1/2.
 REFUND, TRAIL, ESPRESSO, STORM = "tax-refund", "paper-trail", "triple-espresso", "reply-all-storm"
 COPIER, CAFETERIA = "new-copier", "cafeteria"
+
+
+def only(number):
+    """Marks a test of a rule that differs between the versions."""
+    return pytest.mark.parametrize("version", [number], indirect=True)
 
 
 class Match(Simulation):

@@ -8,7 +8,17 @@ import orjson
 import pytest
 
 from games.cubicles.moves import Attack, Bid, Defend, Draw, Play
-from tests.games.cubicles.given import CAFETERIA, CALLER, COUNTER, DECK, GAME, STORM, VP, given
+from tests.games.cubicles.given import (
+    CAFETERIA,
+    CALLER,
+    COUNTER,
+    DECK,
+    GAME,
+    STORM,
+    VERSIONS,
+    VP,
+    given,
+)
 from tests.games.simulation import Loaded
 
 # With no perk, and of types that no card favours: 2/2 and 2/3.
@@ -45,10 +55,17 @@ def said(card, pattern):
 
 
 def ids(cards):
-    return {"argvalues": list(cards.values()), "ids": list(cards)}
+    return {"argvalues": list(cards), "indirect": True}
+
+
+@pytest.fixture
+def card(request, version):
+    """The card as the version under test prints it."""
+    return version.cards[request.param]
 
 
 def test_the_decks_have_the_agreed_mix():
+    assert DECK.cards.keys() == VERSIONS[1].cards.keys()
     staff = DECK.employees.values()
     assert (len(DECK.corporations), len(staff), len(DECK.assets)) == (8, 48, 12)
     assert mean(card.clout for card in staff) > 1.5 * mean(card.skillz for card in staff)

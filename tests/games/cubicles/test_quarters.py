@@ -15,6 +15,7 @@ from tests.games.cubicles.given import (
     VP,
     Match,
     given,
+    only,
 )
 from tests.games.simulation import Loaded, by_default
 
@@ -128,7 +129,8 @@ def test_cu_33_a_seat_at_0_is_out_at_once_with_its_cards():
 
 @pytest.mark.parametrize(("budgets", "winners"), [((4, 9, 6), (1,)), ((9, 4, 9), ())])
 def test_cu_34_a_charge_on_all_takes_the_poorest_first(budgets, winners):
-    assert given(budgets=budgets, quarter=12).next_quarter().result.winners == winners
+    match = given(budgets=budgets, quarter={1: 12, 2: 18}[GAME.version])
+    assert match.next_quarter().result.winners == winners
 
 
 def test_cu_32_cu_35_one_seat_wins_the_last_with_money():
@@ -137,8 +139,16 @@ def test_cu_32_cu_35_one_seat_wins_the_last_with_money():
     assert GAME.sides(Match(3).state, 3) == [(0,), (1,), (2,)]
 
 
+@only(1)
 def test_cu_36_stalling_costs_more_each_quarter_from_the_twelfth():
     match = given(quarter=11)
+    assert [match.next_quarter().budgets[0] for _ in range(4)] == [100, 90, 70, 40]
+
+
+@only(2)
+@pytest.mark.parametrize(("late", "first"), [(False, 18), (True, 24)])
+def test_cu_36_version_2_charges_from_quarter_18_or_24(late, first):
+    match = given(quarter=first - 1, late_charge=late)
     assert [match.next_quarter().budgets[0] for _ in range(4)] == [100, 90, 70, 40]
 
 

@@ -117,3 +117,13 @@ def test_a_bot_takes_a_good_offer_only(offer, answer):
     match = table()
     match.play(0, offer)
     assert GAME.heuristic(match.state, Ask(1, "offer"), match.whim) == answer
+
+
+@pytest.mark.parametrize(
+    ("others", "kind"), [([], Decline), (["general-counsel", "director-of-it"], Accept)]
+)
+def test_a_bot_does_not_trade_away_its_only_defender(others, kind):
+    events = ["rightsizing", "fish-in-the-microwave", REFUND, REFUND, REFUND]
+    match = given(["eager-intern", "regional-legend"], [VP, *others], hands=[events])
+    match.play(0, Offer(1, ("eager-intern", *events), (VP,)))
+    assert GAME.heuristic(match.state, Ask(1, "offer"), match.whim) == kind(1)
