@@ -1,15 +1,16 @@
 """Between heuristic bots: each seat's and each card's share of wins, and the least used cards.
 
-python -m tests.benchmarks.balance [MATCHES [GAME]]
+python -m tests.benchmarks.balance [MATCHES [GAME [FIRST_SEED]]]
 """
 
 import sys
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 from games import registry
+from games.game import Variant
 from games.shapes import plain
 from tests.benchmarks.soak import words_in
 from tests.games.simulation import Simulation
@@ -18,6 +19,10 @@ from tests.games.simulation import Simulation
 IDENTITIES = {"candidate.nominated": "candidate", "firm.founded": "corporation"}
 # Giving a card up is no use of it.
 DISCARDS = ("discard", "end-turn")
+# The rules under which a seat of Cubicles loses money.
+BLOWS = {"CU-20": "an attack", "CU-14": "an Event", "CU-36": "the house charge"}
+# Measured besides a game's own variants.
+MORE_VARIANTS = {"cubicles": [Variant("four-seats", 4)]}
 
 
 class MatchOutcome(NamedTuple):
@@ -26,11 +31,18 @@ class MatchOutcome(NamedTuple):
     used: set
     shown: set
     turns: int
+    last_blow: str | None
 
 
 def by_thumb(game, state, ask, chance):
     """The heuristic reads nothing hidden (a test holds that), so nothing need be imagined."""
     return game.heuristic(state, ask, chance)
+
+
+def last_blow(effects):
+    """In Cubicles, what put the last seat out. None in the other games."""
+    losses = [effect.rule for effect in effects if effect.type == "money.lost"]
+    return BLOWS[losses[-1]] if losses else None
 
 
 def outcome(job):
@@ -42,23 +54,28 @@ def outcome(job):
     moves = [step.move for step in table.steps[1:] if step.move.type not in DISCARDS]
     used = set(words_in(plain(moves))) | held.keys()
     shown = set(words_in(plain([effect for effect in effects if effect.seen_by(0)])))
-    return MatchOutcome(shares, held, used, shown, table.game.turn(table.state))
+    return MatchOutcome(shares, held, used, shown, table.game.turn(table.state), last_blow(effects))
 
 
-def report(pool, game, matches):
+def report(pool, game, matches, first_seed):
     used, seen = Counter(), Counter()
-    for variant in game.variants:
+    for variant in [*game.variants, *MORE_VARIANTS.get(game.key, ())]:
         count = matches if variant is game.variants[0] else matches // 8
         outcomes = list(
-            pool.map(outcome, [(game.key, variant, n) for n in range(count)], chunksize=20)
+            pool.map(
+                outcome, [(game.key, variant, first_seed + n) for n in range(count)], chunksize=20
+            )
         )
         seats = ", ".join(
             f"{fmean(each):.0%}" for each in zip(*(b.shares for b in outcomes), strict=True)
         )
         turns = fmean(each.turns for each in outcomes)
         print(f"{game.key} {variant.name}, {count} matches of {turns:.0f} turns; by seat {seats}")
+        if blows := Counter(each.last_blow for each in outcomes if each.last_blow):
+            causes = ", ".join(f"{what} {blows[what] / count:.1%}" for what in BLOWS.values())
+            print(f"  median {median(each.turns for each in outcomes):g}; last blow by {causes}")
         shares = defaultdict(list)
-        for _, held, cards, shown, _ in outcomes:
+        for _, held, cards, shown, *_ in outcomes:
             used.update(cards)
             seen.update(cards | shown)
             for card, share in held.items():
@@ -71,11 +88,11 @@ def report(pool, game, matches):
     print("  least used when seen: " + ", ".join(f"{card} {rate:.0%}" for rate, card in rates[:6]))
 
 
-def main(matches="4000", only=None):
+def main(matches="4000", only=None, first_seed="0"):
     with ProcessPoolExecutor() as pool:
         for game in registry.newest():
             if only in (None, game.key):
-                report(pool, game, int(matches))
+                report(pool, game, int(matches), int(first_seed))
 
 
 if __name__ == "__main__":
