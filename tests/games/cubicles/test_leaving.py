@@ -125,7 +125,7 @@ def test_cu_39_the_start_passes_over_a_leaver(rotate, starters):
 
 
 def test_cu_39_a_bankrupt_seat_that_resigns_keeps_its_place():
-    match = given(hands=[[STORM, STORM]], budgets=(100, 10, 10, 50))
-    match.then(Play(STORM, 1), Play(STORM, 2)).resign(2)
-    assert (match.steps[-1].effects, match.asked) == ((), (0, "wagons"))
+    match = given([VP], hands=[[STORM]], budgets=(100, 10, 10, 50))
+    match.then(Play(STORM, 1)).fight([VP], rival=2).resign(2)
+    assert (match.steps[-1].effects, match.asked) == ((), (0, "attack"))
     assert ranks(match.finish(by_default)) == [1, 4, 3, 2]
