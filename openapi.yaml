@@ -2705,8 +2705,8 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
       description: |-
-        503 names each part that does not answer. 200 with `degraded` means that something is broken,
-        but moves are still taken. `warnings` names Redis settings that risk moves.
+        503 means that this server can take no moves. 200 with `degraded` means that it can, but
+        something is broken. `warnings` names Redis settings that risk moves.
       tags:
       - health
       security:
@@ -9842,6 +9842,11 @@ components:
         causes:
           type: array
           description: 'With `degraded`: what is broken.'
+          items:
+            type: string
+        down:
+          type: array
+          description: 'With `degraded`: any parts that do not answer.'
           items:
             type: string
         warnings:

@@ -1,5 +1,6 @@
 """Commands that run the service: all of it, or one part."""
 
+import json
 import os
 import shlex
 import socket
@@ -100,7 +101,7 @@ def _environment(settings: Settings) -> dict[str, str]:
 
 
 def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], bool]:
-    """Returns a check that prints the welcome, and returns True, once /health answers 200."""
+    """Returns a check that prints the welcome, and returns True, once every part answers."""
     import structlog
 
     from service.local.listener import health, url_of
@@ -110,13 +111,14 @@ def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], bool
     def announce() -> bool:
         nonlocal warn_at
         status, body = health(listener)
-        if status == 200:
+        ready = status == 200 and not json.loads(body).get("down")
+        if ready:
             structlog.get_logger().info("Started", data=str(settings.data))
             click.echo(_welcome(url_of(listener)))
         elif time.monotonic() > warn_at:
             structlog.get_logger().warning("Not ready yet", health=body)
             warn_at = time.monotonic() + SLOW_START
-        return status == 200
+        return ready
 
     return announce
 

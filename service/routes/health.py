@@ -5,10 +5,8 @@ from typing import Annotated, Literal, NotRequired, TypedDict
 
 from flask import Response
 
-from events.operations import liveness
 from events.problem import Problem
-from events.store.connections import STORE_ERRORS
-from games.protocol import counted
+from service import health
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import bearer, parts, reply
 
@@ -20,6 +18,7 @@ class Health(TypedDict):
 
     status: Literal["ok", "degraded"]
     causes: NotRequired[Annotated[list[str], "With `degraded`: what is broken."]]
+    down: NotRequired[Annotated[list[str], "With `degraded`: any parts that do not answer."]]
     warnings: Annotated[list[str], "Redis settings that could lose a confirmed move."]
 
 
@@ -28,33 +27,16 @@ class Health(TypedDict):
 def get_health() -> Response:
     """Check the service
 
-    503 names each part that does not answer. 200 with `degraded` means that something is broken,
-    but moves are still taken. `warnings` names Redis settings that risk moves.
+    503 means that this server can take no moves. 200 with `degraded` means that it can, but
+    something is broken. `warnings` names Redis settings that risk moves.
     """
-    store = parts().store
-    try:
-        # A Redis that is full or read-only still answers reads.
-        store.redis.set("proj:probe", 1, ex=1)
-        down, warnings = liveness.absent(store), store.warnings()
-        causes = _set_aside()
-    except STORE_ERRORS:
-        down, warnings = ["redis"], []
-    if down:
-        detail = f"These parts do not answer: {', '.join(down)}."
-        raise Problem("unavailable", detail, down=down, warnings=warnings)
+    found = health.examine(parts())
+    down, causes, warnings = found.down, found.causes, found.warnings
+    if "redis" in down:
+        raise Problem("unavailable", " ".join(causes), down=down, warnings=warnings)
     if causes:
-        return reply(Health(status="degraded", causes=causes, warnings=warnings))
+        return reply(Health(status="degraded", causes=causes, down=down, warnings=warnings))
     return reply(Health(status="ok", warnings=warnings))
-
-
-def _set_aside() -> list[str]:
-    """Returns a line for the projector and for each subscriber, if it keeps failing."""
-    found = {queue.consumer: queue.count_set_aside() for queue in parts().retry_queues()}
-    return [
-        f"The consumer `{name}` keeps failing on {counted(total, 'item')}, which its log names."
-        for name, total in found.items()
-        if total
-    ]
 
 
 @routes.route("/metrics")

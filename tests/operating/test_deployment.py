@@ -59,7 +59,7 @@ def test_the_parts_play_and_stream_behind_nginx_through_a_rolling_restart(tmp_pa
         parts = [stack.enter_context(Command(tmp_path, *each, env=settings)) for each in commands]
         nginx(stack, tmp_path, ports)
         wire = over_the_wire(url := f"http://127.0.0.1:{ports[0]}")
-        wait_until(lambda: wire.get("/health").status == 200)
+        wait_until(lambda: wire.get("/health").json["status"] == "ok")
         ada, scraper = wire.sign_up(), Client(wire.send, token="for-prometheus")
         ada.create("me", "bot", first_seat=0, clock={"move_seconds": 1, "forfeit_after": 1})
         match = ada.create("me", "bot", game=registry.find("election-night"))

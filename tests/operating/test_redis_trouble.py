@@ -55,7 +55,7 @@ def test_a_redis_that_takes_no_writes_gives_503_and_costs_nobody_time(own, troub
         accept_writes(redis)
     mover.view(view, after=view["seq"], wait=30)
     assert mover.events(view, after=view["seq"])[0]["type"] == "clock.credited"
-    wait_until(lambda: wire.get("/health").status == 200)
+    wait_until(lambda: wire.get("/health").json["status"] == "ok")
     bots = mover.create("bot", "bot")
     wait_until(lambda: mover.view(bots)["status"] == "finished")
 

@@ -8,7 +8,7 @@ from tests.running import Running, is_alive, wait_until, wait_until_gone
 
 
 def healthy(service):
-    return requests.get(f"{service.url}/health", timeout=30).status_code == 200
+    return requests.get(f"{service.url}/health", timeout=30).json()["status"] == "ok"
 
 
 def name_of(service, token):

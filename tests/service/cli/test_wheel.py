@@ -72,7 +72,7 @@ def test_the_parts_share_a_redis_that_outlives_the_one_that_started_it(installed
         [redis] = wait_until(lambda: project.parts("redis"))
         work, serve = start("work"), start("serve", "--port", 0)
         url = serve.wait_for(r"Listening on (http://[\d.:]+)")[1]
-        wait_until(lambda: requests.get(f"{url}/health", timeout=30).status_code == 200)
+        wait_until(lambda: requests.get(f"{url}/health", timeout=30).json()["status"] == "ok")
 
         assert project.stop() == 0
         added = json.loads(serve.run("player", "add", "ada", "--arbiter").stdout)

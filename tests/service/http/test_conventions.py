@@ -90,9 +90,9 @@ def test_the_whole_service_is_healthy(wire):
 
 
 def test_health_names_the_missing_parts_and_a_redis_that_could_lose_moves(api):
-    problem = api.get("/health").problem(503, "unavailable")
-    assert problem["down"] == list(PARTS)
-    assert "append" in " ".join(problem["warnings"])
+    health = api.get("/health").ok()
+    assert (health["status"], health["down"]) == ("degraded", list(PARTS))
+    assert "append" in " ".join(health["warnings"])
 
 
 def test_without_redis_a_client_is_told_to_try_again(tmp_path):

@@ -1,0 +1,73 @@
+"""What `/health` checks."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from events.operations import liveness
+from events.store.connections import STORE_ERRORS
+from games.protocol import counted
+from service.wiring import Hustings
+
+# A frozen node must not hold up a load balancer for as long as it holds up one check.
+_PATIENCE_SECONDS = 2.0
+
+
+@dataclass
+class Findings:
+    """What is wrong. /health is public, so nothing here names a match, a host or a path."""
+
+    # The parts that do not answer. With `redis` among them, this server can take no moves.
+    down: list[str] = field(default_factory=list)
+    causes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def examine(hustings: Hustings) -> Findings:
+    """Runs every check at once. One that cannot be run is itself a cause."""
+    # Until their check says otherwise, no part is known to answer.
+    found, store = Findings(down=list(liveness.PARTS)), hustings.store
+    if cause := _why_no_moves(hustings):
+        return Findings(["redis"], [cause])
+
+    def parts(_: Hustings) -> Iterator[str]:
+        found.down = liveness.absent(store)
+        found.warnings = store.warnings()
+        if found.down:
+            yield f"These parts do not answer: {', '.join(found.down)}."
+
+    checks = {"background parts": parts, **CHECKS}
+    threads = ThreadPoolExecutor(len(checks))
+    running = {name: threads.submit(list, check(hustings)) for name, check in checks.items()}
+    wait(running.values(), _PATIENCE_SECONDS)
+    threads.shutdown(wait=False)
+    for name, result in running.items():
+        causes = [f"The check of the {name} could not be made."]
+        with suppress(TimeoutError, *STORE_ERRORS):
+            causes = result.result(timeout=0)
+        found.causes += causes
+    return found
+
+
+def _why_no_moves(hustings: Hustings) -> str | None:
+    """Returns why this server can take no move at all, or None if it can."""
+    try:
+        # A Redis that is full or read-only still answers reads.
+        hustings.store.redis.set("proj:probe", 1, ex=1)
+    except STORE_ERRORS:
+        return "Redis does not answer, or takes no writes."
+    return None
+
+
+def _set_aside(hustings: Hustings) -> Iterator[str]:
+    for queue in hustings.retry_queues():
+        if total := queue.count_set_aside():
+            items = counted(total, "item")
+            yield f"The consumer `{queue.consumer}` keeps failing on {items}, which its log names."
+
+
+# Each check is a generator of causes for `degraded`.
+CHECKS: dict[str, Callable[[Hustings], Iterator[str]]] = {
+    "retries": _set_aside,
+}
