@@ -6,23 +6,24 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-import redis
 from redis.exceptions import NoScriptError
 
 from events.operations.metrics import MetricsBuffer
-from events.store.connections import STORE_ERRORS, address, connect_to_store, primaries
+from events.store.checks import (
+    META,
+    RESTORING,
+    STORE_FORMAT,
+    StoreError,
+    check_store,
+    durability_warnings,
+)
+from events.store.connections import connect_to_store, primaries
 from events.store.scripts import Args, Call, Script
 from events.store.time_source import TimeSource
 
-# Format 2 adds the outbox, and keeps each new event's hash beside it.
-STORE_FORMAT = 2
-META, RESTORING = "store", "restoring"
+__all__ = ["META", "RESTORING", "STORE_FORMAT", "Store", "StoreError"]
+
 _MATCH_ID = re.compile(r"[0-9a-f]{26}")
-_OLDEST_REDIS = (7, 0)
-
-
-class StoreError(Exception):
-    """Redis cannot be used. The message is one line for an operator."""
 
 
 class Store:
@@ -76,28 +77,7 @@ class Store:
 
     def check(self, *, restoring: bool = False) -> None:
         """Raises StoreError unless this release can use the Redis."""
-        try:
-            version = str(primaries(self.redis)[0].info("server")["redis_version"])
-            # Read first, so that the service can start on a Redis that takes no writes just now.
-            meta = self.redis.hgetall(META)
-            if b"format" not in meta:
-                self.redis.hsetnx(META, "format", STORE_FORMAT)
-            stored = int(meta.get(b"format", STORE_FORMAT))
-        except ValueError as error:
-            raise StoreError(
-                "The Redis URL is not valid. It looks like redis://HOST:6379/0 or unix:///PATH."
-            ) from error
-        except STORE_ERRORS as error:
-            raise StoreError(f"Cannot use Redis at {address(self.url)}: {error}") from error
-        if tuple(map(int, version.split(".")[:2])) < _OLDEST_REDIS:
-            raise StoreError(f"Redis at {address(self.url)} is {version}; 7.0 or later is needed.")
-        if stored > STORE_FORMAT:
-            raise StoreError(
-                f"The store has format {stored}, and this release reads up to {STORE_FORMAT}. "
-                "Upgrade Hustings."
-            )
-        if RESTORING.encode() in meta and not restoring:
-            raise StoreError("A restore into this store has not finished. Run it again.")
+        check_store(self, restoring=restoring)
 
     def fullness(self, limit: int = 0) -> float:
         """Returns the fullest node's share of `maxmemory`, or of `limit` bytes if that is less."""
@@ -111,20 +91,4 @@ class Store:
 
     def warnings(self) -> list[str]:
         """Returns the settings under which Redis could lose a confirmed move."""
-        try:
-            configs = [
-                node.config_get("appendonly", "appendfsync", "maxmemory-policy")
-                for node in primaries(self.redis)
-            ]
-        except redis.ResponseError:
-            return ["Redis refuses CONFIG GET, so its persistence and eviction are unchecked."]
-        risks = {
-            "appendonly": ("yes", "does not persist"),
-            "appendfsync": ("always", "confirms moves before they are on disk"),
-            "maxmemory-policy": ("noeviction", "may evict matches"),
-        }
-        return [
-            f"Redis {risk}: set {name} to {safe}."
-            for name, (safe, risk) in risks.items()
-            if any(config.get(name) != safe for config in configs)
-        ]
+        return durability_warnings(self)

@@ -1,0 +1,66 @@
+"""The start-up checks: whether this release can use a Redis, and whether it could lose a move."""
+
+from typing import TYPE_CHECKING
+
+import redis
+
+from events.store.connections import STORE_ERRORS, address, primaries
+
+if TYPE_CHECKING:
+    from events.store.redis_store import Store
+
+# Format 2 adds the outbox, and keeps each new event's hash beside it.
+STORE_FORMAT = 2
+META, RESTORING = "store", "restoring"
+_OLDEST_REDIS = (7, 0)
+
+
+class StoreError(Exception):
+    """Redis cannot be used. The message is one line for an operator."""
+
+
+def check_store(store: "Store", *, restoring: bool = False) -> None:
+    """Raises StoreError unless this release can use the Redis."""
+    try:
+        version = str(primaries(store.redis)[0].info("server")["redis_version"])
+        # Read first, so that the service can start on a Redis that takes no writes just now.
+        meta = store.redis.hgetall(META)
+        if b"format" not in meta:
+            store.redis.hsetnx(META, "format", STORE_FORMAT)
+        stored = int(meta.get(b"format", STORE_FORMAT))
+    except ValueError as error:
+        raise StoreError(
+            "The Redis URL is not valid. It looks like redis://HOST:6379/0 or unix:///PATH."
+        ) from error
+    except STORE_ERRORS as error:
+        raise StoreError(f"Cannot use Redis at {address(store.url)}: {error}") from error
+    if tuple(map(int, version.split(".")[:2])) < _OLDEST_REDIS:
+        raise StoreError(f"Redis at {address(store.url)} is {version}; 7.0 or later is needed.")
+    if stored > STORE_FORMAT:
+        raise StoreError(
+            f"The store has format {stored}, and this release reads up to {STORE_FORMAT}. "
+            "Upgrade Hustings."
+        )
+    if RESTORING.encode() in meta and not restoring:
+        raise StoreError("A restore into this store has not finished. Run it again.")
+
+
+def durability_warnings(store: "Store") -> list[str]:
+    """Returns the settings under which Redis could lose a confirmed move."""
+    try:
+        configs = [
+            node.config_get("appendonly", "appendfsync", "maxmemory-policy")
+            for node in primaries(store.redis)
+        ]
+    except redis.ResponseError:
+        return ["Redis refuses CONFIG GET, so its persistence and eviction are unchecked."]
+    risks = {
+        "appendonly": ("yes", "does not persist"),
+        "appendfsync": ("always", "confirms moves before they are on disk"),
+        "maxmemory-policy": ("noeviction", "may evict matches"),
+    }
+    return [
+        f"Redis {risk}: set {name} to {safe}."
+        for name, (safe, risk) in risks.items()
+        if any(config.get(name) != safe for config in configs)
+    ]
