@@ -52,7 +52,7 @@ class Reader:
         return Look(match, viewer)
 
     def _record(self, match: Match, arbiter: str, viewer: Viewer) -> None:
-        at = stamp(self._referee.log.now(match.id))
+        at = stamp(self._referee.store.clock.now())
         look: StoredLook = {"seq": match.seq, "at": at, "player": arbiter, "as": str(viewer)}
         if not self._side_streams.add(match.id, "looks", dict(look), arbiter, _MOST_LOOKS):
             raise Problem("forbidden", f"An arbiter has {_MOST_LOOKS} looks at a match in play.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from events.operations import liveness
 from events.store.connections import STORE_ERRORS
+from events.store.time_source import STEP_MS
 from games.protocol import counted
 from service.wiring import Hustings
 
@@ -67,7 +68,14 @@ def _set_aside(hustings: Hustings) -> Iterator[str]:
             yield f"The consumer `{queue.consumer}` keeps failing on {items}, which its log names."
 
 
+def _clock(hustings: Hustings) -> Iterator[str]:
+    if abs(offset_ms := hustings.store.clock.offset_ms) > STEP_MS:
+        step = f"{abs(offset_ms) // 1000:,} s {'back' if offset_ms > 0 else 'ahead'}"
+        yield f"Redis's clock has stepped {step}. Matches keep to the time from before the step."
+
+
 # Each check is a generator of causes for `degraded`.
 CHECKS: dict[str, Callable[[Hustings], Iterator[str]]] = {
+    "clock": _clock,
     "retries": _set_aside,
 }

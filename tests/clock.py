@@ -1,12 +1,13 @@
 """A clock that moves only when a test moves it, in Python and in Redis's scripts alike."""
 
 from events.operations import heartbeat
-from events.store.time_source import TimeSource
 from events.store.timers import OUTAGE_MS
 from events.times import millis
 
 
-class ManualClock(TimeSource):
+class ManualClock:
+    offset_ms = 0
+
     def __init__(self):
         self.ms = millis("2026-03-01T12:00:00.000Z")
 
@@ -15,6 +16,9 @@ class ManualClock(TimeSource):
 
     def script_time(self):
         return self.ms
+
+    def sync(self):
+        pass
 
     def serve_until(self, store, ms):
         """Moves on to `ms` with the API up all the while, so that no outage is recorded."""

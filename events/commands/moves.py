@@ -102,7 +102,7 @@ def _refused(
     """Keeps a refusal for the case file, and returns the problem with a receipt added."""
     note: RefusedMove = {
         "seq": match.seq,
-        "at": stamp(context.referee.log.now(match.id)),
+        "at": stamp(context.referee.store.clock.now()),
         "seat": seat,
         "decision": decision,
         "move": move if len(canonical(move)) <= _LARGEST_KEPT_MOVE else None,

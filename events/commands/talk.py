@@ -21,7 +21,7 @@ def send_message(
     seat = match.seat_of(player)
     if seat is None:
         raise Problem("forbidden", "Only a seated player can talk at the table.")
-    at = stamp(context.referee.log.now(match.id))
+    at = stamp(context.referee.store.clock.now())
     message: StoredMessage = {
         "seq": match.seq,
         "at": at,

@@ -35,7 +35,7 @@ def take_timeouts(referee: Referee, match_id: str, leased_at: int) -> None:
     while True:
         match, events, fresh = submit(referee, match_id, time_out)
         if events and fresh:
-            late_ms = max(0, referee.log.now(match_id) - deadline)
+            late_ms = max(0, referee.store.clock.now() - deadline)
             referee.store.metrics.observe("timeout_lateness_seconds", late_ms / 1000)
         if not (events and _passed_deadline(match, max(match.at, leased_at))):
             return

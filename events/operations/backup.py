@@ -31,7 +31,7 @@ TRUTH = (
     ("outbox", "player", "tokens", "links", "talk", "refusals", "words", "looks"),
 )
 # A restore makes these again, from the logs and the time.
-DERIVED = ("store", "feed", "due", "pulse", "outages", "proj", "rq")
+DERIVED = ("store", "feed", "due", "pulse", "partial", "clock", "outages", "proj", "rq")
 _KEYS_AT_ONCE = 100
 _LONGEST_LINE = 1 << 30
 

@@ -5,7 +5,6 @@ local heartbeat, outages = KEYS[1], KEYS[2]
 local deadline_lanes = {unpack(KEYS, 3)}
 local partition, outage_ms = ARGV[1], tonumber(ARGV[2])
 
-local now = now_ms()
 local last = tonumber(redis.call('GET', heartbeat))
 
 if last and now - last > outage_ms then

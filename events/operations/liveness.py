@@ -23,7 +23,7 @@ def _key(part: str) -> str:
 
 
 class Reporter:
-    """Sends a process's mark and its counts to Redis, every few seconds and when it is closed."""
+    """Every few seconds, and when closed, sets a process's clock and sends its mark and counts."""
 
     def __init__(self, store: Store, mark: Callable[[], object]) -> None:
         self._store, self._mark, self._closed = store, mark, threading.Event()
@@ -45,9 +45,12 @@ class Reporter:
 
     def _report(self) -> None:
         # The health check reports an unreachable Redis by itself.
-        with contextlib.suppress(*STORE_ERRORS):
-            self._mark()
-            self._store.metrics.send(self._store.redis)
+        for step in (self._store.clock.sync, self._mark, self._send_metrics):
+            with contextlib.suppress(*STORE_ERRORS):
+                step()
+
+    def _send_metrics(self) -> None:
+        self._store.metrics.send(self._store.redis)
 
 
 @contextlib.contextmanager

@@ -83,7 +83,7 @@ def _restore_match(referee: Referee, events: list[Event], backup_at: int) -> boo
     """Writes a whole log in one append, with its timers. Returns whether it is unfinished."""
     match = Match.replayed(events)
     for _ in range(_CLOCK_TRIES):
-        pending = PendingEvents(match.copy(), now := referee.log.now(match.id))
+        pending = PendingEvents(match.copy(), now := referee.store.clock.now())
         pending.events = events.copy()
         if not match.over:
             play.renew(pending, backup_at)

@@ -5,35 +5,34 @@ local log, feed, outbox, heartbeat, outages = unpack(KEYS, 1, 5)
 local lanes = {unpack(KEYS, 6)}
 -- `EventStore.append` describes the plan. A value that does not apply is false.
 local plan, events = cjson.decode(table.remove(ARGV, 1)), ARGV
-local now = now_ms()
 
 -- The expected head, and whatever has come after it.
 local tail = redis.call('XRANGE', log, math.max(plan.head_seq, 1), '+', 'COUNT', 2)
 local following = tail[plan.head_seq == 0 and 1 or 2]
 if following then
-  return {has_hash(following, plan.hashes[1]) and 'repeated' or 'behind', now}
+  return {has_hash(following, plan.hashes[1]) and 'repeated' or 'behind'}
 end
 if plan.head_seq > 0 and not (tail[1] and has_hash(tail[1], plan.head_hash)) then
-  return {'behind', now}
+  return {'behind'}
 end
 
 if math.abs(now - plan.decided_at) >= 1000 then
-  return {'clock', now}
+  return {'clock'}
 end
 
 if plan.outages_after then
   local beat = tonumber(redis.call('GET', heartbeat))
   -- A timeout needs proof that the API was still there when the deadline passed.
   if plan.deadline and (now < plan.deadline or not beat or beat < plan.deadline) then
-    return {'early', now}
+    return {'early'}
   end
   if beat and now - beat > plan.outage_ms then
-    return {'stale', now}
+    return {'stale'}
   end
   local after = string.format('(%d', plan.outages_after)
-  local gaps = redis.call('ZRANGEBYSCORE', outages, after, '+inf')
+  local gaps = redis.call('ZRANGEBYSCORE', outages, after, now)
   if #gaps > 0 then
-    return {'outage', now, gaps}
+    return {'outage', gaps}
   end
 end
 
@@ -68,4 +67,4 @@ end
 if plan.urgent_from and plan.urgent_from <= now then
   redis.call('PUBLISH', 'due', plan.partition)
 end
-return {'appended', now}
+return {'appended'}

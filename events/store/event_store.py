@@ -66,7 +66,7 @@ Outcome = Literal[
     "appended",
     "repeated",  # the same events are already there
     "behind",  # another command got in first
-    "clock",  # the events are dated a second or more away from Redis's time
+    "clock",  # the events were decided a second or more ago
     "early",  # the heartbeat has not passed the guard's deadline
     "stale",  # the heartbeat has stopped: an outage is under way
     "outage",  # there are outages to credit
@@ -85,11 +85,6 @@ class EventStore:
     def __init__(self, store: Store, kind: StreamKind = MATCHES) -> None:
         self.store = store
         self.kind = kind
-        self._skew: dict[int, int] = {}
-
-    def now(self, stream_id: str) -> int:
-        """Returns the time by the clock of the stream's Redis, as the latest append showed it."""
-        return self.store.clock.now() + self._skew.get(partition_of(stream_id), 0)
 
     def read(self, stream_id: str, first: int = 1, last: int | None = None) -> Iterator[Event]:
         """Yields the events from `first` to `last`, or to the head."""
@@ -159,16 +154,10 @@ class EventStore:
             "urgent_from": _or_false(_urgent_from(timers)),
             "outbox": [entry.stored() for entry in outbox],
         }
-        args, sent = [orjson.dumps(plan), *map(canonical, events)], self.store.clock.now()
-        outcome, redis_now, *rest = self.store.run(_APPEND, keys, args)
-        self._learn_skew(partition, redis_now, sent)
+        args = [orjson.dumps(plan), *map(canonical, events)]
+        outcome, *rest = self.store.run(_APPEND, keys, args)
         gaps = [gap.split(b":") for gap in rest[0]] if rest else []
         return AppendResult(outcome.decode(), [(int(began), int(ended)) for began, ended in gaps])
-
-    def _learn_skew(self, partition: int, redis_now: int, sent: int) -> None:
-        """Corrects the known skew by as little as puts `redis_now` within the round trip."""
-        skew, received = self._skew.get(partition, 0), self.store.clock.now()
-        self._skew[partition] = min(max(skew, redis_now - received), redis_now - sent)
 
 
 def _urgent_from(timers: Mapping[Lane, int | None]) -> int | None:

@@ -3,7 +3,6 @@
 local claim = KEYS[1]
 local request, fresh_id, secret, lease_ms, kept_ms = unpack(ARGV)
 
-local now = now_ms()
 local first, id, busy_until, reply, old_secret =
   unpack(redis.call('HMGET', claim, 'request', 'id', 'busy_until', 'reply', 'secret'))
 

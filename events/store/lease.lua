@@ -3,7 +3,6 @@
 -- Returns the time and, for each lane, its name, the leased ids and when the next one is due.
 local heartbeat, lease_ms, lanes = KEYS[1], tonumber(ARGV[1]), cjson.decode(ARGV[2])
 
-local now = now_ms()
 local beat = math.min(now, tonumber(redis.call('GET', heartbeat)) or 0)
 
 local reply = {now}

@@ -19,7 +19,7 @@ from events.store.checks import (
 )
 from events.store.connections import connect_to_store, primaries
 from events.store.scripts import Args, Call, Script
-from events.store.time_source import TimeSource
+from events.store.time_source import StoreClock, TimeSource
 
 __all__ = ["META", "RESTORING", "STORE_FORMAT", "Store", "StoreError"]
 
@@ -31,7 +31,7 @@ class Store:
 
     def __init__(self, url: str, partitions: int = 16, clock: TimeSource | None = None) -> None:
         self.url = url
-        self.clock = clock or TimeSource()
+        self.clock: TimeSource = clock or StoreClock(self)
         self.metrics = MetricsBuffer()
         self._wanted = partitions
 
@@ -73,7 +73,7 @@ class Store:
             return [self.run(script, keys, args) for keys, args in calls]
 
     def _script_words(self, keys: Sequence[str], args: Args) -> Args:
-        return (len(keys), *keys, *args, self.clock.script_time() or "")
+        return (len(keys), *keys, *args, self.clock.script_time())
 
     def check(self, *, restoring: bool = False) -> None:
         """Raises StoreError unless this release can use the Redis."""

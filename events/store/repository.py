@@ -152,7 +152,7 @@ class Repository(ABC, Generic[S, P]):
 
     def _try(self, state: S, command: Callable[[P], Guard | None]) -> Recorded[S] | None:
         """Decides and appends once. Returns None if the command must be decided again."""
-        after, now = state.copy(), self.log.now(state.id)
+        after, now = state.copy(), self.store.clock.now()
         pending = self._begin(after, now)
         guard = command(pending) or UNGUARDED
         if not pending.events:

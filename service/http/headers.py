@@ -24,7 +24,7 @@ def finish(response: Response) -> Response:
     """Completes a response before it is sent, and records its metrics."""
     context, add = request_context(), response.headers.add
     request = context.request
-    add("Server-Time", times.stamp(times.now()))
+    add("Server-Time", times.stamp(context.hustings.store.clock.now()))
     add("X-Content-Type-Options", "nosniff")
     add("Access-Control-Allow-Origin", "*")  # as there are no cookies
     add(tracing.REQUEST_ID, context.id)

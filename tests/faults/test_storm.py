@@ -23,7 +23,7 @@ def test_an_append_that_confirms_what_it_has_dropped_is_caught(tmp_path):
     sound, writes = (broken / "store" / "append.lua").read_text(), "local seq = plan.head_seq\n"
     assert sound.count(writes) == 1
     first_tenth = "plan.head_seq == 9 and redis.call('SET', log .. 'x', 1, 'NX')"
-    drop = f"if {first_tenth} then return {{'appended', now}} end\n"
+    drop = f"if {first_tenth} then return {{'appended'}} end\n"
     (broken / "store" / "append.lua").write_text(sound.replace(writes, drop + writes))
     found, _ = storm.weather(tmp_path, 0, env={"PYTHONPATH": str(broken.parent)})
     assert any("does not verify at 10: The server signed a receipt" in each for each in found)

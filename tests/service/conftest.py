@@ -37,7 +37,6 @@ def clock(hustings, monkeypatch):
     """Stops the app's time, until the test moves it."""
     clock = ManualClock()
     monkeypatch.setattr(hustings.store, "clock", clock)
-    monkeypatch.setattr(hustings.referee.log, "_skew", {})
     return clock
 
 

@@ -1,13 +1,12 @@
 #!lua flags=allow-oom
--- Notes that a worker starts to think about a chore, unless another worker already has.
-local thinker, chore, worker = KEYS[1], ARGV[1], ARGV[2]
-local patience_ms, kept_ms = tonumber(ARGV[3]), tonumber(ARGV[4])
+-- Notes that a worker starts on a bot's task, unless another worker already has.
+local lock, task, worker = KEYS[1], ARGV[1], ARGV[2]
+local abandoned_after_ms, kept_ms = tonumber(ARGV[3]), tonumber(ARGV[4])
 
-local noted = redis.call('HMGET', thinker, 'chore', 'worker')
-if noted[1] == chore and noted[2] ~= worker then
-  local age = kept_ms - redis.call('PTTL', thinker)
-  return age < patience_ms and 'taken' or 'abandoned'
+local held = redis.call('HMGET', lock, 'task', 'worker', 'at')
+if held[1] == task and held[2] ~= worker then
+  return now - held[3] < abandoned_after_ms and 'taken' or 'abandoned'
 end
-redis.call('HSET', thinker, 'chore', chore, 'worker', worker)
-redis.call('PEXPIRE', thinker, kept_ms)
+redis.call('HSET', lock, 'task', task, 'worker', worker, 'at', now)
+redis.call('PEXPIRE', lock, kept_ms)
 return 'mine'

@@ -45,7 +45,7 @@ class BotTurns:
                 self._default_move(run, task)
 
     def _next_task(self, run: _Run) -> BotTask | None:
-        now = max(self._referee.log.now(run.match.id), run.leased_at, run.match.at)
+        now = max(self._referee.store.clock.now(), run.leased_at, run.match.at)
         ready = (task for task in schedule.bot_tasks(run.match) if task.at <= now)
         return next((task for task in ready if task.decision or not run.skips_offers), None)
 
@@ -58,7 +58,7 @@ class BotTurns:
             self._replace_failed_move(run, task, {"error": "WorkerLost"})
             return
         try:
-            move = think(run.match, task.ask, self._budget, self._referee.log.now(run.match.id))
+            move = think(run.match, task.ask, self._budget, self._referee.store.clock.now())
         except (Exception, Overrun, SystemExit) as error:
             self._replace_failed_move(run, task, described(error))
             return
