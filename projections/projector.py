@@ -47,7 +47,7 @@ class Projector:
     ) -> None:
         """Projects what has changed in these partitions, or in all. Tells `done` of each batch."""
         target = ProjectionStore(self._projections.store, self._projections.generation)
-        for match_id in target.retries.due():
+        for match_id in target.store.breakers.attempt("retries", target.retries.due, list[str]()):
             if self._put(target, [match_id]):
                 target.retries.succeeded(match_id)
         batches = target.changes(partitions or target.store.partitions)

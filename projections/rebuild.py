@@ -38,6 +38,8 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
         projector.catch_up(done=progress)
         # The first pass is long. A second takes in what was played meanwhile, before the switch.
         projector.catch_up(done=progress)
+        if projections.store.breakers.any_failing():
+            raise StoreError("A part of Redis cannot be used, so the old projections stay in use.")
         projector.quiet = False
         store.redis.set(GENERATION, projections.generation)
         time.sleep(2 * GENERATION_SECONDS)

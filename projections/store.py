@@ -9,6 +9,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -73,7 +74,13 @@ class ProjectionStore:
     @property
     def generation(self) -> int:
         if (now := time.monotonic()) > self._good_until:
-            self._generation = int(self.store.redis.get(GENERATION) or 0)
+            read = partial(self.store.redis.get, GENERATION)
+            # While its node is down no rebuild can change it, so the last one seen still holds.
+            known = self._good_until > 0
+            found = (
+                self.store.breakers.attempt(GENERATION, read, self._generation) if known else read()
+            )
+            self._generation = int(found or 0)
             self._good_until = now + GENERATION_SECONDS
         return self._generation
 
@@ -147,13 +154,14 @@ class ProjectionStore:
         return [row | {"summary": _ADDED | row["summary"]} for row in rows]
 
     def _changes(self, done: Sequence[Changes]) -> list[Changes]:
-        calls = [
-            ([MATCHES.feed_key(p), self._key(p, "cursor")], [since, until, _BATCH])
+        calls = {
+            p: ([MATCHES.feed_key(p), self._key(p, "cursor")], [since, until, _BATCH])
             for p, since, until, _ in done
-        ]
+        }
+        replies = self.store.breakers.run_in_partitions(_CHANGES, calls)
         return [
-            Changes(each.partition, int(at), int(fed[-1]), [m.decode() for m in fed[::2]])
-            for each, (at, fed) in zip(done, self.store.run_many(_CHANGES, calls), strict=True)
+            Changes(partition, int(at), int(fed[-1]), [m.decode() for m in fed[::2]])
+            for partition, (at, fed) in replies.items()
             if fed
         ]
 

@@ -5,11 +5,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from events.operations import liveness
+from redis.cluster import RedisCluster
+
+from events.operations import heartbeat, liveness
 from events.store.connections import STORE_ERRORS
 from events.store.time_source import STEP_MS
 from games.protocol import counted
 from service.wiring import Hustings
+from workers import backlog
 
 # A frozen node must not hold up a load balancer for as long as it holds up one check.
 _PATIENCE_SECONDS = 2.0
@@ -53,19 +56,36 @@ def examine(hustings: Hustings) -> Findings:
 
 def _why_no_moves(hustings: Hustings) -> str | None:
     """Returns why this server can take no move at all, or None if it can."""
+    store = hustings.store
     try:
-        # A Redis that is full or read-only still answers reads.
-        hustings.store.redis.set("proj:probe", 1, ex=1)
+        if not isinstance(store.redis, RedisCluster):
+            # A Redis that is full or read-only still answers reads.
+            store.redis.set("proj:probe", 1, ex=1)
+        elif len(heartbeat.failing_partitions(store)) == len(store.partitions):
+            return "No node of the cluster takes writes."
     except STORE_ERRORS:
         return "Redis does not answer, or takes no writes."
     return None
+
+
+def _partitions(hustings: Hustings) -> Iterator[str]:
+    if failing := heartbeat.failing_partitions(hustings.store):
+        named = ", ".join(map(str, failing))
+        yield f"Matches wait in these partitions, whose slot or node takes no writes: {named}."
+
+
+def _queues(hustings: Hustings) -> Iterator[str]:
+    if not hustings.queues_up():
+        yield "The queues' Redis takes no writes, so bots and timeouts wait."
+    for queue in backlog.read(hustings.store).stalled:
+        yield f"No worker is taking jobs from the queue `{queue}`."
 
 
 def _set_aside(hustings: Hustings) -> Iterator[str]:
     for queue in hustings.retry_queues():
         if total := queue.count_set_aside():
             items = counted(total, "item")
-            yield f"The consumer `{queue.consumer}` keeps failing on {items}, which its log names."
+            yield f"`{queue.consumer}` keeps failing on {items}, which its log names."
 
 
 def _clock(hustings: Hustings) -> Iterator[str]:
@@ -76,6 +96,8 @@ def _clock(hustings: Hustings) -> Iterator[str]:
 
 # Each check is a generator of causes for `degraded`.
 CHECKS: dict[str, Callable[[Hustings], Iterator[str]]] = {
+    "partitions": _partitions,
+    "queues": _queues,
     "clock": _clock,
     "retries": _set_aside,
 }

@@ -14,6 +14,7 @@ from events.operations import liveness
 from events.operations.metrics import BUCKETS, METRICS_KEY
 from events.store import timers
 from service.wiring import Hustings
+from workers import backlog
 from workers.queues import QueueName, WorkQueue
 
 # Each with its label, and what it counts.
@@ -56,7 +57,8 @@ class Metrics(Collector):
         hustings = self._hustings
         store, absent = hustings.store, liveness.absent(hustings.store)
         queues = {name: len(WorkQueue(name, hustings.queues)) for name in get_args(QueueName)}
-        overdue = {lane: timers.overdue(store, lane) for lane in timers.LANES}
+        leased = backlog.read(store).waiting
+        overdue = {lane: timers.overdue(store, lane) + leased.get(lane, 0) for lane in timers.LANES}
         up = {part: part not in absent for part in liveness.PARTS}
         yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
         yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)

@@ -1,6 +1,7 @@
 """Adds what projections leave out: players' names, a creator's link codes, and rematches."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
@@ -9,6 +10,7 @@ from events.commands.matches import current_rematch
 from events.event import Event
 from events.fields import ReceiptJson, Seq
 from events.match import Match
+from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
 from games.shapes import Json
 from projections import views
@@ -44,7 +46,11 @@ class Presenter:
 
     def view(self, view: View, player: str | None) -> View:
         """Adds names, link codes and any rematch to the view, in place, and returns it."""
-        name_view(view, self._accounts.names(insiders(view)))
+        names: Mapping[str, str] = {}
+        # A rival's account may be on a node that is down, which must not keep anyone from moving.
+        with suppress(*STORE_ERRORS):
+            names = self._accounts.names(insiders(view))
+        name_view(view, names)
         if view["status"] == "waiting" and view["created_by"] == player:
             self._add_codes(view)
         if view["status"] == "finished":

@@ -29,6 +29,7 @@ from service.http.limits import Limits
 from service.live.wakeups import Wakeups
 from service.presenter import Presenter
 from service.settings import Settings
+from workers.failing_jobs import FailingJobs
 
 
 class Hustings:
@@ -80,11 +81,18 @@ class Hustings:
             require_memory=self.limits.require_memory,
         )
 
+    def queues_up(self) -> bool:
+        """Whether the queues' Redis takes writes. If it is the store, the store's checks say."""
+        if self.settings.queue_url == self.store.url:
+            return True
+        probe = partial(self.queues.set, "proj:probe", 1, ex=1)
+        return bool(self.store.breakers.attempt("queues", probe, False))
+
     def start_serving(self) -> None:
         """Starts what runs beside the routes in a web process, until `close`."""
         self._reporter.start()
         for task, args in (
-            (heartbeat.keep_beating, (self.store, self.stop)),
+            (heartbeat.keep_beating, (self.store, self.stop, self.queues_up)),
             (self.wakeups.listen, (self.stop,)),
         ):
             threading.Thread(target=task, args=args, daemon=True).start()
@@ -97,6 +105,7 @@ class Hustings:
         """Runs one background part until SIGTERM or SIGINT."""
         # Web processes have no use for RQ.
         from workers.dispatcher import Dispatcher
+        from workers.jobs import Jobs
         from workers.worker import work
 
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -107,7 +116,8 @@ class Hustings:
             elif part == "dispatcher":
                 Dispatcher(self.store, self.settings.queue_url).run(self.stop)
             else:
-                work(part, self.referee, self.settings.queue_url, self.settings.search_budget)
+                jobs = Jobs(self.referee, self.settings.search_budget, self.tokens.keys_of)
+                work(part, jobs, self.settings.queue_url)
 
     def _project(self) -> None:
         """Runs the projector and each subscriber in a thread. If one dies, so does the process."""
@@ -119,5 +129,6 @@ class Hustings:
             ended.result()
 
     def retry_queues(self) -> list[RetryQueue]:
-        """Returns where the projector and each subscriber keep what they have failed on."""
-        return [self.projections.retries, *(each.retries for each in self.subscribers)]
+        """Returns where jobs, the projector and each subscriber keep what they have failed on."""
+        jobs = FailingJobs(self.referee.log).retries
+        return [jobs, self.projections.retries, *(each.retries for each in self.subscribers)]

@@ -1,17 +1,23 @@
-"""Hands due matches to the workers. It keeps no state of its own, so any number may run."""
+"""Hands due matches to the workers. All that it holds is leases, so any number may run."""
 
 import math
 import threading
 import time
 from collections.abc import Collection
-from typing import NamedTuple
+from contextlib import suppress
+from typing import NamedTuple, get_args
 
 import structlog
+from cachetools import LRUCache
 
 from events.store import Store, timers
 from events.store.connections import STORE_ERRORS, connect
+from events.store.event_store import EventStore
 from events.store.timers import LANES, Lane, Leases
 from events.store.wakeups import PartitionWakeups
+from workers import backlog
+from workers.failing_jobs import FailingJobs
+from workers.fair_queue import FairQueue
 from workers.queues import QueueName, WorkQueue
 
 
@@ -31,28 +37,42 @@ class Route(NamedTuple):
 # when the queue is empty, so that they never delay a person.
 ROUTES: dict[Lane, Route] = {
     "timeouts": Route("timeouts", "timeouts", depth=3, batch=25),
-    "bots": Route("bots", "bots", depth=4, batch=1),
-    "bots-alone": Route("bots", "bots", depth=1, batch=1),
+    "bots": Route("bots", "bots", depth=2, batch=1),
+    "bots-alone": Route("slow-bots", "bots", depth=1, batch=1),
     "expiry": Route("timeouts", "expiry", depth=1, batch=25),
 }
+# For the `bots` lane's matches that have a `search` bot, so that quick bots never wait for one.
+SEARCH_ROUTE = Route("slow-bots", "bots", depth=2, batch=1)
+
 # For how long a job goes on with one match's bots: less while people are playing.
 SHORT_RUN_MS, LONG_RUN_MS = 20, 100
 _PEOPLE_LINGER_SECONDS = 10
 _SHORTEST_POLL_SECONDS = 0.004
+_LONGEST_POLL_SECONDS = 0.05
 _LONGEST_REST_SECONDS = 0.25
+_REPORT_SECONDS = 2.0
+# A queue that has been full for this long, with no job taken, is stalled.
+_STALLED_SECONDS = 15.0
+_LEASES_AT_ONCE = 100
 
 log = structlog.get_logger()
 
 
 class Dispatcher:
     def __init__(self, store: Store, queue_url: str) -> None:
-        self._store = store
+        self._store, self._log = store, EventStore(store)
         self._wakeups = PartitionWakeups(store, "due")
         self._client = connect(queue_url)
-        self._queues = {lane: WorkQueue(ROUTES[lane].queue, self._client) for lane in LANES}
-        # By the monotonic clock: when each partition next has a match due, and the latest jobs.
+        self._queues = {name: WorkQueue(name, self._client) for name in get_args(QueueName)}
+        self._failing_jobs = FailingJobs(self._log)
+        # Leased matches that wait for room in a queue, in the order in which routes are served.
+        self._backlogs = {route: FairQueue() for route in (SEARCH_ROUTE, *ROUTES.values())}
+        # Each match's creator, and whether it has a `search` bot.
+        self._terms: LRUCache[str, tuple[str, bool]] = LRUCache(100_000)
+        # These times are by the monotonic clock.
         self._due: dict[Lane, dict[int, float]] = {lane: {} for lane in LANES}
-        self._fed = dict.fromkeys(LANES, -math.inf)
+        self._full_since: dict[QueueName, float] = {}
+        self._people_seen = self._reported = -math.inf
 
     def run(self, stop: threading.Event) -> None:
         rest, failing = 0.0, False
@@ -71,37 +91,70 @@ class Dispatcher:
     def step(self, rest: float = 0.0) -> float:
         """Waits up to `rest` seconds for a wake-up, fills the queues, and returns the next rest."""
         self._lease(self._wakeups.wait(rest))
-        return min(_LONGEST_REST_SECONDS, *(self._feed(lane) for lane in LANES))
+        self._report()
+        rests = [self._collect(lane) for lane in LANES] + [self._feed(r) for r in self._backlogs]
+        return max(0.0, min(_LONGEST_REST_SECONDS, *rests))
 
-    def _feed(self, lane: Lane) -> float:
-        """Queues a lane's due matches. Returns the seconds until the lane needs another look."""
-        now, due, route = time.monotonic(), self._due[lane], ROUTES[lane]
-        ready = sorted((p for p, at in due.items() if at <= now), key=due.__getitem__)
-        if not ready:
-            return min(due.values(), default=math.inf) - now
-        wanted = (route.depth - len(self._queues[lane])) * route.batch
-        if wanted <= 0:
+    def _collect(self, lane: Lane) -> float:
+        """Leases a lane's due matches into the backlog. Returns the seconds until more are due."""
+        now, due = time.monotonic(), self._due[lane]
+        if ready := [partition for partition, at in due.items() if at <= now]:
+            for match_id, leased_at in self._lease(ready, lane).items():
+                # Only bots take long enough for the order among accounts to matter.
+                creator, searches = self._look_up(match_id) if "bots" in lane else ("", False)
+                route = SEARCH_ROUTE if searches and lane == "bots" else ROUTES[lane]
+                self._backlogs[route].add(creator, match_id, leased_at)
+                if lane == "bots":
+                    self._people_seen = now
+        return min(due.values(), default=math.inf) - time.monotonic()
+
+    def _feed(self, route: Route) -> float:
+        """Queues jobs from a backlog. Returns the seconds until it needs another look."""
+        waiting, queue, now = self._backlogs[route], self._queues[route.queue], time.monotonic()
+        if not waiting:
+            return math.inf
+        # Noted first, so that a queue that cannot be reached counts as stalled too.
+        full_since = self._full_since.setdefault(route.queue, now)
+        batches: list[Leases] = []
+        for _ in range(route.depth - len(queue)):
+            if batch := dict(waiting.pop() for _ in range(route.batch) if waiting):
+                batches.append(batch)
+        if not batches:
             # RQ tells nobody when a queue drains. Ask less often the longer it stands still.
-            return max(_SHORTEST_POLL_SECONDS, (now - self._fed[lane]) / 4)
-        if leases := self._lease(ready[:wanted], lane, max(1, wanted // len(ready))):
-            self._fed[lane] = now
-            self._put(lane, leases)
-        return 0.0
+            return min(_LONGEST_POLL_SECONDS, max(_SHORTEST_POLL_SECONDS, (now - full_since) / 4))
+        people = now - self._people_seen < _PEOPLE_LINGER_SECONDS
+        run = {"run_ms": SHORT_RUN_MS if people else LONG_RUN_MS} if route.job == "bots" else {}
+        queue.put(route.job, batches, **run)
+        del self._full_since[route.queue]
+        return 0.0 if waiting else math.inf
 
-    def _put(self, lane: Lane, leases: Leases) -> None:
-        route, named, settings = ROUTES[lane], list(leases.items()), {}
-        batches = [dict(named[at : at + route.batch]) for at in range(0, len(named), route.batch)]
-        if route.job == "bots":
-            people = time.monotonic() - self._fed["bots"] < _PEOPLE_LINGER_SECONDS
-            settings["run_ms"] = SHORT_RUN_MS if people else LONG_RUN_MS
-        self._queues[lane].put(route.job, batches, **settings)
-
-    def _lease(
-        self, partitions: Collection[int], lane: Lane | None = None, most: int = 0
-    ) -> Leases:
+    def _lease(self, partitions: Collection[int], lane: Lane | None = None) -> Leases:
         """Leases from a lane, if one is named, and notes when each partition is next due."""
-        leases, waits = timers.lease(self._store, partitions, lane, most)
+        leases, waits = timers.lease(self._store, partitions, lane, _LEASES_AT_ONCE)
         now = time.monotonic()
         for (each, partition), wait_ms in waits.items():
             self._due[each][partition] = math.inf if wait_ms is None else now + wait_ms / 1000
         return leases
+
+    def _look_up(self, match_id: str) -> tuple[str, bool]:
+        """Returns a match's creator, and whether it has a `search` bot."""
+        if match_id not in self._terms:
+            # If the log cannot be read, its job will say so.
+            with suppress(*STORE_ERRORS, LookupError, TypeError, ValueError):
+                [created] = self._log.read(match_id, 1, 1)
+                terms = created["data"]
+                searches = any(seat.get("level") == "search" for seat in terms["seats"])
+                self._terms[match_id] = terms["created_by"], searches
+        return self._terms.get(match_id, ("", False))
+
+    def _report(self) -> None:
+        """Every few seconds, tells /health and the metrics what is waiting."""
+        if (now := time.monotonic()) - self._reported < _REPORT_SECONDS:
+            return
+        self._reported = now
+        waiting = {lane: len(self._backlogs[ROUTES[lane]]) for lane in LANES}
+        waiting["bots"] += len(self._backlogs[SEARCH_ROUTE])
+        stalled = [name for name, at in self._full_since.items() if now - at > _STALLED_SECONDS]
+        report, breakers = backlog.Backlog(waiting, stalled), self._store.breakers
+        breakers.attempt("backlog", lambda: backlog.write(self._store, report), None)
+        breakers.attempt("failing jobs", self._failing_jobs.forget_solved, None)

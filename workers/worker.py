@@ -12,12 +12,11 @@ from rq import SimpleWorker
 from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
-from rq.worker import WorkerStatus
+from rq.worker import DequeueStrategy, WorkerStatus
 
 from events.store.connections import connect
-from events.store.referee import Referee
 from workers.jobs import Jobs
-from workers.queues import QueueName
+from workers.queues import QUEUES_OF
 
 _RETRY_SECONDS = 0.5
 # RQ blocks for 15 s less than this, and gives up on a silent Redis 10 s after that.
@@ -27,9 +26,9 @@ _HEARTBEAT_SECONDS = 4
 log = structlog.get_logger()
 
 
-def work(queue_name: QueueName, referee: Referee, queue_url: str, search_budget: int) -> None:
+def work(kind: str, jobs: Jobs, queue_url: str) -> None:
     """Works until SIGTERM or SIGINT, and finishes the job in hand. Only for the main thread."""
-    job_class = _calling(Jobs(referee, search_budget).by_name)
+    job_class = _calling(jobs.by_name)
     worker: _Worker | None = None
     stopping = failing = False
 
@@ -46,13 +45,13 @@ def work(queue_name: QueueName, referee: Referee, queue_url: str, search_budget:
             client = connect(queue_url)
             try:
                 worker = _Worker(
-                    [queue_name],
+                    QUEUES_OF[kind],
                     connection=client,
                     job_class=job_class,
                     serializer=JSONSerializer,
                     worker_ttl=_WORKER_TTL_SECONDS,
                 )
-                worker.work(logging_level="WARNING")
+                worker.work(logging_level="WARNING", dequeue_strategy=DequeueStrategy.ROUND_ROBIN)
                 failing = False
             except redis.RedisError as error:
                 if not (failing or stopping):

@@ -36,9 +36,20 @@ def credit_outages(referee: Referee, match_id: str, outages: Sequence[tuple[int,
     """Appends a `clock.credited` event for each outage that the match has not had back yet."""
 
     def credit(pending: PendingEvents) -> None:
-        for began, ended in outages:
+        for began, ended in _merged(outages):
             if schedule.is_ticking(pending.match) and ended > uncredited_since(pending.match):
                 pending.at = max(pending.at, ended)
-                play.credit(pending, began, ended)
+                play.credit(pending, max(began, pending.match.credited_to), ended)
 
     referee.submit(match_id, credit)
+
+
+def _merged(outages: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Joins outages that overlap, as a whole one can fall within a partial one."""
+    merged: list[tuple[int, int]] = []
+    for began, ended in sorted(outages):
+        if merged and began < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(ended, merged[-1][1])
+        else:
+            merged.append((began, ended))
+    return merged

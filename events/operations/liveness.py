@@ -5,13 +5,14 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from typing import Literal, get_args
+from typing import Literal
 
 from events.store import Store
 from events.store.connections import STORE_ERRORS
 
-Part = Literal["projector", "dispatcher", "timeouts", "bots"]
-PARTS: tuple[Part, ...] = get_args(Part)
+Part = Literal["projector", "dispatcher", "timeouts", "bots", "quick-bots"]
+# Those that the service needs. A `bots` worker also does what a `quick-bots` worker does.
+PARTS: tuple[Part, ...] = ("projector", "dispatcher", "timeouts", "bots")
 _RENEW_SECONDS = 2
 EXPIRY_SECONDS = 6
 _LAST_REPORT_SECONDS = 0.5

@@ -66,11 +66,10 @@ class Outbox:
 
     def unread(self, partitions: Iterable[int]) -> list[list[tuple[Place, bytes]]]:
         """Returns the next batch of each partition that has one, oldest entry first."""
-        wanted = list(partitions)
-        replies = self._store.run_many(_READ, [self._call(p, 0, BATCH) for p in wanted])
+        calls = {partition: self._call(partition, 0, BATCH) for partition in partitions}
         return [
             [(Place(partition, int(id_[2:])), fields[1]) for id_, fields in entries]
-            for partition, entries in zip(wanted, replies, strict=True)
+            for partition, entries in self._store.breakers.run_in_partitions(_READ, calls).items()
             if entries
         ]
 

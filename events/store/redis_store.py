@@ -9,6 +9,7 @@ from typing import Any
 from redis.exceptions import NoScriptError
 
 from events.operations.metrics import MetricsBuffer
+from events.store.breakers import Breakers
 from events.store.checks import (
     META,
     RESTORING,
@@ -32,6 +33,7 @@ class Store:
     def __init__(self, url: str, partitions: int = 16, clock: TimeSource | None = None) -> None:
         self.url = url
         self.clock: TimeSource = clock or StoreClock(self)
+        self.breakers = Breakers(self)
         self.metrics = MetricsBuffer()
         self._wanted = partitions
 

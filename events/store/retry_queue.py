@@ -25,12 +25,14 @@ class RetryQueue:
         self._failures = f"{prefix}retries:{{{consumer}}}:failures"
         self._due = f"{prefix}retries:{{{consumer}}}:due"
 
-    def failed(self, item: str, error: Exception) -> None:
+    def failed(self, item: str, error: Exception, **logged: str) -> None:
         """Counts and logs a failure, and schedules the next try."""
         keys = [self._failures, self._due]
         failures = self._store.run(_FAILED, keys, [item, _FIRST_PAUSE_MS, _LONGEST_PAUSE_MS])
         self._store.metrics.count("consumer_failures", self.consumer)
-        log.error(f"{self.consumer} failed", item=item, tries=failures, **described(error))
+        log.error(
+            f"{self.consumer} failed", item=item, tries=failures, **logged, **described(error)
+        )
 
     def succeeded(self, item: str) -> None:
         both = self._store.redis.pipeline(transaction=True)

@@ -13,6 +13,7 @@ class Script:
     """A package's Lua file, with the helpers of `prelude.lua` put in after its `#!lua` line."""
 
     def __init__(self, package: str, name: str) -> None:
+        self.name = name
         shebang, _, body = _read(package, name).partition("\n")
         self.source = "\n".join([shebang, _read("events.store", "prelude.lua"), body])
         self.sha = hashlib.sha1(self.source.encode(), usedforsecurity=False).hexdigest()

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 import orjson
 
-from events.store.keys import heartbeat_key, partition_key
+from events.store.keys import heartbeat_key, partition_key, partition_of
 from events.store.redis_store import Store
 from events.store.scripts import Args, Script
 
@@ -25,7 +25,7 @@ OUTAGE_MS = 3000
 # How long a stream is left to one worker before another is given it.
 LEASE_MS = 3000
 
-# The leased stream ids, each with the time of its lease by the clock of its Redis.
+# The leased stream ids, each with the time of its lease by the service's clock.
 Leases = dict[str, int]
 
 _LEASE = Script("events.store", "lease.lua")
@@ -33,7 +33,8 @@ _LEASE = Script("events.store", "lease.lua")
 
 class Leased(NamedTuple):
     leases: Leases
-    # The milliseconds until each lane's next timer in each partition, or None if it has none.
+    # The milliseconds until each lane's next timer in each partition, or None if it has none
+    # or cannot be read.
     waits: dict[tuple[Lane, int], int | None]
 
 
@@ -50,13 +51,20 @@ def lease(
         for each in LANES
     ]
     args: Args = [LEASE_MS, orjson.dumps(wanted)]
-    calls = [([heartbeat_key(p), *(lane_key(p, each) for each in LANES)], args) for p in partitions]
-    found = Leased({}, {})
-    for partition, (now, *lanes) in zip(partitions, store.run_many(_LEASE, calls), strict=True):
+    calls = {
+        p: ([heartbeat_key(p), *(lane_key(p, each) for each in LANES)], args) for p in partitions
+    }
+    found = Leased({}, {(each, p): None for each in LANES for p in partitions})
+    for partition, (now, *lanes) in store.breakers.run_in_partitions(_LEASE, calls).items():
         for name, leased, next_at in lanes:
             found.leases.update({stream_id.decode(): now for stream_id in leased})
             found.waits[name.decode(), partition] = None if next_at is None else next_at - now
     return found
+
+
+def postpone(store: Store, lane: Lane, stream_id: str, until: int) -> None:
+    """Puts a stream's timer off, if it has one in this lane and that is sooner."""
+    store.redis.zadd(lane_key(partition_of(stream_id), lane), {stream_id: until}, xx=True, gt=True)
 
 
 def overdue(store: Store, lane: Lane) -> int:

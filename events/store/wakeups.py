@@ -11,6 +11,7 @@ from events.store.connections import STORE_ERRORS
 from events.store.redis_store import Store
 
 SWEEP_SECONDS = 1.0
+_POLL_SECONDS = 0.1
 
 # Where an append announces a change, a timer that is due soon, and an outbox entry.
 Channel = Literal["feed", "due", "outbox"]
@@ -25,15 +26,12 @@ class PartitionWakeups:
         self._store = store
         self._channel = channel
         self._pubsub: Any = None
-        self._next_sweep = 0.0
+        self._next_sweep = self._poll_until = 0.0
 
     def wait(self, seconds: float = SWEEP_SECONDS) -> set[int]:
         """Waits up to `seconds` for any partitions that may have changed, and returns them."""
-        try:
-            named = self._listen(max(0.0, min(seconds, self._next_sweep - time.monotonic())))
-        except Exception:
-            self.close()
-            raise
+        seconds = max(0.0, min(seconds, self._next_sweep - time.monotonic()))
+        named = self._listen_or_poll(seconds)
         if time.monotonic() < self._next_sweep:
             return named
         self._next_sweep = time.monotonic() + SWEEP_SECONDS
@@ -44,14 +42,28 @@ class PartitionWakeups:
             self._pubsub.close()
         self._pubsub, self._next_sweep = None, 0.0
 
+    def _listen_or_poll(self, seconds: float) -> set[int]:
+        """While the channel's node is down, every partition is named several times a second."""
+        if (began := time.monotonic()) >= self._poll_until:
+            try:
+                return self._listen(seconds)
+            except STORE_ERRORS:
+                self.close()
+                # Trying a frozen node takes seconds, so that is done seldom.
+                self._poll_until = time.monotonic() + 10 * max(0.1, time.monotonic() - began)
+        time.sleep(min(seconds, _POLL_SECONDS))
+        return set(self._store.partitions)
+
     def _listen(self, seconds: float) -> set[int]:
         if self._pubsub is None:
             self._pubsub = self._store.redis.pubsub()
             self._pubsub.subscribe(self._channel)
         named: set[int] = set()
         while message := self._pubsub.get_message(timeout=0 if named else seconds):
-            if message["type"] == "message":
-                named.add(int(message["data"]))
+            # Channels are shared by all of a Redis's databases, so other programs may use ours.
+            said = message["data"] if message["type"] == "message" else b""
+            if said.isdigit() and len(said) <= 3 and int(said) in self._store.partitions:
+                named.add(int(said))
             if time.monotonic() >= self._next_sweep:
                 break
         return named

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple, TypedDict, cast
 
 import orjson
@@ -88,6 +89,12 @@ class Tokens:
         stored = map(orjson.loads, self._store.redis.hvals(_list_key(player)))
         listed = [{name: value for name, value in each.items() if name != "key"} for each in stored]
         return sorted(cast(list[TokenFacts], listed), key=place_of)
+
+    def keys_of(self, player: str) -> Iterator[str]:
+        """Yields the key of the player's list of tokens and then, having read it, each token's."""
+        yield _list_key(player)
+        for stored in self._store.redis.hvals(_list_key(player)):
+            yield orjson.loads(stored)["key"]
 
     def revoke(self, player: str, token_id: str) -> bool:
         """Returns whether the token existed. By then, no process accepts it."""

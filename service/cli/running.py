@@ -70,7 +70,7 @@ def serve(**flags: str | None) -> None:
 @click.command()
 @click.option(
     "--only",
-    type=click.Choice(["dispatcher", "timeouts", "bots"]),
+    type=click.Choice(["dispatcher", "timeouts", "bots", "quick-bots"]),
     help="Run one of them, in this process.",
 )
 @data_option

@@ -12,6 +12,7 @@ import orjson
 from events.fields import MatchId, Seq
 from events.match.state import OVER, Status
 from events.problem import Problem
+from events.store import Store
 from events.store.connections import STORE_ERRORS
 from events.store.event_store import MATCHES
 from events.store.side_streams import Topic, notes_channel
@@ -144,7 +145,10 @@ class InboxSource:
         self._synced = -math.inf
 
     def news(self, hints: set[bytes]) -> Iterator[bytes]:
-        first, matches = self._synced == -math.inf, {hint.decode() for hint in hints - {ANYTHING}}
+        first, matches = (
+            self._synced == -math.inf,
+            set(filter(Store.is_match_id, (h.decode(errors="replace") for h in hints))),
+        )
         if ANYTHING in hints or time.monotonic() - self._synced > _RESYNC_SECONDS:
             self._synced = time.monotonic() + random.uniform(0, _RESYNC_SECONDS)
             self._sent = {

@@ -21,7 +21,10 @@ def web(listener: socket.socket) -> list[Child]:
 
 
 def workers(settings: Settings) -> list[Child]:
-    return [_child(part) for part in ["dispatcher", "timeouts", *["bots"] * settings.bot_workers]]
+    return [
+        _child(part)
+        for part in ["dispatcher", "timeouts", "quick-bots", *["bots"] * settings.bot_workers]
+    ]
 
 
 def projector() -> list[Child]:

@@ -17,6 +17,7 @@ from events.store import Store
 from events.store.referee import Referee
 from workers.bots import levels
 from workers.dispatcher import Dispatcher
+from workers.jobs import Jobs
 from workers.worker import work
 
 
@@ -72,4 +73,4 @@ def dies(game, view, ask, chance):
 if __name__ == "__main__":
     structlog.configure(processors=[structlog.processors.JSONRenderer()])
     levels.RULES_OF_THUMB.update(raises=raises, hangs=hangs, dies=dies)
-    work(sys.argv[1], Referee(Store(sys.argv[2])), sys.argv[2], search_budget=20)
+    work(sys.argv[1], Jobs(Referee(Store(sys.argv[2])), search_budget=20), sys.argv[2])

@@ -4,10 +4,12 @@ from structlog.testing import capture_logs
 from events import times
 from events.operations import heartbeat
 from events.store.event_store import MATCHES
-from events.store.keys import heartbeat_key, partition_of
+from events.store.keys import heartbeat_key, outages_key, partition_of
 from events.store.referee import Referee
 from games.shapes import plain
 from tests.matches import ADA, BEN, CAT, aged, first_decision, logged, reacting
+from tests.timers import run_timers
+from workers.failing_jobs import FailingJobs
 from workers.jobs import Jobs
 
 
@@ -118,3 +120,49 @@ def test_one_bad_match_does_not_spoil_a_batch(referee):
         assert len(job(referee, bad, good)) == 1
 
     assert [(line["event"], line["match"]) for line in lines] == [("job failed", bad.id)]
+
+
+def test_a_job_that_always_fails_is_tried_less_often_and_counted(referee, clock):
+    bad, failing = aged(referee, 61_000, move_seconds=60), FailingJobs(referee.log)
+    entry = referee.store.redis.xadd(MATCHES.log_key(bad.id), {"event": "{}"}, id=bad.seq + 1)
+    with capture_logs() as lines:
+        for _ in range(100):
+            run_timers(referee, clock.ms + 3000)
+    assert 10 <= len(lines) <= 13
+    assert failing.retries.count_set_aside() == 1
+
+    referee.store.redis.xdel(MATCHES.log_key(bad.id), entry)
+    failing.forget_solved()
+    assert failing.retries.count_set_aside() == 0
+
+
+def test_while_the_queues_are_down_a_bot_loses_no_time(referee, clock):
+    match, store = aged(referee, 0, "bot:random", BEN, move_seconds=5), referee.store
+    for _ in range(5):
+        heartbeat.beat(store, store.partitions, queues_up=False)
+        clock.ms += 2000
+    heartbeat.beat(store, store.partitions, queues_up=False)
+    assert job(referee, match) == []
+
+    heartbeat.beat(store, store.partitions, queues_up=True)
+
+    assert [event["type"] for event in job(referee, match)] == ["clock.credited"]
+    assert first_decision(referee.load(match.id)).deadline == clock.ms + 5000
+
+
+def test_an_outage_within_a_partial_one_is_credited_once(referee, clock):
+    match, store = aged(referee, 0, move_seconds=5), referee.store
+    for ms, queues_up in [(0, False), (2000, False), (9000, False), (2000, True)]:
+        clock.ms += ms
+        heartbeat.beat(store, store.partitions, queues_up=queues_up)
+    assert len(job(referee, match)) == 1
+    assert first_decision(referee.load(match.id)).deadline == clock.ms + 5000
+
+
+def test_only_the_newest_outages_are_kept(referee, clock, monkeypatch):
+    monkeypatch.setattr(heartbeat, "OUTAGES_KEPT", 3)
+    for _ in range(10):
+        clock.ms += 5000
+        beat(referee)
+    kept = referee.store.redis.zrange(outages_key(0), 0, -1, withscores=True)
+    assert [ended for _, ended in kept] == [clock.ms - 10_000, clock.ms - 5000, clock.ms]

@@ -33,7 +33,5 @@ def test_what_keeps_failing_is_shown_until_it_succeeds(
 
     assert {health["status"] for health in early} == {"ok"}
     assert last["status"] == "degraded"
-    assert last["causes"] == [
-        "The consumer `projector` keeps failing on 1 item, which its log names."
-    ]
+    assert last["causes"] == ["`projector` keeps failing on 1 item, which its log names."]
     assert (after_one_more_try()["status"], len(ada.matches())) == ("ok", 1)

@@ -1,0 +1,37 @@
+"""Matches whose jobs fail. Each is tried less and less often, and counted."""
+
+from contextlib import suppress
+
+import redis
+
+from events.store import timers
+from events.store.event_store import EventStore
+from events.store.retry_queue import RetryQueue
+from events.store.timers import Lane
+
+
+class FailingJobs:
+    """A failure is filed as `MATCH:SEQ`, so it no longer counts once the match has moved on."""
+
+    def __init__(self, log: EventStore) -> None:
+        self._log = log
+        self.retries = RetryQueue(log.store, "job", prefix="proj:")
+
+    def add(self, match_id: str, lanes: tuple[Lane, ...], error: Exception) -> None:
+        """Logs and counts a failure, and puts off the match's timers in these lanes."""
+        item = self._item(match_id)
+        self.retries.failed(item, error, match=match_id)
+        for lane in lanes:
+            timers.postpone(self._log.store, lane, match_id, self.retries.retry_at(item) or 0)
+
+    def forget_solved(self) -> None:
+        for item in self.retries.items():
+            if item != self._item(item.partition(":")[0]):
+                self.retries.succeeded(item)
+
+    def _item(self, match_id: str) -> str:
+        length = 0
+        # The job may be failing because the key holds something else.
+        with suppress(redis.ResponseError):
+            length = self._log.length(match_id)
+        return f"{match_id}:{length}"
