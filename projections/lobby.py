@@ -8,7 +8,8 @@ from projections.view_types import Summary
 from projections.viewer import insiders
 
 # A page gives up after looking at this many matches, and its cursor says where to go on.
-_MOST_LOOKED_AT = 20_000
+MOST_LOOKED_AT = 1000
+_LARGEST_BATCH = 250
 
 
 @dataclass(frozen=True)
@@ -30,19 +31,20 @@ def entries(match: Match, summary: Summary) -> list[str]:
     # by finishing time, which is what `finished_after` needs.
     moment = match.finished_at if match.status == "finished" else match.created_at
     lists = [f"all|{match.created_at:013d}", f"{match.status}|{moment:013d}"]
-    present = [
-        seat_state.player
-        for seat_state in match.seats
-        if seat_state.player and seat_state.status == "playing"
-    ]
-    live = [] if match.over else [f"live:{p}" for p in dict.fromkeys([*present, *_host(match)])]
+    live = [] if match.over else [f"live:{p}" for p in dict.fromkeys(_counted_against(match))]
     return [f"{scope}|{listing}" for scope in scopes for listing in lists] + live
 
 
-def _host(match: Match) -> list[str]:
-    """A match counts against its creator, until they give up a seat in it."""
+def _counted_against(match: Match) -> list[str]:
+    """Returns the players in whose quota of live matches a match counts.
+
+    Resigning frees a place only if another person plays on, and never for whoever asked for bots.
+    """
     creator = match.terms.created_by
-    return [creator] if match.seat_of(creator) is None else []
+    seated = [each for each in match.seats if each.player]
+    present = [each for each in seated if each.status == "playing"] or seated
+    hosts = match.seat_of(creator) is None or any(each.is_bot for each in match.seats)
+    return [each.player for each in present if each.player] + [creator] * hosts
 
 
 def page(
@@ -53,9 +55,9 @@ def page(
     limit: int,
 ) -> tuple[list[Summary], str | None]:
     """Returns summaries, newest first, and the next cursor, which is `TIME-MATCH`."""
-    prefix, found = _narrowest_list(filters), list[Summary]()
+    prefix, found = _shortest_list(projections, filters, reader), list[Summary]()
     place, batch, looked_at = cursor and cursor.replace("-", "|"), limit + 1, 0
-    while looked_at < _MOST_LOOKED_AT:
+    while looked_at < MOST_LOOKED_AT:
         places = projections.filed(prefix, place, batch)
         if filters.finished_after is not None:
             places = [each for each in places if int(each[:13]) > filters.finished_after]
@@ -71,23 +73,29 @@ def page(
             place = each
         if len(places) < batch:
             return found, None
-        looked_at, batch = looked_at + batch, min(1000, 4 * batch)
+        looked_at, batch = looked_at + batch, min(_LARGEST_BATCH, 4 * batch)
     return found, place and place.replace("|", "-")
 
 
-def _narrowest_list(filters: Filters) -> str:
-    scopes = {
-        "player": filters.player,
-        "creator": filters.creator,
-        "tag": filters.tag,
-        "game": filters.game,
-    }
-    scope = next((f"{name}:{value}" for name, value in scopes.items() if value), "public")
+def _shortest_list(projections: ProjectionStore, filters: Filters, reader: str | None) -> str:
+    """Returns the shortest list that holds every match that the reader could be given."""
+    scopes = {"player": filters.player, "creator": filters.creator}
+    # These lists hold only public matches, and a player's own may hold others for this reader.
+    if reader is None or not any(scopes.values()):
+        scopes |= {"tag": filters.tag, "game": filters.game}
+    listing = _listing(filters)
+    lists = [f"{name}:{value}|{listing}" for name, value in scopes.items() if value]
+    if len(lists) > 1:
+        return min(zip(projections.counts(lists), lists, strict=True))[1]
+    return lists[0] if lists else f"public|{listing}"
+
+
+def _listing(filters: Filters) -> str:
     if filters.finished_after is not None:
-        return f"{scope}|finished"
+        return "finished"
     if filters.joinable:
-        return f"{scope}|waiting"
-    return f"{scope}|{'all' if filters.status in (None, 'finished') else filters.status}"
+        return "waiting"
+    return "all" if filters.status is None or filters.status == "finished" else filters.status
 
 
 def _fits(summary: Summary, filters: Filters, reader: str | None) -> bool:

@@ -148,3 +148,33 @@ def test_joinable_lists_only_tables_that_a_stranger_can_help_to_start(hustings, 
     assert listed("false") == {match["id"] for match in others}
     ada.join(deserted)
     assert deserted["id"] in listed("true")
+
+
+@pytest.fixture
+def rows_read(hustings, monkeypatch):
+    read, rows = [], hustings.projections.rows
+    monkeypatch.setattr(hustings.projections, "rows", lambda ids: read.extend(ids) or rows(ids))
+    return read
+
+
+def test_two_filters_read_the_shorter_list(hustings, api, ada, ben, rows_read):
+    tagged = [ben.create("me", "open", tags=["cup"]) for _ in range(3)]
+    for _ in range(6):
+        ada.create("me", "open")
+    hustings.projector.catch_up()
+    assert api.matches(player=ada.id, tag="none") == rows_read == []
+    assert api.matches(player=ada.id, tag="cup") == []
+    assert sorted(rows_read) == sorted(ids(tagged))
+
+
+def test_a_page_of_a_rare_filter_stops_short_and_says_where_to_go_on(
+    hustings, ada, rows_read, monkeypatch
+):
+    monkeypatch.setattr("projections.lobby.MOST_LOOKED_AT", 2)
+    hidden = later(ada.create("me", "open", visibility="unlisted", tags=["cup"]))
+    for _ in range(5):
+        ada.create("me", "open")
+    hustings.projector.catch_up()
+    page = ada.get("/v1/matches", player=ada.id, tag="cup", limit=1).ok()
+    assert (page["items"], len(rows_read)) == ([], 2)
+    assert ids(ada.matches(player=ada.id, tag="cup", limit=1)) == [hidden["id"]]
