@@ -79,6 +79,7 @@ class Settings:
     queue_url: str = _setting("HUSTINGS_QUEUE_URL", _url, "", secret=True)
     data: Path = _setting("HUSTINGS_DATA", _folder, user_data_path("hustings"))
     partitions: int = _setting("HUSTINGS_PARTITIONS", _between(1, 256), 16)
+    replicas: int = _setting("HUSTINGS_REPLICAS", _between(0, 9), 0)
     host: str = _setting("HUSTINGS_HOST", str, "127.0.0.1")
     port: int = _setting("HUSTINGS_PORT", _between(0, 65535), 8000)
     web_workers: int = _setting("HUSTINGS_WEB_WORKERS", _between(1, 256), 2)

@@ -38,7 +38,7 @@ class Hustings:
     def __init__(self, settings: Settings, clock: TimeSource | None = None) -> None:
         self.settings = settings
         self.stop = threading.Event()
-        self.store = Store(settings.redis_url, settings.partitions, clock)
+        self.store = Store(settings.redis_url, settings.partitions, clock, settings.replicas)
         self.referee = Referee(self.store, waiting_seconds=settings.waiting_seconds)
         self.side_streams = SideStreams(self.store)
         self.invite_codes = InviteCodes(self.store)

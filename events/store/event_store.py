@@ -9,6 +9,7 @@ from events.event import Event, canonical
 from events.store.keys import heartbeat_key, outages_key, partition_key, partition_of, stream_key
 from events.store.outbox import OutboxEntry, outbox_key
 from events.store.redis_store import Store
+from events.store.replicas import NotReplicated
 from events.store.scripts import Script
 from events.store.timers import DEADLINE_LANES, OUTAGE_MS, SET_ONCE_LANES, Lane, lane_key
 
@@ -126,6 +127,13 @@ class EventStore:
         found = self.store.run(_SNAPSHOT, keys, [tail_from, *fields])
         return found if isinstance(found, bytes) else [orjson.loads(event) for event in found]
 
+    def confirm(self, stream_id: str, seq: int, digest: str) -> None:
+        """Returns once no failover can lose an event that has been read. Raises if one has."""
+        if self.store.replicas:
+            found = self.store.confirmed("XRANGE", self.kind.log_key(stream_id), seq, seq)
+            if not found or orjson.loads(found[0][1][b"event"])["hash"] != digest:
+                raise NotReplicated("A failover has lost an event that was never confirmed.")
+
     def append(self, change: Change, decided_at: int, guard: Guard = UNGUARDED) -> AppendResult:
         """Writes all of a change or none of it, if its first event follows the log's head."""
         stream_id, events, timers, outbox = change
@@ -155,7 +163,7 @@ class EventStore:
             "outbox": [entry.stored() for entry in outbox],
         }
         args = [orjson.dumps(plan), *map(canonical, events)]
-        outcome, *rest = self.store.run(_APPEND, keys, args)
+        outcome, *rest = self.store.run(_APPEND, keys, args, confirmed=True)
         gaps = [gap.split(b":") for gap in rest[0]] if rest else []
         return AppendResult(outcome.decode(), [(int(began), int(ended)) for began, ended in gaps])
 

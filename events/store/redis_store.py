@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from redis.exceptions import NoScriptError
@@ -19,6 +19,7 @@ from events.store.checks import (
     durability_warnings,
 )
 from events.store.connections import connect_to_store, primaries
+from events.store.replicas import run_and_wait
 from events.store.scripts import Args, Call, Script
 from events.store.time_source import StoreClock, TimeSource
 
@@ -30,8 +31,12 @@ _MATCH_ID = re.compile(r"[0-9a-f]{26}")
 class Store:
     """One process's access to Redis. It connects on first use."""
 
-    def __init__(self, url: str, partitions: int = 16, clock: TimeSource | None = None) -> None:
+    def __init__(
+        self, url: str, partitions: int = 16, clock: TimeSource | None = None, replicas: int = 0
+    ) -> None:
         self.url = url
+        # How many replicas of a primary must have a write before it is confirmed.
+        self.replicas = replicas
         self.clock: TimeSource = clock or StoreClock(self)
         self.breakers = Breakers(self)
         self.metrics = MetricsBuffer()
@@ -56,13 +61,36 @@ class Store:
     def is_match_id(text: str) -> bool:
         return _MATCH_ID.fullmatch(text) is not None
 
-    def run(self, script: Script, keys: Sequence[str], args: Args = ()) -> Any:
-        """Runs a script, and returns its reply."""
+    def run(
+        self, script: Script, keys: Sequence[str], args: Args = (), *, confirmed: bool = False
+    ) -> Any:
+        """Runs a script, and returns its reply. For `confirmed`, see the method of that name."""
         words = self._script_words(keys, args)
+        send = partial(self._confirmed, keys[0]) if confirmed else self.redis.execute_command
         try:
-            return self.redis.execute_command("EVALSHA", script.sha, *words)
+            return send("EVALSHA", script.sha, *words)
         except NoScriptError:
-            return self.redis.eval(script.source, *words)
+            return send("EVAL", script.source, *words)
+
+    def confirmed(self, command: str, key: str, *args: str | bytes | int) -> Any:
+        """Runs a command, and returns its reply once no failover can undo what it wrote or read.
+
+        Raises NotReplicated, a Redis error, if the replicas do not have that in time.
+        """
+        return self._confirmed(key, command, key, *args)
+
+    def confirm(self, key: str) -> None:
+        """Waits until the replicas have all that the key's primary has now.
+
+        This proves nothing of an earlier command, which may have gone to an earlier primary.
+        """
+        if self.replicas:
+            self.confirmed("EXISTS", key)
+
+    def _confirmed(self, key: str, *command: str | bytes | int) -> Any:
+        if not self.replicas:
+            return self.redis.execute_command(*command)
+        return run_and_wait(self.redis, self.replicas, key, command)
 
     def run_many(self, script: Script, calls: Sequence[Call]) -> list[Any]:
         """Runs a script many times in one round trip. A call may be run twice."""

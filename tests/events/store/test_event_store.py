@@ -113,9 +113,9 @@ def test_each_append_moves_its_match_to_the_end_of_the_feed(referee):
 def test_all_the_keys_of_a_script_are_in_one_cluster_slot(referee, monkeypatch):
     calls, run = [], referee.store.run
 
-    def watched(script, keys, args):
+    def watched(script, keys, args, **options):
         calls.append(keys)
-        return run(script, keys, args)
+        return run(script, keys, args, **options)
 
     monkeypatch.setattr(referee.store, "run", watched)
     monkeypatch.setattr(referee.store, "run_many", lambda s, many: [watched(s, *c) for c in many])
