@@ -33,7 +33,9 @@ class Act(NamedTuple):
 @pytest.mark.parametrize("name", [name for name in VARIANTS if VARIANTS[name][0].version >= 2])
 def test_no_rival_changes_what_a_listed_answer_says_or_costs(name):
     game, variant = VARIANTS[name]
-    compared = check(game, variant)
+    sample = Sample(game, variant, players=(at_random, by_heuristic))
+    kinds = sample.stops_by_kind.values()
+    compared = check(sample, [stop for stops in kinds for stop in stops[: STOPS // variant.seats]])
     # At two seats a resignation ends the match, so a game without offers has nothing to compare.
     assert compared or variant.seats == 2
 
@@ -41,29 +43,32 @@ def test_no_rival_changes_what_a_listed_answer_says_or_costs(name):
 def test_a_swap_during_a_fight_in_version_1_of_cubicles_is_caught():
     game = registry.find("cubicles", 1)
     with pytest.raises(AssertionError, match=r"Accept.* changes the label .*lose \$"):
-        check(game, game.variants[0], kind="defence")
+        check(*every_defence(game))
 
 
 def test_a_cost_that_changes_under_the_same_label_is_caught(monkeypatch):
     game = registry.find("cubicles", 1)
     monkeypatch.setattr(game, "label", lambda state, seat, move, words: repr(move))
     with pytest.raises(AssertionError, match=r"Accept.* changes the cost of Defend"):
-        check(game, game.variants[0], kind="defence")
+        check(*every_defence(game))
 
 
-def check(game, variant, kind=None):
-    """Tries rivals' acts at open decisions, and returns how many answers it compared."""
-    sample, rng = Sample(game, variant, players=(at_random, by_heuristic)), random.Random(0)
-    compared = 0
-    for kinds, stops in sample.stops_by_kind.items():
-        if kind and kind not in kinds:
-            continue
-        for stop in stops[: STOPS // variant.seats]:
-            ask = rng.choice(game.asks(stop))
-            for state in [stop, *with_an_offer(sample, stop, ask, rng)]:
-                answers = some(game.choices(state, ask).moves, rng, 2 * FEW)
-                for act in rivals_acts(sample, state, ask.seat, rng):
-                    compared += compare(sample, state, ask, answers, act)
+def every_defence(game):
+    """Returns a sample of many matches, and all of its positions in which a seat must defend."""
+    sample = Sample(game, game.variants[0], players=(at_random, by_heuristic) * 5)
+    states = [at.state for at in sample.positions]
+    return sample, [state for state in states if any(a.kind == "defence" for a in game.asks(state))]
+
+
+def check(sample, stops):
+    """Tries rivals' acts at these positions, and returns how many answers it compared."""
+    game, rng, compared = sample.game, random.Random(0), 0
+    for stop in stops:
+        ask = rng.choice(game.asks(stop))
+        for state in [stop, *with_an_offer(sample, stop, ask, rng)]:
+            answers = some(game.choices(state, ask).moves, rng, 2 * FEW)
+            for act in rivals_acts(sample, state, ask.seat, rng):
+                compared += compare(sample, state, ask, answers, act)
     return compared
 
 
