@@ -7,7 +7,7 @@ import pytest
 
 from events.fields import Count, Player, actor_only, public
 from events.match.event_types import EVENT_TYPES
-from events.match.event_types.seating import MatchCancelled
+from events.match.event_types.base import EventData
 from service import spec
 from service.pages import Page
 from service.routes import health
@@ -29,7 +29,7 @@ class CupList(Page[Cup]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TeaServed(MatchCancelled):
+class TeaServed(EventData):
     """Tea is served."""
 
     type = "tea.served"
