@@ -9,6 +9,7 @@ from redis.cluster import RedisCluster
 
 from events.operations import heartbeat, liveness
 from events.store.connections import STORE_ERRORS
+from events.store.replicas import NotReplicated
 from events.store.time_source import STEP_MS
 from games.protocol import counted
 from service.wiring import Hustings
@@ -61,17 +62,27 @@ def _why_no_moves(hustings: Hustings) -> str | None:
         if not isinstance(store.redis, RedisCluster):
             # A Redis that is full or read-only still answers reads.
             store.redis.set("proj:probe", 1, ex=1)
+            store.confirm("proj:probe")
+        elif len(heartbeat.unreplicated_partitions(store)) == len(store.partitions):
+            return "No node of the cluster has enough replicas to confirm a write."
         elif len(heartbeat.failing_partitions(store)) == len(store.partitions):
             return "No node of the cluster takes writes."
+    except NotReplicated:
+        return "Redis has too few replicas keeping up to confirm a write."
     except STORE_ERRORS:
         return "Redis does not answer, or takes no writes."
     return None
 
 
 def _partitions(hustings: Hustings) -> Iterator[str]:
-    if failing := heartbeat.failing_partitions(hustings.store):
-        named = ", ".join(map(str, failing))
-        yield f"Matches wait in these partitions, whose slot or node takes no writes: {named}."
+    unreplicated = heartbeat.unreplicated_partitions(hustings.store)
+    others = [p for p in heartbeat.failing_partitions(hustings.store) if p not in unreplicated]
+    for failing, cause in (
+        (others, "slot or node takes no writes"),
+        (unreplicated, "node has too few replicas keeping up"),
+    ):
+        if named := ", ".join(map(str, failing)):
+            yield f"Matches wait in these partitions, whose {cause}: {named}."
 
 
 def _queues(hustings: Hustings) -> Iterator[str]:

@@ -6,6 +6,7 @@ import secrets
 from events.match import Match
 from events.store import Store
 from events.store.keys import stream_key
+from events.store.replicas import NotReplicated
 from games.protocol import Seat
 
 
@@ -24,7 +25,9 @@ class InviteCodes:
             ):
                 field = f"{seat}:{seat_state.vacated}"
                 self._store.redis.hsetnx(key, field, secrets.token_hex(12))
-                codes[seat] = self._store.redis.hget(key, field).decode()
+                if not (code := self._store.confirmed("HGET", key, field)):
+                    raise NotReplicated("A failover has lost a new invite code.")
+                codes[seat] = code.decode()
         return codes
 
     def seat_for(self, match: Match, code: str) -> Seat | None:

@@ -31,7 +31,7 @@ def ask_rematch(
     terms, referee = rematch_terms(parent, player, join=join), context.referee
     on_offer, asked = _rematches(referee, parent.id)
     if on_offer:
-        recorded = Recorded(on_offer, [], fresh=False)
+        recorded = Recorded(referee.confirmed(on_offer), [], fresh=False)
     elif asked >= MOST_REMATCHES:
         detail = f"{asked} rematches of this match have been cancelled. Create a new match instead."
         raise Problem("wrong-status", detail)

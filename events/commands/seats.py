@@ -137,6 +137,7 @@ def _refuse_a_second_seat(context: CommandContext, match: Match, player: str) ->
     seat = match.seat_of(player)
     joined = seat is not None and context.referee.log.event(match.id, match.seats[seat].joined_seq)
     if joined:
+        context.referee.log.confirm(match.id, joined["seq"], joined["hash"])
         receipt = receipts.for_join(context.keyring.current, match, joined)
         detail = f"You already hold seat {seat}, and a player holds at most one."
         raise Problem("seat-taken", detail, seq=joined["seq"], receipt=receipt)

@@ -32,6 +32,7 @@ def submit(
     try:
         recorded = submit_crediting_outages(referee, match_id, command)
     except _AlreadyRecorded as earlier:
+        referee.log.confirm(match_id, earlier.event["seq"], earlier.event["hash"])
         return Recorded(referee.load(match_id), [earlier.event])
     if recorded.fresh and recorded.events and recorded.events[0]["type"] == MoveMade.type:
         referee.store.metrics.count("moves", recorded.events[0]["actor"]["by"])

@@ -15,6 +15,7 @@ from events.store import Store
 from events.store.breakers import NODE_ERRORS
 from events.store.connections import STORE_ERRORS
 from events.store.keys import heartbeat_key, outages_key, partition_key
+from events.store.replicas import NotReplicated
 from events.store.scripts import Args, Script
 from events.store.timers import DEADLINE_LANES, OUTAGE_MS, lane_key
 
@@ -40,7 +41,7 @@ def beat(store: Store, partitions: Iterable[int], *, queues_up: bool | None = No
     down += [] if queues_up else [_QUEUES]
     args: Args = [OUTAGE_MS, OUTAGES_KEPT, "unknown" if queues_up is None else " ".join(down)]
     calls = {p: (_keys(p), [p, *args]) for p in partitions}
-    replies = store.breakers.run_in_partitions(_BEAT, calls)
+    replies = store.breakers.run_in_partitions(_BEAT, calls, needs_replicas=True)
     waits = [ms / 1000 for ms in replies.values() if ms >= 0]
     longest = BEAT_SECONDS if len(replies) == len(calls) else BEAT_SECONDS / 4
     return max(_SHORTEST_REST_SECONDS, min([longest, *waits]))
@@ -63,6 +64,12 @@ def keep_beating(
 def failing_partitions(store: Store) -> list[int]:
     """Returns the partitions in which this process cannot write its heartbeat."""
     return sorted(store.breakers.failing(_BEAT))
+
+
+def unreplicated_partitions(store: Store) -> list[int]:
+    """Returns those of the failing partitions whose primary has too few replicas."""
+    failing = store.breakers.failing(_BEAT)
+    return sorted(p for p, error in failing.items() if isinstance(error, NotReplicated))
 
 
 def partial_outage(store: Store, partition: int) -> list[Any] | None:

@@ -1,7 +1,7 @@
 """Circuit breakers, so that one slot or node that fails does not hold up work on the others."""
 
 import threading
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -12,7 +12,8 @@ from redis.cluster import RedisCluster
 from redis.exceptions import ClusterDownError, RedisClusterException
 
 from events.store.connections import STORE_ERRORS
-from events.store.scripts import Call, Script
+from events.store.replicas import NotReplicated
+from events.store.scripts import Args, Call, Script
 
 if TYPE_CHECKING:
     from events.store.redis_store import Store
@@ -51,27 +52,44 @@ class Breakers:
             self._errors[name] = error
             return otherwise
 
-    def run_in_partitions(self, script: Script, calls: Mapping[int, Call]) -> dict[int, Any]:
+    def run_in_partitions(
+        self, script: Script, calls: Mapping[int, Call], *, needs_replicas: bool = False
+    ) -> dict[int, Any]:
         """Runs a script once in each partition. Returns the replies of those in which it works.
 
+        With `needs_replicas`, it runs only where a write could be confirmed just before.
         Raises if the store is a single Redis, and that cannot be reached. A call may be run twice.
         """
         store = self._store
         if not any(_ScriptInPartition(p, script.name) in self._errors for p in calls):
             try:
+                if needs_replicas and store.replicas:
+                    self._confirm_each_node([keys[0] for keys, _ in calls.values()])
                 return dict(zip(calls, store.run_many(script, list(calls.values())), strict=True))
             except STORE_ERRORS as error:
-                if isinstance(error, NODE_ERRORS) and not isinstance(store.redis, RedisCluster):
+                whole = isinstance(error, (*NODE_ERRORS, NotReplicated))
+                if whole and not isinstance(store.redis, RedisCluster):
                     raise
 
+        def run_one(keys: Sequence[str], args: Args) -> Any:
+            if needs_replicas:
+                store.confirm(keys[0])
+            return store.run(script, keys, args)
+
         def run(partition: int) -> Any:
-            call = partial(store.run, script, *calls[partition])
+            call = partial(run_one, *calls[partition])
             return self.attempt(_ScriptInPartition(partition, script.name), call, _FAILED)
 
         # All at once, so that a frozen node costs one timeout, however many partitions it has.
         with ThreadPoolExecutor(len(calls)) as threads:
             replies = dict(zip(calls, threads.map(run, calls), strict=True))
         return {partition: reply for partition, reply in replies.items() if reply is not _FAILED}
+
+    def _confirm_each_node(self, keys: list[str]) -> None:
+        client: Any = self._store.redis
+        node_of = getattr(client, "get_node_from_key", None)
+        for key in {node_of and node_of(key).name: key for key in keys}.values():
+            self._store.confirm(key)
 
     def any_failing(self) -> bool:
         return bool(self._errors)

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from functools import cached_property
 
 import orjson
 
@@ -9,6 +10,7 @@ from events.event import Event
 from events.problem import Problem
 from events.store.event_store import EventStore
 from events.store.redis_store import Store
+from events.store.replicas import NotReplicated
 from events.store.scripts import Script
 from games.shapes import Json
 
@@ -33,13 +35,32 @@ class IdempotencyClaim:
             raise Problem("key-reused", "This key came with another path or body. Use a new one.")
         if word == "busy":
             raise Problem("in-progress", "The first try is still running. Send this again soon.")
-        self.match_id, self.secret, *reply = rest
+        self._match_id, self._secret, *reply = rest
         self.resumed = word == "resumed"
         self.reply: Json | None = orjson.loads(reply[0]) if reply else None
 
+    @cached_property
+    def match_id(self) -> str:
+        return self._confirmed("id", self._match_id)
+
+    @cached_property
+    def secret(self) -> str:
+        return self._confirmed("secret", self._secret)
+
+    def _confirmed(self, field: str, value: str) -> str:
+        """Waits for the replicas only on use: the answer to a decision depends on no claim."""
+        if (
+            self._store.replicas
+            and self._store.confirmed("HGET", self._key, field) != value.encode()
+        ):
+            raise NotReplicated("A failover has lost a new idempotency key.")
+        return value
+
     def intend(self, event: Event) -> None:
         """Notes an event before it is appended, so that a retry can look for it in the log."""
-        self._set(f"event:{event['seq']}:{event['hash']}", b"")
+        field = f"event:{event['seq']}:{event['hash']}"
+        self._set(field, b"")
+        self._confirmed(field, "")
 
     def recorded(self, log: EventStore, match_id: str) -> Event | None:
         """Returns the event that some try of this request has appended, if any has."""

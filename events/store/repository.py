@@ -102,6 +102,11 @@ class Repository(ABC, Generic[S, P]):
                 return self._keep(_advanced(cached, tail[1:])) if tail[1:] else cached
         return self._keep(self.replay(stream_id))
 
+    def confirmed(self, state: S) -> S:
+        """Returns a state once no failover can lose its events, as is needed before signing it."""
+        self.log.confirm(state.id, state.seq, state.hash)
+        return state
+
     def recent(self, stream_id: str) -> S:
         """Returns the state as last seen. It may be behind, so use it for what never changes."""
         return self._cached(stream_id) or self.load(stream_id)
@@ -125,7 +130,7 @@ class Repository(ABC, Generic[S, P]):
             if recorded and recorded.fresh:
                 return recorded
             if self.log.length(empty.id):
-                return Recorded(self.load(empty.id), [], fresh=False)
+                return Recorded(self.confirmed(self.load(empty.id)), [], fresh=False)
         raise too_busy()
 
     def submit(self, stream_id: str, command: Callable[[P], Guard | None]) -> Recorded[S]:
@@ -142,10 +147,16 @@ class Repository(ABC, Generic[S, P]):
                 state, is_head = self.load(stream_id), True
             try:
                 recorded = self._try(state, command)
-                if recorded and (recorded.events or is_head):
+                if recorded and recorded.events:
                     return recorded
-            except (Problem, Declined):
+                if recorded and is_head:
+                    return Recorded(self.confirmed(state), [])
+            except Problem:
                 if is_head:
+                    raise
+            except Declined:
+                if is_head:
+                    self.confirmed(state)
                     raise
             state = None
         raise too_busy()

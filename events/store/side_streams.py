@@ -43,7 +43,7 @@ class SideStreams:
             notes_channel(match_id, topic),
             once or "",
         )
-        return int(self._store.run(_NOTE, keys, args)) or None
+        return int(self._store.run(_NOTE, keys, args, confirmed=True)) or None
 
     def read(
         self, match_id: str, topic: Topic, after: int = 0, limit: int | None = None

@@ -39,10 +39,10 @@ class Accounts:
         name, redis = names.checked(name), self._store.redis
         player = secrets.token_hex(10)
         if not redis.exists(_name_key(name)):
-            record = {"name": name, "arbiter": int(arbiter), "created_at": times.now()}
-            redis.hset(_player_key(player), mapping=record)
+            record = ("name", name, "arbiter", int(arbiter), "created_at", times.now())
+            self._store.confirmed("HSET", _player_key(player), *record)
             token = self._tokens.issue(player, arbiter, "first")["token"]
-            if redis.set(_name_key(name), player, nx=True):
+            if self._store.confirmed("SETNX", _name_key(name), player):
                 return {"id": player, "name": name, "token": token}
             self._tokens.revoke_all(player)
             redis.delete(_player_key(player))
@@ -51,7 +51,7 @@ class Accounts:
     def reissue(self, name: str, *, enable: bool = False) -> Json:
         found, redis = self._found(name), self._store.redis
         if enable:
-            redis.hdel(_player_key(found["id"]), "disabled")
+            self._store.confirmed("HDEL", _player_key(found["id"]), "disabled")
         elif redis.hexists(_player_key(found["id"]), "disabled"):
             raise Problem("forbidden", "That player is disabled. `player enable` undoes that.")
         issued = self._tokens.issue(found["id"], self.is_arbiter(found["id"]), "from the operator")
@@ -59,7 +59,7 @@ class Accounts:
 
     def disable(self, name: str) -> Json:
         found = self._found(name)
-        self._store.redis.hset(_player_key(found["id"]), "disabled", 1)
+        self._store.confirmed("HSET", _player_key(found["id"]), "disabled", 1)
         return found | {"tokens_revoked": self._tokens.revoke_all(found["id"])}
 
     def _found(self, name: str) -> Json:

@@ -64,10 +64,10 @@ class Tokens:
             "scope": scope,
             "created_at": times.stamp(times.now()),
         }
-        key, redis = _token_key(token), self._store.redis
-        redis.hset(_list_key(player), token_id, orjson.dumps({**shown, "key": key}))
+        key, confirmed = _token_key(token), self._store.confirmed
+        confirmed("HSET", _list_key(player), token_id, orjson.dumps({**shown, "key": key}))
         held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
-        redis.set(key, orjson.dumps(held))
+        confirmed("SET", key, orjson.dumps(held))
         return {**shown, "token": token}
 
     def caller(self, token: str) -> Caller | None:
@@ -105,8 +105,8 @@ class Tokens:
     def _delete(self, player: str, token_id: str) -> bool:
         redis = self._store.redis
         if stored := redis.hget(_list_key(player), token_id):
-            redis.delete(orjson.loads(stored)["key"])
-            redis.hdel(_list_key(player), token_id)
+            self._store.confirmed("DEL", orjson.loads(stored)["key"])
+            self._store.confirmed("HDEL", _list_key(player), token_id)
             redis.publish(revoked_channel(token_id), "")
         return bool(stored)
 

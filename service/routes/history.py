@@ -69,7 +69,7 @@ def get_head(match_id: str) -> Response:
 
     It binds the server to the whole log so far, and shows nothing that is hidden.
     """
-    match = parts().reader.look(match_id, visitor()).match
+    match = parts().referee.confirmed(parts().reader.look(match_id, visitor()).match)
     return reply(receipts.for_head(parts().keyring.current, match))
 
 
@@ -86,6 +86,7 @@ def export_match(match_id: str) -> Response:
     if not match.over:
         detail = f"The match is {match.status}. Its log holds hidden cards until it is over."
         raise Problem("wrong-status", detail)
+    hustings.referee.confirmed(match)
     events = list(hustings.referee.log.read(match_id, 1, match.seq))
     names = hustings.accounts.names(export.players(match, events))
     key = hustings.keyring.current
