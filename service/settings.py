@@ -50,8 +50,8 @@ def _one_of(*words: str) -> Callable[[str], str]:
 
 
 def _url(text: str) -> str:
-    if not text.startswith(("redis://", "rediss://", "unix://")):
-        raise ValueError("a URL that starts with redis://, rediss:// or unix://")
+    if not re.match(r"(rediss?(\+sentinel)?|unix)://", text):
+        raise ValueError("a URL that starts with redis://, rediss://, redis+sentinel:// or unix://")
     return text
 
 

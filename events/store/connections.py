@@ -1,8 +1,9 @@
 """The one place that makes Redis clients."""
 
+import random
 import time
+from functools import cache
 from typing import Any
-from urllib.parse import urlsplit
 
 import hiredis
 import redis
@@ -10,6 +11,8 @@ from redis.backoff import NoBackoff
 from redis.cluster import RedisCluster
 from redis.exceptions import RedisClusterException
 from redis.retry import Retry
+
+from events.store.primary import FollowsPrimary, node_url, primary_of
 
 # What a client can raise. Some of a cluster's errors are no RedisError.
 STORE_ERRORS = (redis.RedisError, RedisClusterException)
@@ -29,9 +32,18 @@ def _options() -> dict[str, Any]:
 
 
 def _pool(url: str) -> redis.BlockingConnectionPool:
-    return redis.BlockingConnectionPool.from_url(
-        url, max_connections=96, timeout=_TIMEOUT_SECONDS, **_options()
+    pool = redis.BlockingConnectionPool.from_url(
+        node_url(url), max_connections=96, timeout=_TIMEOUT_SECONDS, **_options()
     )
+    pool.connection_class = _following(pool.connection_class)
+    pool.connection_kwargs["primary"] = primary_of(url, _options())
+    return pool
+
+
+@cache
+def _following(kind: type) -> type:
+    """Returns a class of connection (TCP, TLS or Unix socket) that follows a failover."""
+    return type(kind.__name__, (FollowsPrimary, kind), {})
 
 
 def connect(url: str) -> redis.Redis:
@@ -55,10 +67,24 @@ def primaries(client: Any) -> list[Any]:
     return [client]
 
 
+def listening_connection(client: Any) -> Any:
+    """Returns a new connection for pub/sub. In a cluster, any node hears every message."""
+    pool = random.choice(primaries(client)).connection_pool
+    return pool.connection_class(**pool.connection_kwargs)
+
+
+def is_outdated(client: Any, connection: Any) -> bool:
+    """Whether a failover has left one of the client's connections on a former primary."""
+    if isinstance(client, RedisCluster):
+        node = client.get_node(connection.host, connection.port)  # type: ignore[no-untyped-call]
+        return node is None or node.server_type != "primary"
+    return bool(connection.is_outdated())
+
+
 def address(url: str) -> str:
     """Returns the URL without its credentials and query, so that it can be logged."""
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+    scheme, _, rest = url.partition("://")
+    return f"{scheme}://{rest.partition('?')[0].rpartition('@')[2]}"
 
 
 class _ConnectionReusingRedis(redis.Redis):
@@ -91,7 +117,7 @@ class _ConnectionReusingRedis(redis.Redis):
 
     def _take(self) -> Any:
         try:
-            while (spare := self._spares.pop())[0] < time.monotonic():
+            while (spare := self._spares.pop())[0] < time.monotonic() or spare[1].is_outdated():
                 self.connection_pool.release(spare[1])
         except IndexError:
             return self.connection_pool.get_connection()

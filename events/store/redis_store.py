@@ -19,7 +19,7 @@ from events.store.checks import (
     durability_warnings,
 )
 from events.store.connections import connect_to_store, primaries
-from events.store.replicas import run_and_wait
+from events.store.replicas import replica_warnings, run_and_wait
 from events.store.scripts import Args, Call, Script
 from events.store.time_source import StoreClock, TimeSource
 
@@ -121,4 +121,4 @@ class Store:
 
     def warnings(self) -> list[str]:
         """Returns the settings under which Redis could lose a confirmed move."""
-        return durability_warnings(self)
+        return durability_warnings(self) + replica_warnings(self.redis, self.replicas)

@@ -1,10 +1,13 @@
 """Waits for replicas, so that a failover cannot undo what has been confirmed."""
 
+import threading
+from contextlib import suppress
 from typing import Any
 
 import redis
 from redis.exceptions import AskError, ClusterDownError
 
+from events.store.connections import STORE_ERRORS, primaries
 from events.store.scripts import Args
 
 WAIT_MS = 1000
@@ -34,8 +37,13 @@ def run_and_wait(client: Any, replicas: int, key: str, command: Args) -> Any:
         client.exists(key)
         return attempt()
     except (redis.ConnectionError, redis.TimeoutError, ClusterDownError):
-        client.exists(key)
+        threading.Thread(target=_touch, args=(client, key), daemon=True).start()
         raise
+
+
+def _touch(client: Any, key: str) -> None:
+    with suppress(*STORE_ERRORS):
+        client.exists(key)
 
 
 def _on_node(node: Any, replicas: int, key: str, command: Args) -> Any:
@@ -59,3 +67,14 @@ def _mark_key(key: str) -> str:
     """Returns a key in the same slot of a cluster."""
     tag = key.partition("{")[2].partition("}")[0] or key
     return f"proj:confirmed:{{{tag}}}"
+
+
+def replica_warnings(client: Any, wanted: int) -> list[str]:
+    """Returns the ways in which a failover could lose a confirmed write, as far as Redis tells."""
+    counts = [node.info("replication")["connected_slaves"] for node in primaries(client)]
+    if max(counts) <= wanted:
+        return []
+    return [
+        f"A failover can lose confirmed moves: a primary has more replicas ({max(counts)}) than "
+        f"HUSTINGS_REPLICAS ({wanted}). Raise that to the number that can be promoted."
+    ]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import structlog
 
-from events.store.connections import STORE_ERRORS
+from events.store.connections import STORE_ERRORS, is_outdated
 from events.store.redis_store import Store
 
 SWEEP_SECONDS = 1.0
@@ -55,6 +55,8 @@ class PartitionWakeups:
         return set(self._store.partitions)
 
     def _listen(self, seconds: float) -> set[int]:
+        if self._pubsub is not None and is_outdated(self._store.redis, self._pubsub.connection):
+            self.close()
         if self._pubsub is None:
             self._pubsub = self._store.redis.pubsub()
             self._pubsub.subscribe(self._channel)

@@ -9,7 +9,7 @@ from typing import Any
 import redis
 
 from events.store import Store
-from events.store.connections import connect
+from events.store.connections import STORE_ERRORS, is_outdated, listening_connection
 
 _CLEANUP_SECONDS = 5.0
 _RECONNECT_SECONDS = 0.25
@@ -64,14 +64,15 @@ class Wakeups:
 
     def listen(self, stop: threading.Event) -> None:
         """Relays messages to flags until `stop` is set, reconnecting after any error."""
-        pool = connect(self._store.url).connection_pool
         while not stop.is_set():
-            connection = pool.connection_class(**pool.connection_kwargs)
-            with contextlib.suppress(redis.RedisError, OSError, ValueError):
-                self._relay(connection, stop)
-            with self._lock:
-                self._connection = None
-            connection.disconnect()
+            with contextlib.suppress(*STORE_ERRORS, OSError, ValueError):
+                connection = listening_connection(self._store.redis)
+                try:
+                    self._relay(connection, stop)
+                finally:
+                    with self._lock:
+                        self._connection = None
+                    connection.disconnect()
             stop.wait(_RECONNECT_SECONDS)
         for flags in list(self._flags.values()):
             for flag in tuple(flags):
@@ -84,6 +85,8 @@ class Wakeups:
             self._send("SUBSCRIBE", list(self._flags))
         heard = cleaned = time.monotonic()
         while self._connection and not stop.is_set() and cleaned - heard < 2 * _CLEANUP_SECONDS:
+            if is_outdated(self._store.redis, connection):
+                return
             if connection.can_read(timeout=1):
                 reply, heard = connection.read_response(), time.monotonic()
                 if isinstance(reply, list):

@@ -16,7 +16,7 @@ SLACK_MS = 50
 
 def findings(service, store, crowd, outages):
     player, found, tally = crowd.pair[0], [], Counter(matches=len(crowd.matches))
-    wait_until(lambda: player.get("/health").status == 200)
+    wait_until(lambda: player.get("/health").json.get("status") == "ok")
     keys = player.get("/v1/keys").ok()["keys"]
     for match in crowd.matches:
         exported = player.get(f"/v1/matches/{match}/export")
