@@ -55,6 +55,20 @@ def started(referee, *seats, **rest):
     return referee.submit(match.id, seat_the_invited).head
 
 
+def long_match(referee, events):
+    """A waiting match that somebody has joined and left, over and over."""
+
+    def join_and_leave(pending):
+        for _ in range(50):
+            seating.join(pending, BEN, 1, None)
+            seating.leave(pending, BEN)
+
+    match = referee.create(referee.store.new_match_id(), agreed("me", "open", "open")).head
+    while match.seq < events:
+        match = referee.submit(match.id, join_and_leave).head
+    return match
+
+
 def aged(referee, ms, *seats, until=lambda match: True, **rest):
     """A match in Redis that started `ms` ago, and was played at that instant `until` some point."""
     pending = in_memory(

@@ -1,40 +1,41 @@
-"""Fills an empty store from a backup."""
+"""Fills an empty store from a backup, a page at a time."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import orjson
+import structlog
 
 from events.event import Event, hash_of
 from events.match import Match, play
 from events.match.pending_events import PendingEvents
-from events.operations import backup, heartbeat
+from events.operations import backup, backup_file, heartbeat, key_records
+from events.operations.errors import described
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
-from events.store.outbox import OutboxEntry
+from events.store.event_store import MATCHES, EventStore
+from events.store.keys import partition_of
+from events.store.outbox import OutboxEntry, outbox_key
 from events.store.redis_store import META, RESTORING
 from events.store.referee import WAITING_SECONDS, Referee
+from events.store.scanning import KeyScanner
 from events.times import millis
 from games.shapes import Json
 
 _TRUE_KINDS = {kind for kinds in backup.TRUTH for kind in kinds}
 _CLOCK_TRIES = 5
 
+log = structlog.get_logger()
+
 
 def examine(path: Path) -> int:
-    """Reads the whole file, and replays every match in it. Returns how many there are."""
-    matches = 0
-    for record in backup.read(path):
-        if record.get("key", "").startswith("log:"):
-            try:
-                events = _events(record)
-                sound = all(hash_of(event) == event["hash"] for event in events)
-                matches += bool(Match.replayed(events))
-            except (LookupError, TypeError, ValueError):
-                sound = False
-            if not sound:
-                raise backup.damaged(path)
-    return matches
+    """Reads the whole file, and returns how many matches it has. Raises StoreError if damaged."""
+    records = backup_file.read(path)
+    next(records)
+    try:
+        return sum(map(backup.starts_a_match, records))
+    except (LookupError, TypeError):
+        raise backup_file.damaged(path) from None
 
 
 def restore(
@@ -45,7 +46,7 @@ def restore(
     waiting_seconds: int = WAITING_SECONDS,
 ) -> int:
     """Restores a file that `examine` has passed. Returns how many matches were unfinished."""
-    redis, records, unfinished = store.redis, backup.read(path), 0
+    redis, records = store.redis, backup_file.read(path)
     header, referee = next(records), Referee(store, waiting_seconds=waiting_seconds)
     if redis.hget(META, RESTORING) != header["at"].encode():
         _require_empty(store)
@@ -54,63 +55,130 @@ def restore(
     redis.hset(META, mapping={RESTORING: header["at"], "partitions": partitions})
     # From here until the service starts is an outage, for which the renewed decisions get credit.
     heartbeat.beat(store, range(partitions))
+    logs = _LogRestorer(referee, millis(header["at"]), done)
+    by_kind: dict[str, Callable[[Json], object]] = {
+        "log": logs.add,
+        "key": lambda record: key_records.write(store, record),
+        "signing-keys": lambda record: Keyring(keys, record["secrets"]),
+    }
     for record in records:
-        if "signing_keys" in record:
-            Keyring(keys, record["signing_keys"])
-            continue
-        redis.delete(record["key"])
-        if record["key"].startswith("log:"):
-            unfinished += _restore_match(referee, _events(record), millis(header["at"]))
-            done(1)
-        elif "outbox" in record:
-            _restore_outbox(referee, record)
-        else:
-            _restore_key(store, record)
+        if record["kind"] != "log":
+            logs.finish()
+        by_kind[record["kind"]](record)
+    logs.finish()
+    for partition in range(partitions):
+        _prune_outbox(referee.log, partition)
     redis.hdel(META, RESTORING)
-    return unfinished
+    return logs.unfinished
 
 
 def _require_empty(store: Store) -> None:
-    if any(backup.kind_of(key) in _TRUE_KINDS for key in store.redis.scan_iter(count=1000)):
-        raise StoreError("The store already has players or matches. Restore into an empty one.")
+    for keys in KeyScanner(store).batches():
+        if any(backup.kind_of(key) in _TRUE_KINDS for key in keys):
+            raise StoreError("The store already has players or matches. Restore into an empty one.")
 
 
-def _events(record: Json) -> list[Event]:
-    return [orjson.loads(text) for text in record["stream"]]
+class _LogRestorer:
+    """Copies logs in, and replays them on the way. It holds one page and one match's state.
+
+    A log's last event is held back for an ordinary append, which sets the timers and the feed.
+    """
+
+    def __init__(self, referee: Referee, backup_at: int, done: Callable[[int], None]) -> None:
+        self._referee, self._backup_at, self._done = referee, backup_at, done
+        self.unfinished = 0
+        self._id = ""
+        self._copied = 0
+        self._held: list[str] = []
+        self._match: Match | None = None
+        self._readable = True
+
+    def add(self, record: Json) -> None:
+        if record["page"] == 0:
+            self.finish()
+            self._id, self._copied, self._match, self._readable = record["id"], 0, None, True
+            self._referee.store.redis.delete(MATCHES.log_key(self._id))
+        *texts, last = self._held + record["events"]
+        self._copy(texts)
+        self._held = [last]
+
+    def finish(self) -> None:
+        """Completes the log under way, if there is one."""
+        if not self._held:
+            return
+        [last], self._held = self._held, []
+        if (event := self._replay(last)) and self._match:
+            self._append(self._match, event)
+            self.unfinished += not self._match.over
+        else:
+            self._copy([last])
+            # The projector then finds it and counts it in /health, as it did before the backup.
+            feed = MATCHES.feed_key(partition_of(self._id))
+            latest = self._referee.store.redis.zrange(feed, -1, -1, withscores=True)
+            self._referee.store.redis.zadd(feed, {self._id: latest[0][1] + 1 if latest else 1})
+        self._done(1)
+
+    def _copy(self, texts: list[str]) -> None:
+        key, pipeline = MATCHES.log_key(self._id), self._referee.store.redis.pipeline(False)
+        for text in texts:
+            event, self._copied = self._replay(text), self._copied + 1
+            fields = {"event": text, "hash": event["hash"]} if event else {"event": text}
+            pipeline.xadd(key, fields, id=f"{self._copied}-0")
+        pipeline.execute()
+
+    def _replay(self, text: str) -> Event | None:
+        """Applies and returns the next event. Returns None from the first broken one on."""
+        if not self._readable:
+            return None
+        try:
+            event: Event = orjson.loads(text)
+            _check_link(event, self._id, self._copied + 1, self._match)
+            if self._match:
+                self._match.apply(event)
+            else:
+                self._match = Match.replayed([event])
+        # The checksum shows that the store had it so. One broken log must not cost all the others.
+        except Exception as error:
+            self._readable = False
+            where = {"match": self._id, "seq": self._copied + 1, **described(error)}
+            log.error("A broken log is restored as it was, with no timers", **where)
+            return None
+        return event
+
+    def _append(self, match: Match, last: Event) -> None:
+        referee = self._referee
+        for _ in range(_CLOCK_TRIES):
+            pending = PendingEvents(match.copy(), now := referee.store.clock.now())
+            pending.events = [last]
+            if not match.over:
+                play.renew(pending, self._backup_at)
+            if referee.log.append(referee.change(pending), now).outcome == "appended":
+                return
+        raise StoreError(
+            f"Match {match.id} could not be written. Stop the service, and restore again."
+        )
 
 
-def _restore_match(referee: Referee, events: list[Event], backup_at: int) -> bool:
-    """Writes a whole log in one append, with its timers. Returns whether it is unfinished."""
-    match = Match.replayed(events)
-    for _ in range(_CLOCK_TRIES):
-        pending = PendingEvents(match.copy(), now := referee.store.clock.now())
-        pending.events = events.copy()
-        if not match.over:
-            play.renew(pending, backup_at)
-        if referee.log.append(referee.change(pending), now).outcome == "appended":
-            return not match.over
-    raise StoreError(f"Match {match.id} could not be written. Stop the service, and restore again.")
+def _check_link(event: Event, match_id: str, seq: int, before: Match | None) -> None:
+    in_place = (event["match"], event["seq"]) == (match_id, seq)
+    if not in_place or event["hash"] != hash_of(event) or (before and event["prev"] != before.hash):
+        raise ValueError("The chain of hashes is broken.")
 
 
-def _restore_outbox(referee: Referee, record: Json) -> None:
-    """Keeps the entries' numbers, and drops those of events that came too late for the backup."""
-    for id_, stored in record["outbox"].items():
-        entry = OutboxEntry.read(stored)
-        event = referee.log.event(entry.stream_id, entry.seq)
-        if event and event["hash"] == entry.hash:
-            referee.store.redis.xadd(record["key"], {"entry": stored}, id=id_)
+def _prune_outbox(events: EventStore, partition: int) -> None:
+    """Drops the entries of events that came too late for the backup. Others keep their numbers."""
+    redis, key, after = events.store.redis, outbox_key(partition), "-"
+    while page := redis.xrange(key, after, "+", backup_file.PAGE):
+        if late := [id_ for id_, fields in page if _is_late(events, fields)]:
+            redis.xdel(key, *late)
+        after = f"({page[-1][0].decode()}"
 
 
-def _restore_key(store: Store, record: Json) -> None:
-    key, pipeline = record["key"], store.redis.pipeline(transaction=False)
-    if "hash" in record:
-        pipeline.hset(key, mapping=record["hash"])
-    if "zset" in record:
-        pipeline.zadd(key, record["zset"])
-    if "string" in record:
-        pipeline.set(key, record["string"])
-    for number, note in enumerate(record.get("stream", ()), 1):
-        pipeline.xadd(key, {"note": note}, id=f"{number}-0")
-    if "expires" in record:
-        pipeline.pexpireat(key, record["expires"])
-    pipeline.execute()
+def _is_late(events: EventStore, fields: dict[bytes, bytes]) -> bool:
+    try:
+        entry = OutboxEntry.read(fields[b"entry"])
+        event = events.event(entry.stream_id, entry.seq)
+        return not event or event["hash"] != entry.hash
+    except (LookupError, TypeError, ValueError):
+        # A broken entry or event stays, for the subscribers to set aside.
+        return False

@@ -92,7 +92,7 @@ DAMAGE = {
     "cut": (lambda text: gzip.compress(text)[:-20], "cut off"),
     "a line lost": (lambda text: gzip.compress(b"".join(text.splitlines(True)[::2])), "damaged"),
     "edited": (lambda text: gzip.compress(text.replace(b'"at":"2', b'"at":"3')), "damaged"),
-    "edited and summed": (lambda text: resummed(text.replace(b"public", b"unlisted")), "damaged"),
+    "no record": (lambda text: resummed(text.replace(b'"kind":"log"', b'"a":1')), "damaged"),
     "empty": (lambda text: b"", "no backup"),
     "foreign": (lambda text: b"[1]\n", "no backup"),
     "newer": (lambda text: resummed(text.replace(b'format":2', b'format":3')), "newer release"),
