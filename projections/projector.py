@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from events.match import Match
 from events.store.referee import Referee
+from events.store.replicas import NotReplicated
 from events.store.wakeups import follow
 from games.shapes import Json
 from projections import disputes, inbox, lobby, records, views
@@ -74,6 +75,8 @@ class Projector:
         """Projects matches in one round trip, or one by one if that fails. Returns if all were."""
         try:
             target.put(map(self._project, match_ids))
+        except NotReplicated:
+            raise
         except Exception as error:
             if len(match_ids) > 1:
                 projected = [self._put(target, [each]) for each in match_ids]
@@ -84,7 +87,7 @@ class Projector:
         return True
 
     def _project(self, match_id: str) -> Projection:
-        match = self._referee.load(match_id)
+        match = self._referee.confirmed(self._referee.load(match_id))
         made, store = projection(match), self._projections.store
         store.metrics.observe("projection_lag_seconds", max(0, store.clock.now() - match.at) / 1000)
         return made._replace(channels=()) if self.quiet else made

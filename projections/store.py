@@ -158,11 +158,10 @@ class ProjectionStore:
             p: ([MATCHES.feed_key(p), self._key(p, "cursor")], [since, until, _BATCH])
             for p, since, until, _ in done
         }
-        replies = self.store.breakers.run_in_partitions(_CHANGES, calls)
+        replies = self.store.breakers.read_confirmed(_CHANGES, calls, lambda reply: reply[1])
         return [
             Changes(partition, int(at), int(fed[-1]), [m.decode() for m in fed[::2]])
             for partition, (at, fed) in replies.items()
-            if fed
         ]
 
     def _put_call(self, projection: Projection) -> Call:

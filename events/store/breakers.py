@@ -85,6 +85,16 @@ class Breakers:
             replies = dict(zip(calls, threads.map(run, calls), strict=True))
         return {partition: reply for partition, reply in replies.items() if reply is not _FAILED}
 
+    def read_confirmed(
+        self, script: Script, calls: Mapping[int, Call], is_news: Callable[[Any], object]
+    ) -> dict[int, Any]:
+        """Like `run_in_partitions`, but returns only news, and only what no failover can undo."""
+        store, replies = self._store, self.run_in_partitions(script, calls)
+        for partition in [p for p, reply in replies.items() if store.replicas and is_news(reply)]:
+            again = partial(store.run, script, *calls[partition], confirmed=True)
+            replies[partition] = self.attempt((script.name, partition, "replicas"), again, _FAILED)
+        return {p: reply for p, reply in replies.items() if reply is not _FAILED and is_news(reply)}
+
     def _confirm_each_node(self, keys: list[str]) -> None:
         client: Any = self._store.redis
         node_of = getattr(client, "get_node_from_key", None)

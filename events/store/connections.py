@@ -60,6 +60,18 @@ def connect_to_store(url: str) -> Any:
     return RedisCluster.from_url(url, max_connections=10_000, **_options())
 
 
+def connect_like(client: Any, host: str, port: int) -> redis.Redis:
+    """Returns a client of another node, with the credentials and TLS options of this one."""
+    pool = client.connection_pool
+    same = {
+        name: value
+        for name, value in pool.connection_kwargs.items()
+        if name in ("username", "password") or name.startswith("ssl_")
+    }
+    tls = issubclass(pool.connection_class, redis.SSLConnection)
+    return redis.Redis(host, port, ssl=tls, **same, **_options())
+
+
 def primaries(client: Any) -> list[Any]:
     """Returns a client of each node that takes writes."""
     if isinstance(client, RedisCluster):

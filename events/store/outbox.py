@@ -69,8 +69,9 @@ class Outbox:
         calls = {partition: self._call(partition, 0, BATCH) for partition in partitions}
         return [
             [(Place(partition, int(id_[2:])), fields[1]) for id_, fields in entries]
-            for partition, entries in self._store.breakers.run_in_partitions(_READ, calls).items()
-            if entries
+            for partition, entries in self._store.breakers.read_confirmed(
+                _READ, calls, bool
+            ).items()
         ]
 
     def advance(self, to: Place) -> None:

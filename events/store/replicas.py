@@ -1,5 +1,6 @@
 """Waits for replicas, so that a failover cannot undo what has been confirmed."""
 
+import re
 import threading
 from contextlib import suppress
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import redis
 from redis.exceptions import AskError, ClusterDownError
 
-from events.store.connections import STORE_ERRORS, primaries
+from events.store.connections import STORE_ERRORS, connect_like, primaries
 from events.store.scripts import Args
 
 WAIT_MS = 1000
@@ -70,7 +71,7 @@ def _mark_key(key: str) -> str:
 
 
 def replica_warnings(client: Any, wanted: int) -> list[str]:
-    """Returns the ways in which a failover could lose a confirmed write, as far as Redis tells."""
+    """Returns a warning if a replica that is not waited for could take over."""
     counts = [node.info("replication")["connected_slaves"] for node in primaries(client)]
     if max(counts) <= wanted:
         return []
@@ -78,3 +79,32 @@ def replica_warnings(client: Any, wanted: int) -> list[str]:
         f"A failover can lose confirmed moves: a primary has more replicas ({max(counts)}) than "
         f"HUSTINGS_REPLICAS ({wanted}). Raise that to the number that can be promoted."
     ]
+
+
+def start_up_warnings(client: Any, wanted: int) -> list[str]:
+    """Returns what is wrong with the replicas. It asks each of them, so it can take seconds."""
+    found: set[str] = set()
+    for node in primaries(client) if wanted else ():
+        replicas = [v for k, v in node.info("replication").items() if re.fullmatch(r"slave\d+", k)]
+        if (count := len(replicas)) < wanted:
+            found.add(
+                f"A primary has fewer replicas ({count}) than HUSTINGS_REPLICAS ({wanted}), so "
+                "writes get 503 until it has enough."
+            )
+        found.update(filter(None, (_disk_risk(node, each) for each in replicas)))
+    return sorted(found)
+
+
+def _disk_risk(primary: Any, replica: dict[str, Any]) -> str | None:
+    place = f"{replica['ip']}:{replica['port']}"
+    try:
+        with connect_like(primary, replica["ip"], replica["port"]) as client:
+            config = client.config_get("appendonly", "appendfsync")
+    except redis.RedisError:
+        return f"The replica at {place} does not answer CONFIG GET, so it is unchecked."
+    if config == {"appendonly": "yes", "appendfsync": "always"}:
+        return None
+    return (
+        f"The replica at {place} acknowledges writes before they are on disk: set appendonly to "
+        "yes and appendfsync to always."
+    )

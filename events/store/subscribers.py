@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from events.store.outbox import BATCH, Outbox, OutboxEntry, Place
 from events.store.redis_store import Store
+from events.store.replicas import NotReplicated
 from events.store.retry_queue import RetryQueue
 from events.store.wakeups import follow
 
@@ -61,6 +62,8 @@ class Subscriber:
     def _handle(self, place: Place, stored: bytes) -> bool:
         try:
             self._handler(OutboxEntry.read(stored), place)
+        except NotReplicated:
+            raise
         except Exception as error:
             # If Redis is the cause this raises too, so an outage uses up no tries.
             self.retries.failed(str(place), error)

@@ -47,7 +47,7 @@ def connected(
     import structlog
 
     from events.operations import migration
-    from events.store import StoreError
+    from events.store import StoreError, replicas
     from events.store.connections import STORE_ERRORS
     from service.local.own_redis import OwnRedis
     from service.wiring import Hustings
@@ -63,7 +63,8 @@ def connected(
                 migration.upgrade(hustings.store)
             if queues:
                 _check_queues(settings.queue_url)
-            for warning in hustings.store.warnings():
+            of_replicas = replicas.start_up_warnings(hustings.store.redis, settings.replicas)
+            for warning in hustings.store.warnings() + of_replicas:
                 structlog.get_logger().warning(warning)
             yield hustings
         except StoreError as error:

@@ -106,6 +106,9 @@ class MatchSource:
 
     def news(self, hints: set[bytes]) -> Iterator[bytes]:
         head, *notes = self._lengths()
+        if self._seq is not None and head < self._seq:
+            self._seq = None  # a failover has lost an event that was sent but not confirmed
+        self._notes = list(map(min, self._notes, notes))
         unsent = 1 if self._seq is None else head - self._seq
         for _ in range(0, unsent, _EVENTS_AT_ONCE):
             yield self._update()
