@@ -18,7 +18,8 @@ DAWDLING = [1] + [0.02] * 9
 
 
 class Crowd:
-    def __init__(self, url, seed):
+    def __init__(self, url, seed, failovers=False):
+        self.failovers = failovers
         self.url, self.seed, self.calm = url, seed, threading.Event()
         self.pair = [over_the_wire(url).sign_up() for _ in range(2)]
         self.matches, self.receipts, self.surprises = [], [], []
@@ -44,6 +45,9 @@ class Crowd:
             self.receipts.append(found["receipt"])
         # Whatever else is refused here was overtaken by a timeout or a bot.
         if excused in found.get("errors", ()):
+            return None
+        # A view can show a decision that a failover then loses, as it was never confirmed.
+        if self.failovers and reply.status_code == 403 and body and body.get("decision"):
             return None
         if reply.status_code >= 300 and (reply.status_code == 500 or "receipt" not in found):
             self.surprises.append(f"{path} gave {found}")

@@ -14,7 +14,8 @@ from tests.running import wait_until
 SLACK_MS = 50
 
 
-def findings(service, store, crowd, outages):
+def findings(service, store, crowd, outages_of):
+    """`outages_of` gives the outages that a match must have been credited."""
     player, found, tally = crowd.pair[0], [], Counter(matches=len(crowd.matches))
     wait_until(lambda: player.get("/health").json.get("status") == "ok")
     keys = player.get("/v1/keys").ok()["keys"]
@@ -24,6 +25,7 @@ def findings(service, store, crowd, outages):
             found.append(f"{match} has not ended")
             continue
         events = [json.loads(line) for line in exported.body.splitlines()[1:-1]]
+        outages = outages_of(match)
         receipts = [each for each in crowd.receipts if each["match"] == match]
         if not (report := verified(exported.body, receipts, keys)).sound:
             found.append(f"{match} does not verify at {report.bad_seq}: {report.why}")

@@ -31,20 +31,26 @@ LONG = [("hold", "web"), ("hold", "redis"), ("hold", "everything")]
 
 
 class Storm:
+    kinds = BRIEF + LONG
+    has_failovers = False
+
     def __init__(self, service, seed):
         self.service, self.rng = service, random.Random(seed)
-        self.store = Store(OwnRedis(service.data).url)
+        self.store = Store(service.env.get("REDIS_URL") or OwnRedis(service.data).url)
         self.done, self.outages = Counter(), []
 
     def blow(self, faults):
         """Goes through every kind of fault before it repeats one."""
         while self.done.total() < faults:
-            kinds = self.rng.sample(BRIEF + LONG, len(BRIEF + LONG))
+            kinds = self.rng.sample(self.kinds, len(self.kinds))
             for how, part in kinds[: faults - self.done.total()]:
                 with suppress(psutil.NoSuchProcess):
                     getattr(self, how)(part)
                     self.done[how, part] += 1
                 time.sleep(self.rng.uniform(0.1, 0.7))
+
+    def outages_of(self, _match):
+        return self.outages
 
     def kill(self, part):
         if part != "supervisor":
@@ -96,10 +102,11 @@ class Storm:
                     process.send_signal(signal.SIGCONT)
 
 
-def weather(folder, faults, seed=0, env=None):
+def weather(folder, faults, seed=0, env=None, make_storm=Storm):
     """What was lost or broken, and a tally of what happened."""
     with Running(folder, {"HUSTINGS_RATE_LIMITS": "off", **(env or {})}) as service:
-        storm, crowd = Storm(service, seed), Crowd(service.url, seed)
+        storm = make_storm(service, seed)
+        crowd = Crowd(service.url, seed, storm.has_failovers)
         players = [
             threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(len(DAWDLING))
         ]
@@ -112,8 +119,10 @@ def weather(folder, faults, seed=0, env=None):
         for player in players:
             player.join(180)
         stuck = [f"player {n} is stuck" for n, player in enumerate(players) if player.is_alive()]
-        found, tally = findings(service, storm.store, crowd, storm.outages)
-        return stuck + crowd.surprises + found, tally + Counter(faults=storm.done.total())
+        found, tally = findings(service, storm.store, crowd, storm.outages_of)
+        failovers = sum(count for (how, _), count in storm.done.items() if how == "fail_over")
+        tally += Counter(faults=storm.done.total(), failovers=failovers)
+        return stuck + crowd.surprises + found, tally
 
 
 if __name__ == "__main__":
