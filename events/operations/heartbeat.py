@@ -1,5 +1,7 @@
 """The API's heartbeat. A gap in it is an outage, for which nobody loses time.
 
+It is written only where a move could be confirmed, so a missing replica makes a gap too.
+
 It also notes a *partial* outage: another node of the cluster, or the queues' Redis, is down. Moves
 are still taken then, but some players and bots cannot make them. That is credited when it ends.
 """

@@ -30,7 +30,8 @@ def check_store(store: "Store", *, restoring: bool = False) -> None:
         stored = int(meta.get(b"format", STORE_FORMAT))
     except ValueError as error:
         raise StoreError(
-            "The Redis URL is not valid. It looks like redis://HOST:6379/0 or unix:///PATH."
+            "The Redis URL is not valid. It looks like redis://HOST:6379/0, unix:///PATH or "
+            "redis+sentinel://HOST:26379,HOST:26379/NAME."
         ) from error
     except STORE_ERRORS as error:
         raise StoreError(f"Cannot use Redis at {address(store.url)}: {error}") from error

@@ -88,6 +88,8 @@ class Crowd:
                 view = self._next(0, path, view)
                 continue
             view = view if view["you"] == seat else self.call(seat, path)
+            if "anytime" not in view:  # the match is lost, and `call` has noted that
+                return
             if not self.calm.is_set() and rng.random() < dawdling:
                 self._sit_out(seat, path, view)
             elif view["anytime"] and rng.random() < 0.1:
