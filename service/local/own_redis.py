@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 import structlog
 
-from service.local import StartError, python_module, redis_program
+from service.local import StartError, python_module, redis_program, redis_versions
 from service.local.folder import is_free, prepare
 from service.local.redis_owner import LOG, SERVER, USERS
 
@@ -94,7 +94,10 @@ class OwnRedis:
             "maxmemory-policy": "noeviction",
         }
         words = [word for name, value in options.items() for word in (f"--{name}", value)]
-        return [str(redis_program.find()), *words]
+        program = redis_program.find(self.folder)
+        if version := redis_versions.of_program(program):
+            redis_versions.record(self.folder, version)
+        return [str(program), *words]
 
     def _ping(self) -> bytes:
         with socket.socket(socket.AF_UNIX) as connection:

@@ -2,8 +2,10 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import redis
 
-from service.local import StartError, redis_program
+from service.local import StartError, redis_program, redis_versions
+from service.local.own_redis import OwnRedis
 
 
 def program(path, version):
@@ -58,3 +60,46 @@ def test_a_failed_fetch_leaves_nothing_and_says_how_to_install(tmp_path, downloa
     with pytest.raises(StartError, match=r"the network went.*apt install redis-server.*REDIS_URL"):
         redis_program.find()
     assert [path.name for path in (tmp_path / "cache").iterdir()] == ["fetch.lock"]
+
+
+def test_a_folder_keeps_to_a_redis_that_can_read_it(tmp_path, monkeypatch):
+    """The files are a real Redis's. Then an older one, which cannot run, comes first on PATH."""
+    own = OwnRedis(tmp_path / "data")
+    with own.running() as url, redis.Redis.from_url(url) as client:
+        client.set("kept", 1)
+    real = redis_program.find()
+    version = redis_versions.of_program(real)
+    if version.can_read(redis_versions.Version("Redis", (7, 2))):
+        program(tmp_path / "bin" / "redis-server", "7.0.15")
+    (tmp_path / "cache/redis/bin").mkdir(parents=True)
+    (tmp_path / "cache/redis/bin/redis-server").symlink_to(real)
+    monkeypatch.setattr(redis_program, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert redis_versions.of_folder(own.folder) == [version, version]
+    (own.folder / redis_versions.WRITTEN_BY).unlink()  # as release 1 left it
+    with own.running() as url, redis.Redis.from_url(url) as client:
+        assert client.get("kept") == b"1"
+
+
+@pytest.mark.parametrize(
+    ("writer", "installed", "chosen"),
+    [
+        ("Redis 7.0", "Redis server v=7.0.15", "bin"),
+        ("Redis 8.0", "Redis server v=7.0.15", "cache"),
+        ("Redis 7.2", "Valkey server v=9.1.0", "bin"),
+        ("Redis 7.4", "Valkey server v=9.1.0", "cache"),
+        ("Redis 7.4", "Valkey server v=8.1.0", "cache"),
+        ("Valkey 8.1", "Redis server v=7.2.0", "bin"),
+        ("Valkey 9.0", "Valkey server v=9.1.0", "bin"),
+        ("Valkey 9.0", "Redis server v=9.2.0", None),
+        ("Redis 8.10", "Redis server v=8.8.0", None),
+    ],
+)
+def test_which_program_opens_whose_files(tmp_path, downloads, writer, installed, chosen):
+    program(tmp_path / "bin" / "redis-server", "").write_text(f"#!/bin/sh\necho '{installed}'")
+    (tmp_path / redis_versions.WRITTEN_BY).write_text(writer)
+    if chosen:
+        assert redis_program.find(tmp_path).is_relative_to(tmp_path / chosen)
+    else:
+        with pytest.raises(StartError, match=f"Install {writer} or later"):
+            redis_program.find(tmp_path)
