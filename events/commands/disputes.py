@@ -5,12 +5,15 @@ same salt, so it finds the first try's event by that hash and appends nothing.
 """
 
 import hashlib
+import json
 import secrets
 from collections.abc import Callable, Sequence
 
+import rfc8785
+
 from events.commands.context import CommandContext
 from events.commands.submitting import submit
-from events.event import Event, canonical
+from events.event import Event
 from events.match import Match, disputes
 from events.match.event_types.disputes import Dispute
 from events.match.pending_events import PendingEvents
@@ -64,7 +67,9 @@ def rule_on_dispute(
 
 
 def words_hash(words: Json) -> str:
-    return hashlib.sha256(canonical(words)).hexdigest()
+    """Unlike an event, a receipt that a player sends can hold any number and any key."""
+    doubles = json.loads(json.dumps(words), parse_int=float)
+    return hashlib.sha256(rfc8785.dumps(doubles)).hexdigest()
 
 
 def words_by_hash(side_streams: SideStreams, match_id: str) -> dict[str, Json]:

@@ -148,3 +148,13 @@ def test_the_queue_runs_oldest_first_and_players_list_their_own(hustings, ada, b
     assert ids(arbiter, status="upheld") == ids(ada, status="upheld") == [filed[2]["id"]]
     assert ids(ben) == [each["id"] for each in filed[1::2]]
     assert ids(arbiter, mine="true") == []
+
+
+def test_any_number_or_name_in_a_receipt_is_hashed_as_rfc_8785_says(ada, ben):
+    match = ada.start(ben)
+    sent = {"n": [1.0, -0.0, 1e21, 1e-7, 1e20, 2**60], "\ufb33": 1, "\U0001f600": 2}
+    salt = file(ada, match, receipts=[sent])["salt"]
+    numbers = "[1,0,1e+21,1e-7,100000000000000000000,1152921504606847000]"
+    receipt = f'{{"n":{numbers},"\U0001f600":2,"\ufb33":1}}'
+    text = f'{{"reason":"Too lucky.","receipts":[{receipt}],"salt":"{salt}"}}'
+    assert ada.events(match)[-1]["data"]["words"] == hashlib.sha256(text.encode()).hexdigest()
