@@ -35,6 +35,10 @@ def public_keys(jwks: Iterable[Any]) -> Keys:
     return keys
 
 
+def has_unknown_key(receipt: Json, keys: Keys) -> bool:
+    return isinstance(receipt.get("key_id"), str) and receipt["key_id"] not in keys
+
+
 def signature_fault(receipt: Json, keys: Keys) -> str | None:
     """Returns what is wrong with the signature, as the end of a sentence, or None."""
     key = keys.get(str(receipt.get("key_id")))

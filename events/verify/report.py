@@ -10,7 +10,7 @@ from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
 from events.verify.parsing import Export, Unreadable
-from events.verify.receipts import Keys, check, public_keys, signature_fault
+from events.verify.receipts import Keys, check, has_unknown_key, public_keys, signature_fault
 from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
 from games.protocol import counted
 from games.registry import UnknownGame
@@ -45,16 +45,28 @@ def verify(export: Export, keys: list[Any] | None = None, receipts: Sequence[Jso
     """Checks an export, and any receipts of its match, against the rules and the trusted `keys`.
 
     Without `keys`, it uses those that the file lists. Raises Unreadable if the log is too new for
-    this release.
+    this release, or if its only fault is a signature by a key that is not known.
     """
     report = Report(export.match, len(export.events), signer_checked=keys is not None)
     own = [receipt for receipt in receipts if receipt.get("match") == export.match]
-    verifier = _Verifier(export, public_keys(export.keys if keys is None else keys), own)
+    known = public_keys(export.keys if keys is None else keys)
+    checkable = [receipt for receipt in own if not has_unknown_key(receipt, known)]
+    # A head by an unknown key must still be signed by one that the file lists.
+    strange_head = has_unknown_key(export.head, known)
+    verifier = _Verifier(
+        export, known, checkable, public_keys(export.keys) if strange_head else known
+    )
     try:
         match = verifier.run()
     except Unsound as fault:
         report.sound, report.bad_seq, report.why = False, verifier.seq, str(fault)
         return report
+    if strange_head or len(checkable) < len(own):
+        raise Unreadable(
+            f"{'The head' if strange_head else 'A receipt'} is signed with a key that is not among "
+            f"those {'that the file lists' if keys is None else 'given'}, so it may or may not be "
+            "the server's. Give --keys a reply of /v1/keys from when it was signed."
+        )
     report.proved = _proved(export, match, own, report.signer_checked)
     report.not_proved = _not_proved(match, own, report.signer_checked)
     return report
@@ -63,9 +75,11 @@ def verify(export: Export, keys: list[Any] | None = None, receipts: Sequence[Jso
 class _Verifier:
     """Checks the events in order. `seq` is the one being checked."""
 
-    def __init__(self, export: Export, keys: Keys, receipts: Sequence[Json]) -> None:
+    def __init__(
+        self, export: Export, keys: Keys, receipts: Sequence[Json], head_keys: Keys
+    ) -> None:
         self.seq = 1
-        self._export, self._keys = export, keys
+        self._export, self._keys, self._head_keys = export, keys, head_keys
         self._receipts: dict[int, list[Json]] = defaultdict(list)
         beyond = len(export.events) + 1
         for receipt in receipts:
@@ -115,7 +129,7 @@ class _Verifier:
 
     def _check_head(self, match: Match) -> None:
         head, last = self._export.head, self._export.events[-1]
-        if fault := signature_fault(head, self._keys):
+        if fault := signature_fault(head, self._head_keys):
             raise Unsound(f"The head {fault}.")
         if type(head.get("seq")) is int and head["seq"] != match.seq:
             self.seq = max(1, min(head["seq"], match.seq) + 1)

@@ -65,10 +65,14 @@ async function agrees(events, receipt, keys) {
 /** @param {any[]} events @param {any[]} kept @param {Api["Key"][]} keys @returns {Promise<Finding>} */
 async function receipts(events, kept, keys) {
   if (!kept.length) return { holds: null, text: "Receipts: this browser has none of this match." };
-  for (const receipt of kept) {
+  const known = kept.filter((receipt) => keys.some((key) => key.kid === receipt.key_id));
+  for (const receipt of known) {
     if (!(await agrees(events, receipt, keys))) {
       return { holds: false, text: `Your receipt for event ${receipt.seq} does not agree with the log.` };
     }
+  }
+  if (known.length < kept.length) {
+    return { holds: null, text: "Receipts: some of yours are signed with a key that the server no longer lists." };
   }
   return { holds: true, text: `Your ${counted(kept.length, "receipt")}, kept in this browser, agree with the log.` };
 }

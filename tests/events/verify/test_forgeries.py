@@ -12,6 +12,7 @@ from events.match.pending_events import PendingEvents
 from events.proof import receipts
 from events.proof.keyring import Key
 from events.times import millis, stamp
+from events.verify.parsing import Unreadable
 from games import registry
 from games.shapes import plain
 from tests.exports import KEY, PLAYERS, START, dealt, exported, played, verified
@@ -199,6 +200,10 @@ def test_a_refusal_is_held_against_the_rules(legal):
 def test_a_strangers_key_and_a_doctored_receipt():
     real, stranger = honest(), Key(bytes(32))
     file = exported(real)
-    caught(real.match.seq, verified(file, keys=[stranger.jwk | {"kid": KEY.id}]), "key")
+    with pytest.raises(Unreadable, match="The head is signed with a key that is not among"):
+        verified(file, keys=[stranger.jwk | {"kid": KEY.id}])
+    unknown = receipts.for_move(stranger, real.events[5])
+    with pytest.raises(Unreadable, match="A receipt is signed with a key that is not among"):
+        verified(file, [unknown])
     doctored = receipts.for_move(KEY, real.events[9]) | {"seat": 5}
-    caught(10, verified(file, [doctored]), "bad signature")
+    caught(10, verified(file, [unknown, doctored]), "bad signature")
