@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 
 import structlog
 from structlog.typing import EventDict, Processor
@@ -23,8 +24,7 @@ def configure(settings: Settings, part: str | None = None) -> None:
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso"),
         name_part,
-        # Plain tracebacks: the rich ones print local variables, which hold tokens and seeds.
-        structlog.processors.format_exc_info,
+        _describe_exception,
     ]
     level = logging.getLevelNamesMapping()[settings.log_level.upper()]
     structlog.configure(
@@ -37,9 +37,28 @@ def configure(settings: Settings, part: str | None = None) -> None:
         structlog.stdlib.ProcessorFormatter(processor=_renderer(settings), foreign_pre_chain=shared)
     )
     logging.basicConfig(handlers=[handler], level=level, force=True)
+    threading.excepthook = lambda died: log_uncaught(died.exc_value)
     if level > logging.DEBUG:
         for name in _NOISY_LOGGERS:
             logging.getLogger(name).addFilter(lambda record: record.levelno >= logging.WARNING)
+
+
+def log_uncaught(error: BaseException | None) -> None:
+    """Takes the place of the traceback that a dying thread or greenlet would print."""
+    if not isinstance(error, SystemExit):
+        structlog.get_logger().error("A background task failed", exc_info=error)
+
+
+def _describe_exception(_logger: object, _level: str, line: EventDict) -> EventDict:
+    """Logs an exception's type and place. Its text may name a hidden card, so that is left out."""
+    given = line.pop("exc_info", None)
+    error = sys.exception() if given is True else given[1] if isinstance(given, tuple) else given
+    if not isinstance(error, BaseException):
+        return line
+    # Not at the top: it imports redis, which gevent must patch first.
+    from events.operations.errors import described
+
+    return {**line, **described(error)}
 
 
 def _renderer(settings: Settings) -> Processor:
@@ -49,5 +68,4 @@ def _renderer(settings: Settings) -> Processor:
         colors=sys.stderr.isatty(),
         pad_event_to=0,
         repr_native_str=True,  # so that a user's text cannot forge a line or drive the terminal
-        exception_formatter=structlog.dev.plain_traceback,
     )

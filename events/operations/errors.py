@@ -1,5 +1,6 @@
 """Describes an exception for the log without revealing a live match's secrets."""
 
+import os
 import traceback
 from pathlib import Path
 
@@ -23,5 +24,8 @@ def described(error: BaseException) -> dict[str, str]:
     if isinstance(error, Refusal):
         fields["rule"] = error.rule
     if isinstance(error, redis.RedisError | Problem):
-        fields["detail"] = str(error)
+        # A pipeline's error starts by quoting the command, with its data.
+        fields["detail"] = str(error).rpartition("of pipeline caused error: ")[2]
+    if isinstance(error, OSError) and error.errno:
+        fields["detail"] = os.strerror(error.errno)
     return fields

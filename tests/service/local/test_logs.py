@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 SCRIPT = r"""
-import logging, sys, structlog
+import logging, sys, threading, structlog
 from service import logs
 from service.settings import Settings
 
@@ -16,6 +16,11 @@ try:
     int(len(token) / 0)
 except ZeroDivisionError:
     structlog.get_logger().exception("Broke")
+try:
+    int(token)
+except ValueError:
+    logging.getLogger("gunicorn.error").exception("Theirs broke")
+threading.Thread(target=int, args=[token]).start()
 """
 
 
@@ -27,11 +32,17 @@ def log_in(form):
 
 def test_our_lines_and_the_libraries_share_one_json_log():
     lines = [json.loads(line) for line in log_in("json").splitlines()]
-    assert [line["event"] for line in lines] == ["Joined", "Job 7 failed", "Broke"]
+    assert [line["event"] for line in lines] == [
+        "Joined",
+        "Job 7 failed",
+        "Broke",
+        "Theirs broke",
+        "A background task failed",
+    ]
     assert {line["part"] for line in lines} == {"bots"}
 
 
-def test_a_text_log_shows_no_raw_user_text_and_no_local_variables():
+def test_a_text_log_shows_no_raw_user_text_and_no_text_of_an_exception():
     log = log_in("text")
     assert "ZeroDivisionError" in log
     assert [text for text in ("\nforged", "\x1b", "sesame") if text in log] == []
