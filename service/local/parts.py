@@ -1,6 +1,8 @@
 """The parts of the service as processes. Run as a module, this is one child of the supervisor."""
 
+import fcntl
 import os
+import select
 import signal
 import socket
 import sys
@@ -53,8 +55,24 @@ def _exit_with_supervisor() -> None:
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
+def _watch_without_a_thread() -> None:
+    """Has the system signal the end of standard input. A process that forks must have no thread."""
+
+    def check(*_: object) -> None:
+        if select.select([0], [], [], 0)[0]:
+            _exit_with_supervisor()
+
+    signal.signal(signal.SIGIO, check)
+    fcntl.fcntl(0, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(0, fcntl.F_SETFL, fcntl.fcntl(0, fcntl.F_GETFL) | os.O_ASYNC)
+    check()
+
+
 def _main(part: str, *files: str) -> None:
-    threading.Thread(target=_exit_with_supervisor, daemon=True).start()
+    if part == "web":
+        _watch_without_a_thread()
+    else:
+        threading.Thread(target=_exit_with_supervisor, daemon=True).start()
     settings = Settings.from_environment()
     logs.configure(settings, part)
     if part == "web":
