@@ -11858,7 +11858,7 @@ components:
         - `illegal-move` (422): The move is against the `rule` cited. Nothing has changed.
         - `rate-limited` (429): A rate or a quota is used up. Send it again after `Retry-After`.
         - `internal` (500): The server has a fault.
-        - `unavailable` (503): A part of the service does not answer. Sending the request again is safe.
+        - `unavailable` (503): A part of the service does not answer. A POST may have taken effect, so repeat it only if it is a move with a `decision`, or has an `Idempotency-Key`.
       properties:
         type:
           type: string
@@ -13097,8 +13097,8 @@ components:
             unauthenticated:
               $ref: '#/components/examples/ProblemUnauthenticated'
     Unavailable:
-      description: '- `unavailable` (503): A part of the service does not answer. Sending the request
-        again is safe.'
+      description: '- `unavailable` (503): A part of the service does not answer. A POST may have taken
+        effect, so repeat it only if it is a move with a `decision`, or has an `Idempotency-Key`.'
       x-codes:
       - unavailable
       headers:
@@ -16884,7 +16884,8 @@ components:
         title: Service Unavailable
         status: 503
         code: unavailable
-        detail: A part of the service does not answer. Sending the request again is safe.
+        detail: A part of the service does not answer. A POST may have taken effect, so repeat it only
+          if it is a move with a `decision`, or has an `Idempotency-Key`.
     ProblemWrongStatus:
       value:
         type: about:blank

@@ -33,3 +33,4 @@ def _before_request() -> None:
     tracing.begin(context)
     admit(context)
     refuse_stray_query(context.request)
+    context.repeatable = context.request.method != "POST"

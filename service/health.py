@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 
 from redis.cluster import RedisCluster
 
-from events.operations import heartbeat, liveness
+from events.operations import disks, heartbeat, liveness
+from events.proof.keyring import KeysUnusable
 from events.store.connections import STORE_ERRORS
 from events.store.replicas import NotReplicated
 from events.store.time_source import STEP_MS
 from games.protocol import counted
+from service import watch
 from service.wiring import Hustings
 from workers import backlog
 
@@ -23,7 +25,7 @@ _PATIENCE_SECONDS = 2.0
 class Findings:
     """What is wrong. /health is public, so nothing here names a match, a host or a path."""
 
-    # The parts that do not answer. With `redis` among them, this server can take no moves.
+    # The parts that do not answer. With `redis` or `keys`, this server can take no moves.
     down: list[str] = field(default_factory=list)
     causes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -35,6 +37,11 @@ def examine(hustings: Hustings) -> Findings:
     found, store = Findings(down=list(liveness.PARTS)), hustings.store
     if cause := _why_no_moves(hustings):
         return Findings(["redis"], [cause])
+    try:
+        with suppress(*STORE_ERRORS):
+            _ = hustings.keyring
+    except KeysUnusable as error:
+        return Findings(["keys"], [str(error)])
 
     def parts(_: Hustings) -> Iterator[str]:
         found.down = liveness.absent(store)
@@ -69,8 +76,9 @@ def _why_no_moves(hustings: Hustings) -> str | None:
             return "No node of the cluster takes writes."
     except NotReplicated:
         return "Redis has too few replicas keeping up to confirm a write."
-    except STORE_ERRORS:
-        return "Redis does not answer, or takes no writes."
+    except STORE_ERRORS as error:
+        disk = disks.cause_of(error, hustings.settings.data)
+        return disk or "Redis does not answer, or takes no writes."
     return None
 
 
@@ -105,10 +113,17 @@ def _clock(hustings: Hustings) -> Iterator[str]:
         yield f"Redis's clock has stepped {step}. Matches keep to the time from before the step."
 
 
+def _newest_key(hustings: Hustings) -> Iterator[str]:
+    if hustings.keyring.lacks_newest():
+        yield "The newest signing key is not in this server's keys/, so it signs with an older one."
+
+
 # Each check is a generator of causes for `degraded`.
 CHECKS: dict[str, Callable[[Hustings], Iterator[str]]] = {
     "partitions": _partitions,
     "queues": _queues,
     "clock": _clock,
+    "data folder": watch.folder_faults,
+    "signing keys": _newest_key,
     "retries": _set_aside,
 }

@@ -11,7 +11,7 @@ from events.commands.invite_codes import InviteCodes
 from events.operations import heartbeat
 from events.operations.liveness import Part, Reporter, StreamCount, present
 from events.operations.match_counts import count_match_event
-from events.proof.keyring import Keyring
+from events.operations.signing_keys import SigningKeys
 from events.store import Store
 from events.store.connections import connect
 from events.store.referee import Referee
@@ -23,6 +23,7 @@ from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
 from projections.store import ProjectionStore
+from service import watch
 from service.accounts.players import Accounts
 from service.accounts.tokens import Tokens
 from service.http.limits import Limits
@@ -66,8 +67,8 @@ class Hustings:
         return self.store.redis if same else connect(self.settings.queue_url)
 
     @cached_property
-    def keyring(self) -> Keyring:
-        return Keyring(self.settings.data / "keys")
+    def keyring(self) -> SigningKeys:
+        return SigningKeys(self.settings.data / "keys", self.store)
 
     @cached_property
     def commands(self) -> CommandContext:
@@ -91,11 +92,21 @@ class Hustings:
     def start_serving(self) -> None:
         """Starts what runs beside the routes in a web process, until `close`."""
         self._reporter.start()
+        # Read now, so that the keys are in memory if their files are lost later.
+        watch.can_sign(self)
         for task, args in (
-            (heartbeat.keep_beating, (self.store, self.stop, self.queues_up)),
+            (self._keep_beating, ()),
+            (watch.keep_watching, (self,)),
             (self.wakeups.listen, (self.stop,)),
         ):
             threading.Thread(target=task, args=args, daemon=True).start()
+
+    def _keep_beating(self) -> None:
+        # Without a key this process takes no moves, so the time until it has one is an outage.
+        while not watch.can_sign(self):
+            if self.stop.wait(watch.EVERY_SECONDS):
+                return
+        heartbeat.keep_beating(self.store, self.stop, self.queues_up)
 
     def close(self) -> None:
         self.stop.set()

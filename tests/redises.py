@@ -37,7 +37,9 @@ def redis_with(folder, **options):
         for name, value in options.items()
         for word in (f"--{name.replace('_', '-')}", str(value))
     ]
-    with subprocess.Popen([redis_program.find(), *words], cwd=folder) as server:
+    # It inherits that SIGXFSZ is ignored, so a limit on file size fails its writes and no more.
+    command = [redis_program.find(), *words]
+    with subprocess.Popen(command, cwd=folder, restore_signals=False) as server:
         try:
             yield server
         finally:

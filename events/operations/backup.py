@@ -18,7 +18,7 @@ from games.shapes import Json
 # its players and its words, a token before its list, a subscriber's position before the outbox.
 # The outbox follows the logs, so that no saved event lacks its entry. A restore drops any extra.
 TRUTH = (
-    ("positions",),
+    ("positions", "signers"),
     ("claim", "tally", "retries"),
     ("log", "name", "token"),
     ("outbox", "player", "tokens", "links", "talk", "refusals", "words", "looks"),

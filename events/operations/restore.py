@@ -22,7 +22,8 @@ from events.store.scanning import KeyScanner
 from events.times import millis
 from games.shapes import Json
 
-_TRUE_KINDS = {kind for kinds in backup.TRUTH for kind in kinds}
+# A store on which the service has only been started has a public key, and is still empty.
+_TRUE_KINDS = {kind for kinds in backup.TRUTH for kind in kinds} - {"signers"}
 _CLOCK_TRIES = 5
 
 log = structlog.get_logger()

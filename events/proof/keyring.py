@@ -5,6 +5,8 @@ import hashlib
 import os
 import tempfile
 import time
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -41,14 +43,24 @@ class PublicKey:
     alg: Literal["EdDSA"] = "EdDSA"
 
 
+def public_jwk(x: str) -> Json:
+    return vars(PublicKey(x=x, kid=thumbprint(x)))
+
+
+class KeysUnusable(Exception):
+    """The folder has no key, or a damaged one. The message names no path, so it may be public."""
+
+
 class Key:
     """An Ed25519 signing key. `jwk` is its public half."""
 
     def __init__(self, secret: bytes) -> None:
         self._signer = SigningKey(secret)
-        x = base64url(bytes(self._signer.verify_key))
-        self.id = thumbprint(x)
-        self.jwk: Json = vars(PublicKey(x=x, kid=self.id))
+        self.jwk = public_jwk(base64url(bytes(self._signer.verify_key)))
+        self.id: str = self.jwk["kid"]
+
+    def secret(self) -> str:
+        return bytes(self._signer).hex()
 
     def sign(self, message: bytes) -> str:
         return base64url(self._signer.sign(message).signature)
@@ -59,18 +71,25 @@ def _new_secret() -> str:
 
 
 class Keyring:
-    """The keys in a folder, where `N.key` holds key N's 32 secret bytes in hex."""
+    """The keys in a folder, where `N.key` holds key N's 32 secret bytes in hex.
 
-    def __init__(self, folder: Path, secrets: list[str] | None = None) -> None:
-        """Adds `secrets` to the folder, and makes a first key if there is still none."""
+    If the files are lost or damaged later, it goes on with the keys that it has read.
+    """
+
+    def __init__(self, folder: Path, secrets: Sequence[str] = (), *, create: bool = True) -> None:
+        """With `create`, adds `secrets` to the folder, and makes a first key if there is none.
+
+        Raises KeysUnusable if there is then no key, or a damaged one.
+        """
         self._folder = folder
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._add_missing(secrets or [])
-        if not self._files():
-            self._create(1, _new_secret())
+        if create:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._add_missing(secrets)
+            if not self._files():
+                self._create(1, _new_secret())
         self._keys: list[Key] = []
         self._read_at = 0
-        self._refresh()
+        self._read()
 
     @property
     def current(self) -> Key:
@@ -83,11 +102,20 @@ class Keyring:
 
     def secrets(self) -> list[str]:
         """Returns every secret key in hex, oldest first."""
-        return [file.read_text().strip() for file in self._files()]
+        return [key.secret() for key in self._refresh()]
 
-    def _add_missing(self, secrets: list[str]) -> None:
+    def fault(self) -> str | None:
+        """Returns what is wrong with the files now, or None."""
+        self._read_at = 0
+        try:
+            self._read()
+        except KeysUnusable as error:
+            return str(error)
+        return None
+
+    def _add_missing(self, secrets: Sequence[str]) -> None:
         for secret in secrets:
-            while secret not in self.secrets():
+            while secret not in [file.read_text().strip() for file in self._files()]:
                 self._create(max((int(file.stem) for file in self._files()), default=0) + 1, secret)
         self._read_at = 0
 
@@ -96,12 +124,25 @@ class Keyring:
         return [key.jwk for key in reversed(self._refresh())]
 
     def _refresh(self) -> list[Key]:
-        changed = self._folder.stat().st_mtime_ns
-        if changed != self._read_at:
-            self._keys = [Key(bytes.fromhex(file.read_text())) for file in self._files()]
-            # A second change within one tick of the disk's clock would leave the time as it is.
-            self._read_at = changed if time.time_ns() - changed > _TICK_NS else 0
+        # A receipt is signed after its event is stored, when it is too late to fail.
+        with suppress(KeysUnusable):
+            self._read()
         return self._keys
+
+    def _read(self) -> None:
+        try:
+            if (changed := self._folder.stat().st_mtime_ns) == self._read_at:
+                return
+            keys = [Key(bytes.fromhex(file.read_text())) for file in self._files()]
+        except FileNotFoundError:
+            keys = []
+        except (OSError, ValueError):
+            raise KeysUnusable("A signing key in keys/ is damaged or cannot be read.") from None
+        if not keys:
+            raise KeysUnusable("The signing keys are missing from keys/.")
+        self._keys = keys
+        # A second change within one tick of the disk's clock would leave the time as it is.
+        self._read_at = changed if time.time_ns() - changed > _TICK_NS else 0
 
     def _files(self) -> list[Path]:
         numbered = [file for file in self._folder.glob("*.key") if file.stem.isdecimal()]

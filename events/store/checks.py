@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import redis
 
-from events.store.connections import STORE_ERRORS, address, primaries
+from events.store.connections import STORE_ERRORS, address, connect, primaries
 
 if TYPE_CHECKING:
     from events.store.redis_store import Store
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 STORE_FORMAT = 2
 META, RESTORING = "store", "restoring"
 _OLDEST_REDIS = (7, 0)
+# Each setting's safe value, and what Redis does with another.
+_RISKS = {
+    "appendonly": ("yes", "does not persist"),
+    "appendfsync": ("always", "confirms moves before they are on disk"),
+    "no-appendfsync-on-rewrite": ("no", "skips the sync to disk while it rewrites its files"),
+    "maxmemory-policy": ("noeviction", "may evict matches"),
+}
 
 
 class StoreError(Exception):
@@ -22,6 +29,7 @@ class StoreError(Exception):
 def check_store(store: "Store", *, restoring: bool = False) -> None:
     """Raises StoreError unless this release can use the Redis."""
     try:
+        refuse_sentinel(store.url)
         version = str(primaries(store.redis)[0].info("server")["redis_version"])
         # Read first, so that the service can start on a Redis that takes no writes just now.
         meta = store.redis.hgetall(META)
@@ -46,22 +54,33 @@ def check_store(store: "Store", *, restoring: bool = False) -> None:
         raise StoreError("A restore into this store has not finished. Run it again.")
 
 
+def refuse_sentinel(url: str) -> None:
+    """Raises StoreError if a plain URL leads to a Sentinel, which holds no data."""
+    node = connect(url)
+    try:
+        server = node.info("server")
+        is_sentinel = "sentinel" in (server.get("redis_mode"), server.get("server_mode"))
+    except redis.ResponseError as error:
+        # With a database number in the URL, the connection fails before INFO is sent.
+        if not (is_sentinel := "unknown command 'select'" in str(error).lower()):
+            raise
+    finally:
+        node.connection_pool.disconnect()
+    if is_sentinel:
+        raise StoreError(
+            f"{address(url)} is a Sentinel. Write it as redis+sentinel://HOST:PORT,HOST:PORT/NAME, "
+            "with every Sentinel's address and the name of the primary."
+        )
+
+
 def durability_warnings(store: "Store") -> list[str]:
     """Returns the settings under which Redis could lose a confirmed move."""
     try:
-        configs = [
-            node.config_get("appendonly", "appendfsync", "maxmemory-policy")
-            for node in primaries(store.redis)
-        ]
+        configs = [node.config_get(*_RISKS) for node in primaries(store.redis)]
     except redis.ResponseError:
         return ["Redis refuses CONFIG GET, so its persistence and eviction are unchecked."]
-    risks = {
-        "appendonly": ("yes", "does not persist"),
-        "appendfsync": ("always", "confirms moves before they are on disk"),
-        "maxmemory-policy": ("noeviction", "may evict matches"),
-    }
     return [
         f"Redis {risk}: set {name} to {safe}."
-        for name, (safe, risk) in risks.items()
+        for name, (safe, risk) in _RISKS.items()
         if any(config.get(name) != safe for config in configs)
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -25,6 +26,7 @@ data_option = click.option(
 @contextmanager
 def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings]:
     """Reads the settings and sets up the log. An error in set-up becomes one line."""
+    from events.proof.keyring import KeysUnusable
     from service import logs
 
     try:
@@ -33,7 +35,15 @@ def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings
         yield settings
     except (SettingsError, StartError) as error:
         raise click.ClickException(str(error)) from None
+    except KeysUnusable as error:
+        raise click.ClickException(
+            f"{error} Put back {settings.data / 'keys'} from a copy or from another server, or "
+            "correct --data. If the keys are lost for good, run `hustings keys rotate --lost`."
+        ) from None
     except OSError as error:
+        if error.errno == errno.ENOSPC:
+            where = f" of {error.filename}" if error.filename else ""
+            raise click.ClickException(f"The disk{where} is full. Free some space.") from None
         if error.filename is None:
             raise
         raise click.ClickException(f"Cannot use {error.filename}: {error.strerror}.") from None
@@ -49,6 +59,7 @@ def connected(
     from events.operations import migration
     from events.store import StoreError, replicas
     from events.store.connections import STORE_ERRORS
+    from service.cli import start_checks
     from service.local.own_redis import OwnRedis
     from service.wiring import Hustings
 
@@ -57,12 +68,14 @@ def connected(
             url = stack.enter_context(OwnRedis(settings.data).running())
             settings = replace(settings, redis_url=url)
         try:
+            start_checks.check_urls(settings)
             hustings = Hustings(settings)
             hustings.store.check(restoring=restoring)
             if upgrading:
+                start_checks.check_permissions(hustings.store)
                 migration.upgrade(hustings.store)
             if queues:
-                _check_queues(settings.queue_url)
+                start_checks.check_queues(settings.queue_url)
             of_replicas = replicas.start_up_warnings(hustings.store.redis, settings.replicas)
             for warning in hustings.store.warnings() + of_replicas:
                 structlog.get_logger().warning(warning)
@@ -73,27 +86,7 @@ def connected(
             raise StartError(f"Redis has failed: {error}") from None
 
 
-def _check_queues(url: str) -> None:
-    from redis import RedisError
-
-    from events.store.connections import address, connect
-
-    try:
-        clustered = connect(url).info("cluster")["cluster_enabled"]
-    except ValueError:
-        raise StartError("HUSTINGS_QUEUE_URL is not a valid Redis URL.") from None
-    except RedisError as error:
-        raise StartError(f"Cannot use the queues' Redis at {address(url)}: {error}") from None
-    if clustered:
-        raise StartError("RQ cannot run on a cluster. Set HUSTINGS_QUEUE_URL to a single Redis.")
-
-
 def load_keys(hustings: Hustings) -> None:
     """Makes or reads the signing keys now, so that a bad one stops the start, not a request."""
     folder.prepare(hustings.settings.data)
-    try:
-        _ = hustings.keyring
-    except ValueError:
-        raise StartError(
-            f"A signing key in {hustings.settings.data} is damaged. Restore it from a backup."
-        ) from None
+    hustings.keyring.publish()

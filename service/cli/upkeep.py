@@ -72,11 +72,17 @@ def keys() -> None:
 
 
 @keys.command()
+@click.option("--lost", is_flag=True, help="The old keys are gone: make one in an empty folder.")
 @data_option
-def rotate(data: str | None) -> None:
+def rotate(lost: bool, data: str | None) -> None:
     """Sign with a new key from now on, and print its id. Old keys stay, for old receipts."""
     from events.proof.keyring import Keyring
 
     with configured(data=data) as settings:
-        _require_keys(settings)
-        say(Keyring(settings.data / "keys").rotate().id)
+        keys = settings.data / "keys"
+        if lost and not any(keys.glob("*.key")):
+            folder.prepare(settings.data)
+            say(Keyring(keys).current.id)
+        else:
+            _require_keys(settings)
+            say(Keyring(keys, create=False).rotate().id)

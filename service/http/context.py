@@ -35,6 +35,8 @@ class RequestContext:
     caller: Caller | None = None
     allowance: Allowance | None = None
     claim: IdempotencyClaim | None = None
+    # Whether a failure from here on leaves it safe to send the request again with no key.
+    repeatable: bool = True
 
 
 _current: ContextVar[RequestContext] = ContextVar("request_context")

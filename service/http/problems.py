@@ -9,9 +9,14 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from events.fields import Format
+from events.operations import disks
+from events.operations.errors import described
 from events.problem import Code, Problem, ProblemExtras
+from events.proof.keyring import KeysUnusable
 from events.store.connections import STORE_ERRORS
 from service.http.bodies import too_large
+from service.http.context import parts, request_context
+from service.http.idempotency import HEADER
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -36,6 +41,9 @@ STATUS: dict[Code, int] = {
     "unavailable": 503,
 }
 
+# Python's own names for these differ between its versions.
+_TITLES = {413: "Request Entity Too Large", 414: "URI Too Long", 422: "Unprocessable Entity"}
+
 log = structlog.get_logger()
 
 
@@ -56,20 +64,24 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _from_flask)
     for kind in STORE_ERRORS:
         app.register_error_handler(kind, _from_redis)
+    app.register_error_handler(KeysUnusable, _from_the_keys)
     app.register_error_handler(Exception, _from_a_bug)
 
 
-def respond(problem: Problem) -> Response:
-    status = STATUS[problem.code]
-    body: ProblemBody = {
+def body_of(problem: Problem, status: int) -> ProblemBody:
+    return {
         "type": "about:blank",
-        "title": HTTPStatus(status).phrase,
+        "title": _TITLES.get(status) or HTTPStatus(status).phrase,
         "status": status,
         "code": problem.code,
         "detail": problem.detail,
         **problem.more,
     }
-    response = Response(orjson.dumps(body), status, content_type=MEDIA_TYPE)
+
+
+def respond(problem: Problem) -> Response:
+    status = STATUS[problem.code]
+    response = Response(orjson.dumps(body_of(problem, status)), status, content_type=MEDIA_TYPE)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     if status in (429, 503) or problem.code == "in-progress":
@@ -93,11 +105,31 @@ def _from_flask(error: HTTPException) -> Response:
 
 
 def _from_redis(error: Exception) -> Response:
-    log.warning("Redis failed", error=type(error).__name__, route=request.endpoint)
-    detail = "The store cannot be used just now. Sending the same request again is safe."
+    disk = disks.cause_of(error, parts().settings.data)
+    cause = {"cause": disk} if disk else {}
+    log.warning("Redis failed", error=type(error).__name__, route=request.endpoint, **cause)
+    return respond(Problem("unavailable", f"The store cannot be used just now. {_advice()}"))
+
+
+def _advice() -> str:
+    """Says whether to send a request again. Redis may have taken a write whose reply was lost."""
+    context = request_context()
+    takes_key = hasattr(context.route, "needs_token") and not hasattr(
+        context.route, "without_retries"
+    )
+    if context.repeatable or (takes_key and HEADER in request.headers):
+        return "Sending the same request again is safe."
+    advice = "This request may have taken effect, so check before you send it again."
+    return advice + f" A request with an `{HEADER}` can always be repeated." * takes_key
+
+
+def _from_the_keys(_: KeysUnusable) -> Response:
+    detail = (
+        "This server has no key with which to sign receipts. Nothing was done: try again later."
+    )
     return respond(Problem("unavailable", detail))
 
 
 def _from_a_bug(error: Exception) -> Response:
-    log.error("request failed", route=request.endpoint, exc_info=error)
+    log.error("request failed", route=request.endpoint, **described(error))
     return respond(Problem("internal", "The server has a fault, which has been logged."))

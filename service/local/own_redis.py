@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 import structlog
 
+from events.operations import disks
 from service.local import StartError, python_module, redis_program, redis_versions
 from service.local.folder import is_free, prepare
 from service.local.redis_owner import LOG, SERVER, USERS
@@ -110,6 +111,9 @@ class OwnRedis:
                 return b""
 
     def _last_log_line(self) -> str:
+        # Redis cannot write to its log that the disk is full.
+        if disks.is_full(self.folder):
+            return disks.DATA_DISK_FULL
         lines = (self.folder / LOG).read_text(errors="replace").strip().splitlines() or [""]
         return f"{lines[-1].split(' # ', 1)[-1]} (from {self.folder / LOG})"
 
@@ -131,7 +135,7 @@ class OwnRedis:
                 if not self._start_if_absent():
                     pause = 0.25
                     continue
-                log.warning("Redis stopped; starting it again", log=str(self.folder / LOG))
+                log.warning("Redis stopped; starting it again", why=self._last_log_line())
             except (StartError, OSError) as error:
                 log.error("Redis stopped and cannot be started", why=str(error))
             pause = min(pause * 2, 10)

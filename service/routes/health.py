@@ -32,7 +32,7 @@ def get_health() -> Response:
     """
     found = health.examine(parts())
     down, causes, warnings = found.down, found.causes, found.warnings
-    if "redis" in down:
+    if "redis" in down or "keys" in down:
         raise Problem("unavailable", " ".join(causes), down=down, warnings=warnings)
     if causes:
         return reply(Health(status="degraded", causes=causes, down=down, warnings=warnings))

@@ -7,9 +7,10 @@ from flask import Response
 from marshmallow import fields
 
 from events.fields import Format
+from events.operations.signing_keys import stored_public_keys
 from events.problem import Problem
 from events.proof import export, receipts
-from events.proof.keyring import PublicKey
+from events.proof.keyring import KeysUnusable, PublicKey
 from games.shapes import Json
 from projections import scores
 from service.http.blueprint import Blueprint, refuses
@@ -102,4 +103,7 @@ def list_keys() -> Response:
 
     A JWK set, newest first. Retired keys stay, so that old receipts still verify.
     """
-    return reply(KeySet(parts().keyring.public()))
+    try:
+        return reply(KeySet(parts().keyring.public()))
+    except KeysUnusable:
+        return reply(KeySet(stored_public_keys(parts().store)))

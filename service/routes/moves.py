@@ -6,7 +6,7 @@ from marshmallow import fields, validate
 from events.commands import moves
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import caller, claim, parts, reply, signed_in
+from service.http.context import caller, claim, parts, reply, request_context, signed_in
 from service.presenter import Confirmed
 from service.routes.requests import about
 
@@ -35,6 +35,7 @@ def make_move(body: Json, match_id: str) -> Response:
     always safe: it gets 200, with the first `seq` and `receipt`.
     """
     hustings, player = parts(), caller().player
+    request_context().repeatable = body["decision"] is not None
     match, receipt, fresh = moves.make_move(
         hustings.commands, match_id, player, body["decision"], body["move"], claim()
     )

@@ -25,7 +25,10 @@ MEANING: dict[Code, str] = {
     "illegal-move": "The move is against the `rule` cited. Nothing has changed.",
     "rate-limited": "A rate or a quota is used up. Send it again after `Retry-After`.",
     "internal": "The server has a fault.",
-    "unavailable": "A part of the service does not answer. Sending the request again is safe.",
+    "unavailable": (
+        "A part of the service does not answer. A POST may have taken effect, so repeat it only if "
+        "it is a move with a `decision`, or has an `Idempotency-Key`."
+    ),
 }
 
 _ALWAYS_ADDS: dict[Code, list[str]] = {
