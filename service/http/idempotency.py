@@ -17,10 +17,14 @@ from service.wiring import Hustings
 
 HEADER, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"
 KEY_PATTERN = "[ -~]{1,255}"
+# The header's own standard writes the key as a structured field's string (RFC 9651).
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])+)"')
 
 
 def claim(hustings: Hustings, player: str) -> IdempotencyClaim:
     key = request.headers[HEADER]
+    if quoted := _QUOTED.fullmatch(key):
+        key = re.sub(r"\\(.)", r"\1", quoted[1])
     if not re.fullmatch(KEY_PATTERN, key):
         raise invalid(HEADER, "Must be 1 to 255 printable ASCII characters, such as a UUID.")
     asked = canonical([request.path.rstrip("/"), json_object(request)])

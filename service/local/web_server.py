@@ -13,10 +13,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import gevent
+import orjson
+from gunicorn import util
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 from gunicorn.workers.ggevent import GeventWorker
 
+from service import logs
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -54,6 +57,9 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         from service.app import create_app
         from service.wiring import Hustings
 
+        # gunicorn has no setting for the replies to requests that never reach the app.
+        util.write_error = _write_problem
+        gevent.get_hub().print_exception = lambda _where, _kind, error, _: logs.log_uncaught(error)
         self.hustings = Hustings(self._settings)
         app = create_app(self.hustings)
         # Make full garbage collections rare: each visits every open stream and pauses them all.
@@ -108,6 +114,24 @@ class _Log(Logger):  # type: ignore[misc]
         self.error_log.addFilter(_is_safe_to_log)
 
 
+def _write_problem(client: Any, status: int, reason: str, _quoted: str) -> None:
+    """Sends one of gunicorn's own refusals as a problem. It quotes nothing of the request."""
+    from events.problem import Problem
+    from service.http.problems import MEDIA_TYPE, body_of
+
+    problem = {
+        414: Problem("too-large", "The URL is too long. Keep it under 4,000 bytes."),
+        431: Problem("too-large", "Send at most 100 headers, each under 8,000 bytes."),
+        500: Problem("internal", "The server has a fault, which has been logged."),
+    }.get(status, Problem("malformed", "The request is not HTTP that this server can read."))
+    body = orjson.dumps(body_of(problem, status))
+    head = (
+        f"HTTP/1.1 {status} {reason}\r\nConnection: close\r\nAccess-Control-Allow-Origin: *\r\n"
+        f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    util.write_nonblock(client, head.encode() + body)
+
+
 def _discard(body: Any) -> None:
     """Reads the rest of a body, within limits, so that a refused client gets to read the reply."""
     with suppress(OSError), gevent.Timeout(1, False):
@@ -117,7 +141,9 @@ def _discard(body: Any) -> None:
 
 
 def _is_safe_to_log(record: logging.LogRecord) -> bool:
-    """Filters out gunicorn's quotes of malformed requests, which may hold a token."""
+    """Filters out gunicorn's quotes of requests, which may hold a token."""
+    if str(record.msg).startswith("Error handling request"):
+        record.msg, record.args = "request failed", ()
     return not str(record.msg).startswith("Invalid request from")
 
 

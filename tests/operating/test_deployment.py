@@ -6,6 +6,7 @@ import subprocess
 from contextlib import ExitStack, suppress
 
 import pytest
+import requests
 from prometheus_client.parser import text_string_to_metric_families
 
 from games import registry
@@ -87,6 +88,7 @@ def test_the_parts_play_and_stream_behind_nginx_through_a_rolling_restart(tmp_pa
         [line] = [line for line in lines if line.get("request_id") == request_id]
         assert (len(request_id), line["status"], line["match"]) == (32, 422, match["id"])
         assert ada.token not in str(lines)
+        assert requests.get(f"{url}/{'x' * 9000}", timeout=60).json()["code"] == "too-large"
 
 
 def test_there_are_no_metrics_by_default(service):

@@ -7,7 +7,7 @@ from events.store import idempotency
 from events.store.event_store import EventStore
 from events.store.idempotency import IdempotencyClaim
 from games import registry
-from tests.service.client import Client, at, wanted
+from tests.service.client import Client, answer, at, wanted
 
 
 def keyed(client, path, body, key="one"):
@@ -132,3 +132,27 @@ def test_an_offer_that_has_been_declined_is_not_made_again(ada, requests, monkey
     ada.act(first["view"], "moves", move={"type": "decline", "offer": 1}).ok(201)
     again = keyed(*requests["offer"]).ok(201)
     assert (again["receipt"], again["view"]["state"]["offers"]) == (first["receipt"], [])
+
+
+@pytest.mark.parametrize(("bare", "quoted"), [("one", '"one"'), ('a"b\\', r'"a\"b\\"')])
+def test_a_quoted_key_is_the_same_as_that_key_bare(ada, bare, quoted):
+    ids = {
+        keyed(ada, "/v1/matches", wanted("me", "open"), key).ok(201)["id"] for key in (bare, quoted)
+    }
+    assert len(ids) == 1
+
+
+def test_a_503_calls_a_repeat_safe_only_if_it_is(ada, monkeypatch):
+    view, append = ada.create("me", "bot", first_seat=0), EventStore.append
+
+    def lose_the_reply(*arguments):
+        append(*arguments)
+        raise redis.ConnectionError
+
+    def is_called_safe(reply):
+        return "again is safe" in reply.problem(503, "unavailable")["detail"]
+
+    monkeypatch.setattr(EventStore, "append", lose_the_reply)
+    assert not is_called_safe(ada.post("/v1/matches", **wanted("me", "open")))
+    assert is_called_safe(keyed(ada, "/v1/matches", wanted("me", "open")))
+    assert is_called_safe(ada.act(view, "moves", **answer(view)))
