@@ -11,9 +11,18 @@ RULE = "~* &* +@all -@dangerous +info +config|get"
 # One call of each command, since Redis checks a call and not a name. K stands for a key.
 COMMANDS = (
     *("EVAL 0 0", "EVALSHA 0 0", "INFO", "PING", "TIME", "SCAN 0", "MULTI", "EXEC", "WATCH K"),
-    *("UNWATCH", "SUBSCRIBE feed", "UNSUBSCRIBE", "PUBLISH feed 0"),
+    *("UNWATCH", "SCRIPT LOAD 0", "SUBSCRIBE feed", "UNSUBSCRIBE", "PUBLISH feed 0"),
     *("DEL K", "UNLINK K", "EXISTS K", "TYPE K", "EXPIRE K 1", "PEXPIRE K 1", "PEXPIREAT K 1"),
-    *("PEXPIRETIME K", "PERSIST K", "GET K", "MGET K", "SET K 0", "INCRBY K 1"),
+    *(
+        "PEXPIRETIME K",
+        "PTTL K",
+        "PERSIST K",
+        "GET K",
+        "MGET K",
+        "SET K 0",
+        "SETNX K 0",
+        "INCRBY K 1",
+    ),
     *("HDEL K 0", "HEXISTS K 0", "HGET K 0", "HGETALL K", "HINCRBY K 0 1", "HINCRBYFLOAT K 0 1"),
     *("HKEYS K", "HMGET K 0", "HSCAN K 0", "HSET K 0 0", "HSETNX K 0 0", "HVALS K"),
     *("XADD K * 0 0", "XDEL K 0", "XLEN K", "XRANGE K - +", "XREVRANGE K + -"),

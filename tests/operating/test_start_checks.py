@@ -1,6 +1,7 @@
 """A Redis, a URL or an ACL user that would fail later is refused at start-up."""
 
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 import redis
@@ -27,6 +28,17 @@ def admin(tmp_path):
 def user(admin, rule):
     admin.redis.execute_command("ACL", "SETUSER", "h", "reset", "on", ">sesame", *rule.split())
     return admin.url.replace("//", "//h:sesame@")
+
+
+@contextmanager
+def nothing_denied(admin):
+    try:
+        yield
+    finally:
+        entries = admin.redis.execute_command("ACL", "LOG", 100)
+        denied = {entry[entry.index(b"object") + 1] for entry in entries}
+        # The service does without CLIENT and CONFIG.
+        assert not {name for name in denied if not name.startswith((b"client|", b"config|"))}
 
 
 @pytest.mark.parametrize(
@@ -65,7 +77,7 @@ def test_a_user_that_passes_is_never_denied(admin, tmp_path, rule):
     checked += [f"&{each.replace(':0', ':*')}" for each in permissions.CHANNELS]
     words = permissions.RULE if rule == "the manual's" else " ".join(["~*", *checked])
     settings = {"REDIS_URL": user(admin, words), "HUSTINGS_METRICS_TOKEN": "m"}
-    with Running(tmp_path, settings) as service:
+    with nothing_denied(admin), Running(tmp_path, settings) as service:
         ada = over_the_wire(service.url).sign_up()
         lapsed = ada.create("me", "bot", clock={"move_seconds": 1, "forfeit_after": 1})
         match = ada.request(
@@ -82,12 +94,6 @@ def test_a_user_that_passes_is_never_denied(admin, tmp_path, rule):
         assert service.stop() == 0
         admin.redis.flushall()
         assert service.run("restore", "file").returncode == 0
-    denied = {
-        entry[entry.index(b"object") + 1]
-        for entry in admin.redis.execute_command("ACL", "LOG", 100)
-    }
-    # The service does without these.
-    assert {name for name in denied if not name.startswith((b"client|", b"config|"))} == set()
 
 
 @pytest.mark.thorough
