@@ -44,7 +44,7 @@ spec: .venv/.run
 	mv .venv/openapi.yaml openapi.yaml
 
 bench: .venv/.dev
-	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
+	$(BIN)/python -m tests.benchmarks.$(or $(BENCH),speed) $(ARGS)
 
 record: .venv/.dev
 	$(BIN)/python -m tests.recorded.record

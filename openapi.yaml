@@ -408,7 +408,7 @@ paths:
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
-          $ref: '#/components/responses/RateLimited'
+          $ref: '#/components/responses/QuotaOrRateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1161,7 +1161,7 @@ paths:
         '422':
           $ref: '#/components/responses/InvalidOrKeyReused'
         '429':
-          $ref: '#/components/responses/RateLimited'
+          $ref: '#/components/responses/QuotaOrRateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1503,7 +1503,7 @@ paths:
         '422':
           $ref: '#/components/responses/InvalidOrKeyReused'
         '429':
-          $ref: '#/components/responses/RateLimited'
+          $ref: '#/components/responses/QuotaOrRateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1609,7 +1609,7 @@ paths:
         '422':
           $ref: '#/components/responses/InvalidOrKeyReusedOrIllegalMove'
         '429':
-          $ref: '#/components/responses/RateLimited'
+          $ref: '#/components/responses/QuotaOrRateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -1788,7 +1788,7 @@ paths:
         '422':
           $ref: '#/components/responses/InvalidOrKeyReused'
         '429':
-          $ref: '#/components/responses/RateLimited'
+          $ref: '#/components/responses/QuotaOrRateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -2380,7 +2380,7 @@ paths:
         '422':
           $ref: '#/components/responses/InvalidOrKeyReused'
         '429':
-          $ref: '#/components/responses/RateLimited'
+          $ref: '#/components/responses/QuotaOrRateLimited'
         '500':
           $ref: '#/components/responses/Internal'
         '503':
@@ -11856,7 +11856,7 @@ components:
         - `invalid` (422): A field is unknown, missing or wrong. `errors` names each.
         - `key-reused` (422): This idempotency key came with another request.
         - `illegal-move` (422): The move is against the `rule` cited. Nothing has changed.
-        - `rate-limited` (429): A rate or a quota is used up. Send it again after `Retry-After`.
+        - `rate-limited` (429): A limit is reached. Wait for `Retry-After`; with none, waiting will not help.
         - `internal` (500): The server has a fault.
         - `unavailable` (503): A part of the service does not answer. A POST may have taken effect, so repeat it only if it is a move with a `decision`, or has an `Idempotency-Key`.
       properties:
@@ -13027,8 +13027,28 @@ components:
           examples:
             not-found:
               $ref: '#/components/examples/ProblemNotFound'
+    QuotaOrRateLimited:
+      description: '- `rate-limited` (429): A limit is reached. Wait for `Retry-After`; with none, waiting
+        will not help.'
+      x-codes:
+      - rate-limited
+      headers:
+        Server-Time:
+          $ref: '#/components/headers/Server-Time'
+        Retry-After:
+          description: Seconds to wait. Absent if waiting will not help.
+          schema:
+            type: integer
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+          examples:
+            rate-limited:
+              $ref: '#/components/examples/ProblemRateLimited'
     RateLimited:
-      description: '- `rate-limited` (429): A rate or a quota is used up. Send it again after `Retry-After`.'
+      description: '- `rate-limited` (429): A limit is reached. Wait for `Retry-After`; with none, waiting
+        will not help.'
       x-codes:
       - rate-limited
       headers:
@@ -16856,7 +16876,7 @@ components:
         title: Too Many Requests
         status: 429
         code: rate-limited
-        detail: A rate or a quota is used up. Send it again after `Retry-After`.
+        detail: A limit is reached. Wait for `Retry-After`; with none, waiting will not help.
     ProblemSeatTaken:
       value:
         type: about:blank

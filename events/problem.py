@@ -72,6 +72,11 @@ def invalid(field: str, detail: str) -> Problem:
     return Problem("invalid", f"{field}: {detail}", errors={field: [detail]})
 
 
+def used_up(detail: str) -> Problem:
+    """Returns the problem for a quota that time does not restore, which has no `retry_after`."""
+    return Problem("rate-limited", f"{detail} Waiting will not help.")
+
+
 def misshapen(error: ValidationError, under: str = "") -> Problem:
     """Returns an `invalid` problem that names each wrong field by path, as in `seats.1.level`."""
     errors = dict(islice(_flattened(error.messages, under), _MOST_ERRORS))

@@ -140,6 +140,12 @@ class ProjectionStore:
         calls = [([self._key(p, "index")], entries) for p in self.store.partitions]
         return [sum(each) for each in zip(*self.store.run_many(_COUNT, calls), strict=True)]
 
+    def count_reachable(self, entry: str) -> int:
+        """Returns how many matches are filed under an entry, in the partitions that can be read."""
+        calls = {p: ([self._key(p, "index")], [entry]) for p in self.store.partitions}
+        replies = self.store.breakers.run_in_partitions(_COUNT, calls)
+        return sum(count for [count] in replies.values())
+
     def rows(self, match_ids: Sequence[str]) -> list[Json]:
         """Returns rows in the order asked for, leaving out any that is gone."""
         by_partition: dict[int, list[str]] = {}

@@ -1,13 +1,13 @@
 """The Flask application of one web process."""
 
-from flask import Flask
+from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from service import api
-from service.http import headers, problems, tracing
+from service.http import headers, pacing, problems, storing, tracing
 from service.http.blueprint import refuse_stray_query
 from service.http.bodies import LARGEST_BODY
-from service.http.context import admit, begin
+from service.http.context import admit, begin, request_context
 from service.wiring import Hustings
 
 
@@ -21,7 +21,8 @@ def create_app(hustings: Hustings) -> Flask:
     api.install(app)
     problems.install(app)
     app.before_request(_before_request)
-    app.after_request(headers.finish)
+    app.after_request(_after_request)
+    app.teardown_request(_close_meter)
     if proxies := hustings.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0)  # type: ignore[method-assign]
     hustings.start_serving()
@@ -33,4 +34,16 @@ def _before_request() -> None:
     tracing.begin(context)
     admit(context)
     refuse_stray_query(context.request)
+    storing.admit(context)
     context.repeatable = context.request.method != "POST"
+
+
+def _after_request(response: Response) -> Response:
+    storing.charge(request_context(), response)
+    return headers.finish(response)
+
+
+def _close_meter(_: BaseException | None) -> None:
+    if meter := pacing.current.get():
+        meter.close()
+        pacing.current.set(None)

@@ -70,6 +70,8 @@ def _folder(text: str) -> Path:
 
 _LEVELS = _one_of("debug", "info", "warning", "error")
 _QUOTA = _between(1, 10**9)
+# Stands for an account rate that is not set, so that raising the token rate raises both.
+_TWICE_THE_TOKENS = Rate(0, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,10 +92,18 @@ class Settings:
     sign_up: str = _setting("HUSTINGS_SIGN_UP", _one_of("open", "closed"), "open")
     rate_limits: str = _setting("HUSTINGS_RATE_LIMITS", _one_of("on", "off"), "on")
     token_rate: Rate = _setting("HUSTINGS_TOKEN_RATE", _rate, Rate(5000, 10))
+    account_rate: Rate = _setting("HUSTINGS_ACCOUNT_RATE", _rate, _TWICE_THE_TOKENS)
     address_rate: Rate = _setting("HUSTINGS_ADDRESS_RATE", _rate, Rate(600, 10))
     sign_up_rate: Rate = _setting("HUSTINGS_SIGN_UP_RATE", _rate, Rate(60, 60))
+    daily_sign_ups: int = _setting("HUSTINGS_DAILY_SIGN_UPS", _QUOTA, 2000)
+    daily_matches: int = _setting("HUSTINGS_DAILY_MATCHES", _QUOTA, 10_000)
+    daily_kb: int = _setting("HUSTINGS_DAILY_KB", _QUOTA, 32_768)
+    busy_percent: int = _setting("HUSTINGS_BUSY_PERCENT", _between(1, 100), 40)
+    open_requests: int = _setting("HUSTINGS_OPEN_REQUESTS", _QUOTA, 500)
     live_matches: int = _setting("HUSTINGS_LIVE_MATCHES", _QUOTA, 200)
     open_streams: int = _setting("HUSTINGS_OPEN_STREAMS", _QUOTA, 200)
+    joins: int = _setting("HUSTINGS_JOINS", _QUOTA, 20)
+    proposals: int = _setting("HUSTINGS_PROPOSALS", _QUOTA, 100)
     messages: int = _setting("HUSTINGS_MESSAGES", _QUOTA, 1000)
     disputes: int = _setting("HUSTINGS_DISPUTES", _QUOTA, 10)
     tokens: int = _setting("HUSTINGS_TOKENS", _QUOTA, 50)
@@ -104,6 +114,9 @@ class Settings:
     memory_mb: int = _setting("HUSTINGS_MEMORY_MB", _between(0, 10**9), 0)
 
     def __post_init__(self) -> None:
+        if self.account_rate == _TWICE_THE_TOKENS:
+            most, seconds = self.token_rate
+            object.__setattr__(self, "account_rate", Rate(min(2 * most, 10**9 - 1), seconds))
         if not self.queue_url:
             object.__setattr__(self, "queue_url", self.redis_url)
 

@@ -26,11 +26,15 @@ from projections.store import ProjectionStore
 from service import watch
 from service.accounts.players import Accounts
 from service.accounts.tokens import Tokens
+from service.http import pacing
 from service.http.limits import Limits
 from service.live.wakeups import Wakeups
 from service.presenter import Presenter
 from service.settings import Settings
 from workers.failing_jobs import FailingJobs
+
+# How long a request waits for a separate Redis to count it, before it goes on uncounted.
+_COUNTING_SECONDS = 0.25
 
 
 class Hustings:
@@ -44,7 +48,9 @@ class Hustings:
         self.side_streams = SideStreams(self.store)
         self.invite_codes = InviteCodes(self.store)
         self.projections = ProjectionStore(self.store)
-        self.limits = Limits(settings, self.projections, lambda: self.queues)
+        self.limits = Limits(settings, self.projections, self._connect_to_counters)
+        self.pacer = pacing.Pacer(settings.busy_percent / 100, settings.open_requests)
+        self.store.between_pages = pacing.pause
         self.tokens = Tokens(self.store)
         self.accounts = Accounts(self.store, self.tokens)
         self.reader = Reader(
@@ -66,6 +72,10 @@ class Hustings:
         same = self.settings.queue_url == self.store.url
         return self.store.redis if same else connect(self.settings.queue_url)
 
+    def _connect_to_counters(self) -> Any:
+        same = self.settings.queue_url == self.store.url
+        return self.store.redis if same else connect(self.settings.queue_url, _COUNTING_SECONDS)
+
     @cached_property
     def keyring(self) -> SigningKeys:
         return SigningKeys(self.settings.data / "keys", self.store)
@@ -78,8 +88,10 @@ class Hustings:
             invite_codes=self.invite_codes,
             keyring=self.keyring,
             require_access=self.reader.admit,
-            require_room=self.limits.require_room_for_a_match,
-            require_memory=self.limits.require_memory,
+            require_room=self.limits.count_match,
+            may_store=self.limits.may_store,
+            most_joins=self.limits.quota(self.settings.joins),
+            most_proposals=self.limits.quota(self.settings.proposals),
         )
 
     def queues_up(self) -> bool:

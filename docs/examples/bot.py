@@ -69,6 +69,8 @@ def keep(reply):
 def play(game):
     seats = [{"kind": "invite", "player": me["id"]}, {"kind": "bot"}]
     view = call("/matches", {"game": game, "seats": seats, "clock": {"move_seconds": 30}})
+    if "id" not in view:
+        sys.exit(view["detail"])
     match, wakeups = f"/matches/{view['id']}", changed.setdefault(view["id"], threading.Event())
     # Entropy that is added after the commitment keeps the server from choosing the deal.
     view = keep(call(f"{match}/join", {"entropy": secrets.token_hex(32)}))

@@ -9,7 +9,7 @@ from events.match import Match
 from events.proof.keyring import Keyring
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
-from games.shapes import Json
+from games.shapes import LARGEST_INTEGER, Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,10 +22,13 @@ class CommandContext:
     keyring: Keyring
     # Whether a player may know of a match, given its id and theirs.
     require_access: Callable[[str, str], None]
-    # Whether a player may have one more live match.
+    # Whether a player may have one more match, which this counts.
     require_room: Callable[[str], None]
-    # Whether the store can take one more match.
-    require_memory: Callable[[], None]
+    # Whether to keep so many bytes for a player, which play does not need. This counts them.
+    may_store: Callable[[str, int], bool] = lambda player, size: True
+    # How often a player may join one match, and propose in it.
+    most_joins: int = LARGEST_INTEGER
+    most_proposals: int = LARGEST_INTEGER
 
 
 class Confirmation(NamedTuple):

@@ -14,10 +14,10 @@ import rfc8785
 from events.commands.context import CommandContext
 from events.commands.submitting import submit
 from events.event import Event
-from events.match import Match, disputes
+from events.match import Match, disputes, log_size
 from events.match.event_types.disputes import Dispute
 from events.match.pending_events import PendingEvents
-from events.problem import Problem
+from events.problem import used_up
 from events.store.idempotency import IdempotencyClaim
 from events.store.side_streams import SideStreams
 from events.verify.receipts import check, public_keys
@@ -39,8 +39,7 @@ def file_dispute(
         before = pending.match.disputes.values()
         disputes.file(pending, player, sent["seq"], digest)
         if sum(each.filed["data"]["player"] == player for each in before) >= most:
-            detail = f"A player has at most {most} disputes in a match."
-            raise Problem("rate-limited", detail, retry_after=3600)
+            raise used_up(f"A player has at most {most} disputes in a match.")
 
     def checks(match: Match) -> Json:
         return {"checks": _checked(context, match, sent["receipts"])}
@@ -96,6 +95,7 @@ def _record(
         if _with_words(pending.match, digest):
             return
         decide(pending, digest)
+        log_size.require_room(pending.events[0])  # before the words are stored
         # Only once, as the extras may take so long that the event has to be dated again.
         if not kept:
             note = {"hash": digest, **words, **extras(pending.match)}

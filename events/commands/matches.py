@@ -20,7 +20,7 @@ def create_match(
     referee = context.referee
     match_id = claim.match_id if claim else referee.store.new_match_id()
     if not (claim and claim.resumed and referee.log.length(match_id)):
-        _require_capacity(context, terms.created_by)
+        context.require_room(terms.created_by)
     return referee.create(match_id, terms).head
 
 
@@ -36,7 +36,7 @@ def ask_rematch(
         detail = f"{asked} rematches of this match have been cancelled. Create a new match instead."
         raise Problem("wrong-status", detail)
     else:
-        _require_capacity(context, player)
+        context.require_room(player)
         recorded = referee.create(rematch_id(parent.id, asked), terms)
     context.require_access(recorded.head.id, player)
     return recorded
@@ -55,8 +55,3 @@ def _rematches(referee: Referee, parent_id: str) -> tuple[Match | None, int]:
         asked += 1
     latest = referee.load(rematch_id(parent_id, asked - 1)) if asked else None
     return latest if latest and latest.status != "cancelled" else None, asked
-
-
-def _require_capacity(context: CommandContext, player: str) -> None:
-    context.require_memory()
-    context.require_room(player)

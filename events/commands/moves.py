@@ -111,7 +111,8 @@ def _refused(
         "detail": problem.detail,
     }
     bucket = decision or f"{match.seq}:{seat}"
-    context.side_streams.add(match.id, "refusals", dict(note), bucket, REFUSALS_KEPT)
+    if context.may_store(str(match.seats[seat].player), len(canonical(note))):
+        context.side_streams.add(match.id, "refusals", dict(note), bucket, REFUSALS_KEPT)
     key = context.keyring.current
     receipt = receipts.for_refusal(key, match, seat, decision, move, problem.code)
     problem.more.update({"seq": match.seq, "receipt": receipt})

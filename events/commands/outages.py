@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from events.match import Match, play, schedule
+from events.match import Match, log_size, play, schedule
 from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
 from events.store.keys import partition_of
 from events.store.referee import Command, Referee
 from events.store.repository import MOST_TRIES, GuardFailed, Recorded, too_busy
+from games.shapes import LARGEST_INTEGER
 
 
 def uncredited_since(match: Match) -> int:
-    """Returns the time after which any outage has cost the players some of their time."""
+    """Returns the time after which any outage has cost the players time, and is credited."""
+    if match.seq >= log_size.LAST_CREDIT:
+        return LARGEST_INTEGER
     opened = min((each.opened_at for each in match.decisions.values()), default=match.created_at)
     return max(match.credited_to, opened)
 

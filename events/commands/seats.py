@@ -8,7 +8,7 @@ from events.commands.submitting import submit
 from events.match import Match, play, proposals, seating
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
-from events.problem import Problem, invalid
+from events.problem import Problem, invalid, used_up
 from events.proof import receipts
 from events.store.idempotency import IdempotencyClaim
 from games.protocol import Seat
@@ -30,11 +30,17 @@ def join_match(
 ) -> Confirmation:
     """Seats a player, and starts the match if that was its last empty seat."""
 
+    counted = False
+
     def join(pending: PendingEvents) -> None:
+        nonlocal counted
         seat = _seat_to_join(context, pending.match, player, wanted)
-        if player != pending.match.terms.created_by:
-            context.require_room(player)
+        if pending.match.joins_made.get(player, 0) >= context.most_joins:
+            raise used_up(f"A player can join one match at most {context.most_joins} times.")
         seating.join(pending, player, seat, wanted.entropy and wanted.entropy.lower())
+        if not counted and player != pending.match.terms.created_by:
+            context.require_room(player)
+            counted = True
         seating.start_if_full(pending)
 
     match, (joined, *_), _ = submit(context.referee, match_id, join, claim)
@@ -73,8 +79,11 @@ def make_proposal(
 
     def propose(pending: PendingEvents, player: str) -> None:
         seat = _own_seat(pending.match, player)
-        if pending.match.proposals.get(seat) != kind:
-            proposals.propose(pending, seat, kind)
+        if pending.match.proposals.get(seat) == kind:
+            return
+        proposals.propose(pending, seat, kind)
+        if kind != "resume" and pending.match.proposals_made[seat] > context.most_proposals:
+            raise used_up(f"A player has at most {context.most_proposals} proposals in a match.")
 
     return _confirm(context, match_id, player, propose, claim)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from events.commands.outages import submit_crediting_outages, uncredited_since
 from events.event import Event
-from events.match import Match, proposals
+from events.match import Match, log_size, proposals
 from events.match.event_types.play import MoveMade
 from events.match.pending_events import PendingEvents
 from events.store.event_store import Guard
@@ -42,6 +42,8 @@ def submit(
 def _then_settle(command: Command, pending: PendingEvents) -> Guard | None:
     """Runs a command, and then puts into effect any proposal that it has left agreed."""
     guard = command(pending)
+    if pending.events:
+        log_size.require_room(pending.events[0])
     if proposals.settle(pending) and pending.match.paused:
         # A pause keeps the time that each decision has, so outages must be credited before it.
         return guard or Guard(outages_after=uncredited_since(pending.match))

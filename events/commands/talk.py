@@ -3,7 +3,7 @@
 from events.commands.context import CommandContext
 from events.match import Match
 from events.notes import StoredMessage
-from events.problem import Problem
+from events.problem import Problem, used_up
 from events.store.idempotency import IdempotencyClaim
 from events.times import stamp
 from games.shapes import Json
@@ -33,6 +33,5 @@ def send_message(
     once = claim.match_id if claim else None
     number = context.side_streams.add(match.id, "talk", dict(message), player, most, once)
     if number is None:
-        detail = f"A player has at most {most} messages in a match."
-        raise Problem("rate-limited", detail, retry_after=3600)
+        raise used_up(f"A player has at most {most} messages in a match.")
     return context.side_streams.read(match.id, "talk", number - 1, 1)[0]

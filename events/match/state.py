@@ -44,6 +44,9 @@ class Match:
         self.state: Any = None
         self.decisions: dict[Seat, Decision] = {}
         self.proposals: dict[Seat, ProposalKind] = {}
+        # How often each player has joined, and each seat has proposed. Quotas go by these.
+        self.joins_made: dict[str, int] = {}
+        self.proposals_made: dict[Seat, int] = {}
         # During a pause `decisions` are kept as they were, but are not open.
         self.paused_at: int | None = None
         self.key = b""

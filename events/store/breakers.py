@@ -112,6 +112,11 @@ class Breakers:
             if isinstance(name, _ScriptInPartition) and name.script == script.name
         }
 
+    def failing_partitions(self) -> set[int]:
+        """Returns the partitions in which any script is failing."""
+        names = list(self._errors)
+        return {name.partition for name in names if isinstance(name, _ScriptInPartition)}
+
     def _retry_in_background(self, name: Hashable, call: Callable[[], object]) -> None:
         def retry() -> None:
             try:

@@ -46,9 +46,12 @@ def _following(kind: type) -> type:
     return type(kind.__name__, (FollowsPrimary, kind), {})
 
 
-def connect(url: str) -> redis.Redis:
-    """Returns a client of one node."""
-    return redis.Redis(connection_pool=_pool(url))
+def connect(url: str, timeout: float | None = None) -> redis.Redis:
+    """Returns a client of one node. `timeout` replaces the usual seconds to connect and to read."""
+    pool = _pool(url)
+    if timeout:
+        pool.connection_kwargs.update(socket_timeout=timeout, socket_connect_timeout=timeout)
+    return redis.Redis(connection_pool=pool)
 
 
 def connect_to_store(url: str) -> Any:

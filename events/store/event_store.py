@@ -16,7 +16,7 @@ from events.store.timers import DEADLINE_LANES, OUTAGE_MS, SET_ONCE_LANES, Lane,
 _APPEND = Script("events.store", "append.lua")
 _SNAPSHOT = Script("events.store", "snapshot.lua")
 _LENGTHS = Script("events.store", "lengths.lua")
-_PAGE = 500
+_PAGE = 100
 # The dispatcher looks at every partition once a second. Only a timer sooner than this wakes it.
 _URGENT_MS = 1500
 
@@ -103,6 +103,7 @@ class EventStore:
             if len(entries) < _PAGE:
                 return
             first += _PAGE
+            self.store.between_pages()
 
     def event(self, stream_id: str, seq: int) -> Event | None:
         return next(self.read(stream_id, seq, seq), None)

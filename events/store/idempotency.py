@@ -22,12 +22,16 @@ _CLAIM = Script("events.store", "idempotency.lua")
 _DROP = Script("events.store", "idempotency_drop.lua")
 
 
+def claim_key(player: str, key: str) -> str:
+    return f"claim:{player}:{hashlib.sha256(key.encode()).hexdigest()}"
+
+
 class IdempotencyClaim:
     """One try's hold on a key. `match_id` and `secret` are the same for all of its tries."""
 
     def __init__(self, store: Store, player: str, key: str, request: bytes) -> None:
         self._store, self._redis = store, store.redis
-        self._key = f"claim:{player}:{hashlib.sha256(key.encode()).hexdigest()}"
+        self._key = claim_key(player, key)
         fresh = store.new_match_id(), secrets.token_hex(32)
         args = (hashlib.sha256(request).hexdigest(), *fresh, LEASE_MS, KEPT_MS)
         word, *rest = (each.decode() for each in store.run(_CLAIM, [self._key], args))

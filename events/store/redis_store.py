@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -40,6 +40,8 @@ class Store:
         self.clock: TimeSource = clock or StoreClock(self)
         self.breakers = Breakers(self)
         self.metrics = MetricsBuffer()
+        # Called between the pages of a long read. A web process lets other requests go first there.
+        self.between_pages: Callable[[], object] = lambda: None
         self._wanted = partitions
 
     @cached_property
@@ -55,7 +57,10 @@ class Store:
         return range(max(had, self._wanted))
 
     def new_match_id(self) -> str:
-        return f"{secrets.choice(self.partitions):02x}{secrets.token_hex(12)}"
+        """Returns a new id, in a partition that is not known to be failing if there is one."""
+        failing = self.breakers.failing_partitions()
+        usable = [each for each in self.partitions if each not in failing] or self.partitions
+        return f"{secrets.choice(usable):02x}{secrets.token_hex(12)}"
 
     @staticmethod
     def is_match_id(text: str) -> bool:
@@ -113,12 +118,18 @@ class Store:
         """Returns the fullest node's share of `maxmemory`, or of `limit` bytes if that is less."""
         shares = [0.0]
         for node in primaries(self.redis):
-            memory = node.info("memory")
-            shares += [
-                memory["used_memory"] / most for most in (limit, memory["maxmemory"]) if most
-            ]
+            read, name = partial(node.info, "memory"), f"memory of {_address_of(node)}"
+            # A cluster's node that is down must not stop writes to the others.
+            if memory := read() if node is self.redis else self.breakers.attempt(name, read, None):
+                limits = filter(None, (limit, memory["maxmemory"]))
+                shares += [memory["used_memory"] / most for most in limits]
         return max(shares)
 
     def warnings(self) -> list[str]:
         """Returns the settings under which Redis could lose a confirmed move."""
         return durability_warnings(self) + replica_warnings(self.redis, self.replicas)
+
+
+def _address_of(node: Any) -> str:
+    options = node.connection_pool.connection_kwargs
+    return f"{options.get('host')}:{options.get('port')}"

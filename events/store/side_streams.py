@@ -11,6 +11,7 @@ from games.shapes import Json
 
 Topic = Literal["refusals", "talk", "words", "looks"]
 
+_PAGE = 100
 _NOTE = Script("events.store", "side_streams.lua")
 
 
@@ -48,8 +49,16 @@ class SideStreams:
     def read(
         self, match_id: str, topic: Topic, after: int = 0, limit: int | None = None
     ) -> list[Json]:
-        entries = self._store.redis.xrange(stream_key(match_id, topic), after + 1, "+", limit)
-        return [
-            {"number": number, **orjson.loads(fields[b"note"])}
-            for number, (_, fields) in enumerate(entries, after + 1)
-        ]
+        """Returns the notes whose numbers follow `after`, in order."""
+        key, notes = stream_key(match_id, topic), list[Json]()
+        while True:
+            first = after + len(notes) + 1
+            wanted = _PAGE if limit is None else min(_PAGE, limit - len(notes))
+            entries = self._store.redis.xrange(key, first, "+", wanted)
+            notes += [
+                {"number": number, **orjson.loads(fields[b"note"])}
+                for number, (_, fields) in enumerate(entries, first)
+            ]
+            if len(entries) < _PAGE or len(notes) == limit:
+                return notes
+            self._store.between_pages()

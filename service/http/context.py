@@ -12,8 +12,9 @@ from flask import Request, Response, current_app, request
 from events.problem import Problem
 from events.store.idempotency import IdempotencyClaim
 from service.accounts.tokens import Caller
-from service.http import idempotency
-from service.http.limits import Allowance, network_of
+from service.http import idempotency, pacing
+from service.http.counters import Allowance
+from service.http.limits import network_of
 from service.wiring import Hustings
 
 P = ParamSpec("P")
@@ -37,6 +38,19 @@ class RequestContext:
     claim: IdempotencyClaim | None = None
     # Whether a failure from here on leaves it safe to send the request again with no key.
     repeatable: bool = True
+    # Whom its work is charged to: the caller's account, or else its address.
+    payer: str = ""
+    stores_bytes: bool = False
+
+    @property
+    def claims_key(self) -> bool:
+        """Whether it has an `Idempotency-Key` that its route honours."""
+        return (
+            self.request.method == "POST"
+            and "HTTP_IDEMPOTENCY_KEY" in self.request.environ
+            and getattr(self.route, "needs_token", False)
+            and not getattr(self.route, "without_retries", False)
+        )
 
 
 _current: ContextVar[RequestContext] = ContextVar("request_context")
@@ -50,6 +64,7 @@ def begin() -> RequestContext:
     _current.set(
         RequestContext(sent, app.extensions["hustings"], app.view_functions.get(sent.endpoint))
     )
+    pacing.current.set(None)
     return request_context()
 
 
@@ -59,20 +74,28 @@ def parts() -> Hustings:
 
 
 def admit(context: RequestContext) -> None:
-    """Identifies the caller and applies the rate limit.
+    """Identifies the caller and holds it to its share of the CPU and to its rates.
 
     Raises `rate-limited` or `unauthenticated`. A bad token is refused even where none is needed, so
     that its sender is never silently treated as a spectator.
     """
     sent, hustings, token = context.request, context.hustings, bearer()
-    if sent.method == "OPTIONS" or sent.path == "/metrics":
+    anonymous = sent.method == "OPTIONS" or sent.path == "/metrics"
+    context.caller = known = hustings.tokens.caller(token) if token and not anonymous else None
+    context.payer = known.player if known else address()
+    if hustings.limits.on:
+        pacing.current.set(hustings.pacer.open(context.payer))
+        # A token may be revoked while its request waits.
+        if pacing.pause() and known:
+            context.caller = known = hustings.tokens.caller(token)
+    if anonymous:
         return
-    context.caller = known = hustings.tokens.caller(token) if token else None
     if hustings.limits.on and sent.path.startswith("/v1/"):
-        rate = hustings.settings.token_rate if known else hustings.settings.address_rate
-        context.allowance = hustings.limits.spend(rate, known.token_id if known else address())
+        context.allowance = hustings.limits.count_request(
+            context.payer, known.token_id if known else None
+        )
         if context.allowance:
-            context.allowance.require("request", "" if known else "without a token")
+            context.allowance.require()
     if token and not known:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
     if not token and "HTTP_AUTHORIZATION" in sent.environ:
@@ -121,14 +144,13 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
 
     Put it above `arguments`, so that a missing token is reported before a wrong field.
     """
-    retried = not getattr(route, "without_retries", False)
 
     @wraps(route)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> Response:
         known, sent = caller(), request_context().request
         if sent.method not in ("GET", "HEAD") and known.scope != "play":
             raise Problem("forbidden", "This token has the scope `read`. Use one with `play`.")
-        if retried and sent.method == "POST" and "HTTP_IDEMPOTENCY_KEY" in sent.environ:
+        if request_context().claims_key:
             request_context().claim = claimed = idempotency.claim(parts(), known.player)
             return idempotency.once(parts(), known.player, claimed, lambda: route(*args, **kwargs))
         return route(*args, **kwargs)

@@ -10,7 +10,7 @@ from flask import Response, request
 from events.event import canonical
 from events.problem import Problem, invalid
 from events.store.connections import STORE_ERRORS
-from events.store.idempotency import IdempotencyClaim
+from events.store.idempotency import IdempotencyClaim, claim_key
 from games.shapes import Json
 from service.http.bodies import json_object
 from service.wiring import Hustings
@@ -22,13 +22,22 @@ _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])+)"')
 
 
 def claim(hustings: Hustings, player: str) -> IdempotencyClaim:
+    key, asked = _key(), canonical([request.path.rstrip("/"), json_object(request)])
+    return IdempotencyClaim(hustings.store, player, key, asked)
+
+
+def _key() -> str:
     key = request.headers[HEADER]
     if quoted := _QUOTED.fullmatch(key):
         key = re.sub(r"\\(.)", r"\1", quoted[1])
     if not re.fullmatch(KEY_PATTERN, key):
         raise invalid(HEADER, "Must be 1 to 255 printable ASCII characters, such as a UUID.")
-    asked = canonical([request.path.rstrip("/"), json_object(request)])
-    return IdempotencyClaim(hustings.store, player, key, asked)
+    return key
+
+
+def is_retry(hustings: Hustings, player: str) -> bool:
+    """Whether an earlier request has claimed this one's key."""
+    return bool(hustings.store.redis.exists(claim_key(player, _key())))
 
 
 def once(
@@ -45,7 +54,12 @@ def once(
         raise
     # The work is done. If this is lost, a retry finds it by the claim.
     with suppress(*STORE_ERRORS):
-        claim.keep(_kept(response))
+        # A repeat appends nothing, so no quota of its match bounds the keys that it could leave.
+        repeat = response.status_code == 200 and not claim.resumed
+        if repeat and not hustings.limits.may_store(player, 0):
+            claim.drop()
+        else:
+            claim.keep(_kept(response))
     return response
 
 

@@ -1,46 +1,27 @@
-"""Rate limits, quotas, and the memory check for new matches."""
+"""Rates, daily budgets, quotas and the memory guard. docs/limits.md lists them all.
 
-import contextlib
-import hashlib
+A *payer* is whoever a request is charged to: its account, or its address if it has no good token.
+"""
+
 import ipaddress
-import math
 import secrets
 import time
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, NamedTuple
 
-import redis
-
+from events.match.terms import DAY_SECONDS
 from events.problem import Problem
-from events.store.connections import STORE_ERRORS
 from games.shapes import LARGEST_INTEGER
 from projections.store import ProjectionStore
+from service.http.counters import Allowance, Counters, Use, key_of
 from service.settings import Rate, Settings
 
+# What a write is taken to store beyond its body: its event or record, and its place in indexes.
+WRITE_OVERHEAD_BYTES = 1024
 # A stream that died with its process stops counting after this long.
 _STREAM_LEASE_SECONDS = 90
 _QUOTA_RETRY_SECONDS = 10
 _MEMORY_THRESHOLD = 0.9
-
-
-class Allowance(NamedTuple):
-    """What is left of a rate limit in its current window."""
-
-    limit: int
-    remaining: int
-    reset_seconds: int
-    window_seconds: int
-
-    def require(self, unit: str, scope: str = "") -> None:
-        """Raises `rate-limited` if the limit is exceeded. `unit` and `scope` say what it counts."""
-        if self.remaining < 0:
-            allowed = f"{_counted(self.limit, unit)} {scope}".rstrip()
-            detail = (
-                f"Rate limit exceeded: {allowed} in {_counted(self.window_seconds, 'second')}. "
-                f"Try again in {_counted(self.reset_seconds, 'second')}."
-            )
-            raise Problem("rate-limited", detail, retry_after=self.reset_seconds)
 
 
 class StreamLease(NamedTuple):
@@ -56,70 +37,105 @@ class Limits:
     ) -> None:
         """`counts` returns the Redis client that holds the counters."""
         self.on = settings.rate_limits == "on"
-        self._settings, self._projections, self._counts = settings, projections, counts
-
-    @cached_property
-    def _redis(self) -> Any:
-        return self._counts()
-
-    def require_memory(self) -> None:
-        """Raises `unavailable` if Redis is nearly full, to leave room for running matches."""
-        if self._projections.store.fullness(self._settings.memory_mb << 20) > _MEMORY_THRESHOLD:
-            detail = "The store is nearly full, so no match can be created. Running ones go on."
-            raise Problem("unavailable", detail, retry_after=60)
+        self._settings, self._projections = settings, projections
+        self._counters = Counters(counts, projections.store.breakers)
 
     def quota(self, most: int) -> int:
         """Returns `most`, or a number too large to reach if limits are off."""
         return most if self.on else LARGEST_INTEGER
 
-    def spend(self, rate: Rate, whose: str) -> Allowance | None:
-        """Counts one use. Returns None, for no limit, if limits are off or Redis refuses writes."""
-        if not self.on:
-            return None
-        window, into = divmod(time.time(), rate.seconds)
-        key = f"proj:rate:{hashlib.sha256(whose.encode()).hexdigest()[:24]}:{window:.0f}"
-        pipeline = self._redis.pipeline(transaction=False)
-        try:
-            used, _ = pipeline.incr(key).expire(key, rate.seconds + 1, nx=True).execute()
-        except redis.ResponseError:
-            return None
-        return Allowance(rate.most, rate.most - used, math.ceil(rate.seconds - into), rate.seconds)
+    def count_request(self, payer: str, token_id: str | None) -> Allowance | None:
+        """Counts a request against its token and its account, or else against its address."""
+        settings = self._settings
+        if token_id is None:
+            use = Use("requests", settings.address_rate, "request", "without a token")
+            return self._count(payer, use)
+        # The token comes first, so that one that has run away does not lock its owner out.
+        return self._count(
+            payer,
+            Use(token_id, settings.token_rate, "request"),
+            Use("requests", settings.account_rate, "request", "with all of your tokens"),
+        )
 
-    def require_room_for_a_match(self, player: str) -> None:
+    def count_sign_up(self, address: str) -> None:
+        """Raises `rate-limited` if the address has signed up too often."""
+        daily = Rate(self._settings.daily_sign_ups, DAY_SECONDS)
+        self._require(
+            address,
+            Use("sign-ups", self._settings.sign_up_rate, "sign-up", "from this address"),
+            Use("daily-sign-ups", daily, "sign-up", "from this address"),
+        )
+
+    def count_match(self, player: str) -> None:
+        """Raises `rate-limited` if the player has too many live matches, or too many today."""
         most = self._settings.live_matches
-        if self.on and self._projections.counts([f"live:{player}"])[0] >= most:
+        if self.on and self._projections.count_reachable(f"live:{player}") >= most:
             detail = f"A player has at most {most} live matches. Finish or cancel one first."
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
+        daily = Rate(self._settings.daily_matches, DAY_SECONDS)
+        self._require(player, Use("matches", daily, "match", "created or joined"))
 
-    def lease_stream(self, whose: str) -> StreamLease:
-        """Counts one more open stream. Raises `rate-limited` if the caller has too many."""
+    def require_memory(self) -> None:
+        """Raises `unavailable` if Redis is nearly full, to leave room for running matches."""
+        if self._projections.store.fullness(self._settings.memory_mb << 20) > _MEMORY_THRESHOLD:
+            detail = "The store is nearly full, so it takes only what running matches need."
+            raise Problem("unavailable", detail, retry_after=60)
+
+    def require_storage(self, payer: str) -> None:
+        """Raises a Problem if Redis is nearly full, or the payer has stored too much today."""
+        self.require_memory()
+        self._require(payer, self._stored(0))
+
+    def count_stored(self, payer: str, size: int) -> None:
+        """Charges a write of so many bytes to the payer's daily budget."""
+        self._count(payer, self._stored(size + WRITE_OVERHEAD_BYTES))
+
+    def may_store(self, payer: str, size: int) -> bool:
+        """Charges a write that can be left out, or returns False if it should be."""
+        try:
+            self.require_storage(payer)
+        except Problem:
+            return False
+        self.count_stored(payer, size)
+        return True
+
+    def lease_stream(self, payer: str) -> StreamLease:
+        """Counts one more open stream. Raises `rate-limited` if the payer has too many."""
         if not self.on:
             return StreamLease()
-        key = f"proj:streams:{hashlib.sha256(whose.encode()).hexdigest()[:24]}"
-        name, renewed = secrets.token_hex(8), -math.inf
+        key, name, renewed = key_of("streams", payer), secrets.token_hex(8), time.time()
+
+        def enter(client: Any) -> Any:
+            pipeline = client.pipeline(transaction=False)
+            pipeline.zremrangebyscore(key, "-inf", renewed - _STREAM_LEASE_SECONDS)
+            pipeline.zadd(key, {name: renewed}).expire(key, _STREAM_LEASE_SECONDS)
+            return pipeline.zcard(key).execute()[-1]
 
         def renew() -> None:
             nonlocal renewed
             if (now := time.time()) - renewed > _STREAM_LEASE_SECONDS * 2 / 3:
-                pipeline, renewed = self._redis.pipeline(transaction=False), now
-                pipeline.zremrangebyscore(key, "-inf", now - _STREAM_LEASE_SECONDS)
-                pipeline.zadd(key, {name: now}).expire(key, _STREAM_LEASE_SECONDS)
-                pipeline.execute(raise_on_error=False)
+                renewed = now
+                self._counters.attempt(enter)
 
         def release() -> None:
-            with contextlib.suppress(*STORE_ERRORS):
-                self._redis.zrem(key, name)
+            self._counters.attempt(lambda client: client.zrem(key, name))
 
-        renew()
-        if self._redis.zcard(key) > (most := self._settings.open_streams):
+        if (self._counters.attempt(enter) or 0) > (most := self._settings.open_streams):
             release()
             detail = f"At most {most} streams may be open. /v1/me/stream covers all your matches."
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
         return StreamLease(renew, release)
 
+    def _stored(self, size: int) -> Use:
+        daily = Rate(self._settings.daily_kb << 10, DAY_SECONDS)
+        return Use("bytes", daily, "byte", "stored outside play", size)
 
-def _counted(number: int, unit: str) -> str:
-    return f"{number:,} {unit}{'' if number == 1 else 's'}"
+    def _count(self, payer: str, *uses: Use) -> Allowance | None:
+        return self._counters.add(payer, *uses) if self.on else None
+
+    def _require(self, payer: str, *uses: Use) -> None:
+        if allowance := self._count(payer, *uses):
+            allowance.require()
 
 
 def network_of(address: str | None) -> str:

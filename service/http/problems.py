@@ -84,7 +84,7 @@ def respond(problem: Problem) -> Response:
     response = Response(orjson.dumps(body_of(problem, status)), status, content_type=MEDIA_TYPE)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
-    if status in (429, 503) or problem.code == "in-progress":
+    if status == 503 or problem.code == "in-progress" or "retry_after" in problem.more:
         response.headers["Retry-After"] = str(problem.more.get("retry_after", 1))
     return response
 

@@ -10,6 +10,7 @@ from typing import Annotated, Protocol
 import orjson
 
 from events.fields import MatchId, Seq
+from events.match import Match
 from events.match.state import OVER, Status
 from events.problem import Problem
 from events.store import Store
@@ -21,6 +22,7 @@ from projections import inbox, views
 from projections.view_types import ServedEvent, View
 from projections.viewer import Viewer
 from service.accounts.tokens import Caller, acting, revoked_channel
+from service.http import pacing
 from service.http.limits import StreamLease
 from service.live.wakeups import ANYTHING
 from service.pages import InboxList
@@ -58,15 +60,21 @@ class Source(Protocol):
 
 
 def flow(
-    hustings: Hustings, source: Source, caller: Caller | None, lease: StreamLease
+    hustings: Hustings,
+    source: Source,
+    caller: Caller | None,
+    lease: StreamLease,
+    meter: pacing.Meter | None = None,
 ) -> Iterator[bytes]:
     """Yields a stream's bytes, until the token is revoked, the service stops or Redis fails."""
     channels = source.channels + ([revoked_channel(caller.token_id)] if caller else [])
     pace, quiet_until = random.uniform(*KEEP_ALIVE_SECONDS), 0.0
     with hustings.wakeups.watching(*channels) as flag:
         hustings.streams.open += 1
+        pacing.current.set(meter)
         try:
             while not hustings.stop.is_set():
+                pacing.pause()
                 hints = flag.take()
                 if caller and not hustings.tokens.holds(caller):
                     return
@@ -75,11 +83,14 @@ def flow(
                     yield b": keep-alive\n\n"
                     quiet_until = time.monotonic() + pace
                     lease.renew()
+                pacing.settle()
                 flag.wait(max(0.0, quiet_until - time.monotonic()))
         except (*STORE_ERRORS, Problem):
             return
         finally:
             hustings.streams.open -= 1
+            pacing.settle()
+            pacing.current.set(None)
 
 
 def message(name: str, data: object, seq: int | None = None) -> bytes:
@@ -103,6 +114,8 @@ class MatchSource:
         head, *self._notes = self._lengths()
         # A cursor past the head is from before a restore.
         self._seq = after if after is not None and after <= head else None
+        # While the stream catches up: the match as of the last event sent.
+        self._behind: Match | None = None
 
     def news(self, hints: set[bytes]) -> Iterator[bytes]:
         head, *notes = self._lengths()
@@ -110,7 +123,9 @@ class MatchSource:
             self._seq = None  # a failover has lost an event that was sent but not confirmed
         self._notes = list(map(min, self._notes, notes))
         unsent = 1 if self._seq is None else head - self._seq
-        for _ in range(0, unsent, _EVENTS_AT_ONCE):
+        for sent in range(0, unsent, _EVENTS_AT_ONCE):
+            if sent:
+                pacing.pause()
             yield self._update()
         for place, (topic, name) in enumerate(_NOTES.items()):
             if self._notes[place] < notes[place]:
@@ -124,11 +139,17 @@ class MatchSource:
         hustings, player = self._hustings, self._caller.player if self._caller else None
         look = hustings.reader.look(self._id, player, self._wanted)
         match, first = look.match, (look.match.seq if self._seq is None else self._seq) + 1
-        if match.seq >= first + _EVENTS_AT_ONCE:
-            match = hustings.referee.replay(self._id, first + _EVENTS_AT_ONCE - 1)
-        events = hustings.presenter.events(
-            look, hustings.referee.log.read(self._id, first, match.seq)
-        )
+        last = min(match.seq, first + _EVENTS_AT_ONCE - 1)
+        unsent = list(hustings.referee.log.read(self._id, first, last))
+        if last == match.seq:
+            self._behind = None
+        elif self._behind is None:
+            match = self._behind = hustings.referee.replay(self._id, last)
+        else:
+            match = self._behind
+            for event in unsent:
+                match.apply(event)
+        events = hustings.presenter.events(look, unsent)
         view = hustings.presenter.view(views.view(match, look.viewer), acting(self._caller))
         self._seq = match.seq
         return message("update", Update(events, view), match.seq)

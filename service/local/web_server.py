@@ -55,11 +55,14 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> object:
         from service.app import create_app
+        from service.http import run_time
         from service.wiring import Hustings
 
         # gunicorn has no setting for the replies to requests that never reach the app.
         util.write_error = _write_problem
         gevent.get_hub().print_exception = lambda _where, _kind, error, _: logs.log_uncaught(error)
+        if self._settings.rate_limits == "on":
+            run_time.measure_greenlets()
         self.hustings = Hustings(self._settings)
         app = create_app(self.hustings)
         # Make full garbage collections rare: each visits every open stream and pauses them all.

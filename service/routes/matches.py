@@ -11,6 +11,7 @@ from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import lobby
 from projections.view_types import View
 from service.accounts.tokens import acting
+from service.http import pacing
 from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import (
     caller,
@@ -22,6 +23,7 @@ from service.http.context import (
     tagged,
     visitor,
 )
+from service.http.storing import charged_as
 from service.pages import MatchList
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
@@ -86,6 +88,7 @@ class Rematch(StrictSchema):
 
 @routes.route("", methods=["POST"])
 @signed_in
+@charged_as("match")
 @routes.arguments(NewMatch)
 @routes.response(201, View, headers=LOCATION)
 def create_match(body: Json) -> Response:
@@ -101,6 +104,7 @@ def create_match(body: Json) -> Response:
 
 @routes.route("/<match_id>/rematch", methods=["POST"])
 @signed_in
+@charged_as("match")
 @routes.arguments(Rematch)
 @routes.response(201, View, headers=LOCATION)
 @routes.alt_response(200, schema="View", description="It had been asked for already.")
@@ -149,12 +153,14 @@ def get_view(query: Json, match_id: str) -> Response:
     view = hustings.reader.view(match_id, player, query["viewer"], query["at"])
     if query["wait"] and view["seq"] <= query["after"]:
         _wait_for_event(match_id, query["after"], query["wait"])
+        pacing.pause()  # one event may wake many long polls
         view = hustings.reader.view(match_id, player, query["viewer"])
     return reply(hustings.presenter.view(view, acting(request_context().caller)))
 
 
 def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
     hustings, until = parts(), time.monotonic() + seconds
+    pacing.settle()
     with hustings.wakeups.watching(MATCHES.channel(match_id)) as flag:
         while hustings.referee.log.length(match_id) <= after and not hustings.stop.is_set():
             if (left := until - time.monotonic()) <= 0:

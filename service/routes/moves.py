@@ -7,6 +7,7 @@ from events.commands import moves
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, request_context, signed_in
+from service.http.storing import charged_as
 from service.presenter import Confirmed
 from service.routes.requests import about
 
@@ -24,10 +25,13 @@ class MoveRequest(StrictSchema):
 
 @routes.route("/moves", methods=["POST"])
 @signed_in
+@charged_as("play")
 @routes.arguments(MoveRequest)
 @routes.response(201, Confirmed)
 @routes.alt_response(200, schema="Confirmed", description="A repeat. Nothing was appended.")
-@refuses("forbidden", "wrong-status", "decision-closed", "offer-closed", "illegal-move")
+@refuses(
+    "forbidden", "rate-limited", "wrong-status", "decision-closed", "offer-closed", "illegal-move"
+)
 def make_move(body: Json, match_id: str) -> Response:
     """Make a move
 

@@ -60,8 +60,7 @@ def create_player(body: Json) -> Response:
     """
     if parts().settings.sign_up == "closed":
         raise Problem("forbidden", "Sign-up is closed here. Ask the operator for a token.")
-    if allowance := parts().limits.spend(parts().settings.sign_up_rate, f"sign-up {address()}"):
-        allowance.require("sign-up", "from this address")
+    parts().limits.count_sign_up(address())
     player = parts().accounts.register(body["name"])
     return reply(player, 201, f"/v1/players/{player['id']}")
 

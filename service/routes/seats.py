@@ -13,6 +13,7 @@ from projections.viewer import may_see
 from projections.views import summary
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in
+from service.http.storing import charged_as
 from service.presenter import Confirmed
 from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
 
@@ -48,9 +49,10 @@ class NewProposal(StrictSchema):
 
 @routes.route("/join", methods=["POST"])
 @signed_in
+@charged_as("match")
 @routes.arguments(Join)
 @routes.response(201, Confirmed)
-@refuses("forbidden", "seat-taken", "wrong-status")
+@refuses("forbidden", "seat-taken", "wrong-status", "rate-limited")
 def join_match(body: Json, match_id: str) -> Response:
     """Join a match
 
@@ -64,6 +66,7 @@ def join_match(body: Json, match_id: str) -> Response:
 
 @routes.route("/leave", methods=["POST"])
 @signed_in
+@charged_as("play")
 @routes.arguments(NoFields)
 @routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
@@ -77,6 +80,7 @@ def leave_match(body: Json, match_id: str) -> Response:
 
 @routes.route("/cancel", methods=["POST"])
 @signed_in
+@charged_as("play")
 @routes.arguments(NoFields)
 @routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
@@ -90,6 +94,7 @@ def cancel_match(body: Json, match_id: str) -> Response:
 
 @routes.route("/resign", methods=["POST"])
 @signed_in
+@charged_as("play")
 @routes.arguments(NoFields)
 @routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
@@ -104,10 +109,11 @@ def resign_match(body: Json, match_id: str) -> Response:
 
 @routes.route("/proposals", methods=["POST"])
 @signed_in
+@charged_as("play", when=lambda body: body.get("kind") == "resume")
 @routes.arguments(NewProposal)
 @routes.response(201, Confirmed)
 @routes.alt_response(200, schema="Confirmed", description="A repeat. Nothing was appended.")
-@refuses("forbidden", "wrong-status")
+@refuses("forbidden", "wrong-status", "rate-limited")
 def make_proposal(body: Json, match_id: str) -> Response:
     """Propose to pause, resume or abandon
 

@@ -6,8 +6,9 @@ from flask import Response, request
 
 from events.problem import invalid
 from games.shapes import Json
+from service.http import pacing
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import address, caller, parts, request_context, signed_in, visitor
+from service.http.context import caller, parts, request_context, signed_in, visitor
 from service.live import streams
 from service.routes.requests import AsQuery
 
@@ -60,8 +61,8 @@ def stream_inbox() -> Response:
 
 
 def _streamed(source: streams.Source) -> Response:
-    lease = parts().limits.lease_stream(visitor() or address())
-    flow = streams.flow(parts(), source, request_context().caller, lease)
+    lease = parts().limits.lease_stream(request_context().payer)
+    flow = streams.flow(parts(), source, request_context().caller, lease, pacing.current.get())
     # The header keeps nginx from holding events back.
     response = Response(flow, mimetype=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
     response.call_on_close(lease.release)

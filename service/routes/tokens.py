@@ -6,12 +6,13 @@ from typing import Annotated, get_args
 from flask import Response
 from marshmallow import fields, validate
 
-from events.problem import Problem
+from events.problem import Problem, used_up
 from games.shapes import Json, StrictSchema
 from service.accounts import names
 from service.accounts.tokens import IssuedToken, Scope, TokenFacts, place_of
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, parts, reply, signed_in, without_retries
+from service.http.storing import charged_as
 from service.pages import Page
 from service.routes.requests import PageQuery, about, cursor
 
@@ -71,6 +72,7 @@ def list_tokens(query: Json) -> Response:
 @without_retries
 @routes.arguments(NewToken)
 @routes.response(201, NewTokenReply)
+@refuses("rate-limited")
 def create_token(body: Json) -> Response:
     """Make another token
 
@@ -78,8 +80,7 @@ def create_token(body: Json) -> Response:
     """
     tokens, maker = parts().tokens, caller()
     if len(tokens.of(maker.player)) >= (most := parts().limits.quota(parts().settings.tokens)):
-        detail = f"A player has at most {most} tokens. Revoke one first."
-        raise Problem("rate-limited", detail, retry_after=3600)
+        raise used_up(f"A player has at most {most} tokens. Revoke one first.")
     made = tokens.issue(maker.player, maker.arbiter, names.checked(body["name"]), body["scope"])
     if not tokens.holds(maker):
         tokens.revoke(maker.player, made["id"])
@@ -90,6 +91,7 @@ def create_token(body: Json) -> Response:
 
 @routes.route("/<token_id>", methods=["DELETE"])
 @signed_in
+@charged_as("play")
 @routes.response(204)
 @refuses("forbidden")
 def revoke_token(token_id: str) -> Response:

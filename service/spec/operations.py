@@ -24,6 +24,10 @@ _HEADERS = {
     "WWW-Authenticate": {"description": "Always `Bearer`.", "schema": text()},
     "ETag": {"description": "Send it back as `If-None-Match`.", "schema": text()},
 }
+_PERHAPS_RETRY_AFTER = {
+    "description": "Seconds to wait. Absent if waiting will not help.",
+    "schema": {"type": "integer"},
+}
 _OCCASIONAL_HEADERS = {
     idempotency.REPLAYED: {"description": "`true` if this is an earlier try's.", "schema": text()},
     **{
@@ -113,6 +117,8 @@ class Operations:
         for status in {STATUS[code] for code in codes}:
             own = [code for code in STATUS if code in codes and STATUS[code] == status]
             replies[str(status)] = self._problem(status, own)
+        if "rate-limited" in getattr(route, "refuses", ()):
+            replies["429"] = self._quota_problem()
         security: list[Json] = [{"bearer": []}]
         return {
             "operationId": name,
@@ -135,6 +141,13 @@ class Operations:
         name = schema + pascal(f"{operation} {label}")
         self.components["examples"][name] = {"value": self._examples[key][label]}
         return {"$ref": f"#/components/examples/{name}"}
+
+    def _quota_problem(self) -> Json:
+        """Returns the 429 of a route that has a quota which time does not restore."""
+        responses = self.components["responses"]
+        headers = _headers("Server-Time") | {"Retry-After": _PERHAPS_RETRY_AFTER}
+        responses["QuotaOrRateLimited"] = responses["RateLimited"] | {"headers": headers}
+        return {"$ref": "#/components/responses/QuotaOrRateLimited"}
 
     def _problem(self, status: int, codes: list[Code]) -> Json:
         name = "Or".join(map(pascal, codes))

@@ -23,7 +23,7 @@ MEANING: dict[Code, str] = {
     "invalid": "A field is unknown, missing or wrong. `errors` names each.",
     "key-reused": "This idempotency key came with another request.",
     "illegal-move": "The move is against the `rule` cited. Nothing has changed.",
-    "rate-limited": "A rate or a quota is used up. Send it again after `Retry-After`.",
+    "rate-limited": "A limit is reached. Wait for `Retry-After`; with none, waiting will not help.",
     "internal": "The server has a fault.",
     "unavailable": (
         "A part of the service does not answer. A POST may have taken effect, so repeat it only if "

@@ -39,7 +39,6 @@ def mover(referee, keyring):
         keyring=keyring,
         require_access=lambda match_id, player: None,
         require_room=lambda player: None,
-        require_memory=lambda: None,
     )
     return partial(make_move, context)
 

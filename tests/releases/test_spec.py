@@ -13,6 +13,14 @@ GONE = object()
 MOVE = "paths /v1/matches/{match_id}/moves post"
 LIST = "paths /v1/players get"
 SCHEMAS = "components schemas"
+# Release 1 told clients to wait for quotas that time does not restore.
+CORRECTED = {
+    f"POST /v1/{path} 429 header Retry-After: may now be missing"
+    for path in (
+        "me/tokens",
+        *(f"matches/{{match_id}}/{part}" for part in ("join", "moves", "messages", "disputes")),
+    )
+}
 
 
 @cache
@@ -34,7 +42,7 @@ def edited(path, value):
 
 @pytest.mark.parametrize("release", frozen.RELEASES, ids=lambda release: release.name)
 def test_the_spec_has_lost_nothing(release):
-    losses = spec_losses(released(release), build())
+    losses = [loss for loss in spec_losses(released(release), build()) if loss not in CORRECTED]
     assert not losses, "\n".join(losses[:40])
 
 

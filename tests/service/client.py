@@ -59,6 +59,14 @@ def checked(reply):
     return reply
 
 
+def for_good(reply):
+    """Insists that a reply refuses a quota that time does not restore."""
+    problem = reply.problem(429, "rate-limited")
+    assert "Waiting will not help" in problem["detail"]
+    assert "Retry-After" not in reply.headers
+    assert "retry_after" not in problem
+
+
 def in_process(app):
     def send(method, path, headers, body):
         response = app.test_client().open(path, method=method, headers=headers, data=body)

@@ -28,7 +28,9 @@ class ProposalMade(EventData):
     kind: ProposalKind = public()
 
     def apply(self, match: Match, event: Event) -> None:
-        match.proposals = match.proposals | {seat_of(event): self.kind}
+        seat, made = seat_of(event), match.proposals_made
+        match.proposals = match.proposals | {seat: self.kind}
+        match.proposals_made = made | {seat: made.get(seat, 0) + 1}
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield f"{scene.actor_name} proposes to {self.kind} the match."

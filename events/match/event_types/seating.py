@@ -46,7 +46,8 @@ class SeatJoined(EventData):
     entropy: Hex32 | None = actor_only("During play, shown only to the seat that gave it.")
 
     def apply(self, match: Match, event: Event) -> None:
-        seat = seat_of(event)
+        seat, joins = seat_of(event), match.joins_made
+        match.joins_made = joins | {self.player: joins.get(self.player, 0) + 1}
         match.seats[seat] = match.seats[seat]._replace(
             status="playing",
             player=self.player,

@@ -166,3 +166,12 @@ def test_only_the_newest_outages_are_kept(referee, clock, monkeypatch):
         beat(referee)
     kept = referee.store.redis.zrange(outages_key(0), 0, -1, withscores=True)
     assert [ended for _, ended in kept] == [clock.ms - 10_000, clock.ms - 5000, clock.ms]
+
+
+def test_a_log_that_is_too_long_for_more_credit_still_times_out(referee, monkeypatch):
+    match = aged(referee, 90_000, move_seconds=60)
+    for bound in ("LAST_OPTIONAL", "LAST_MOVE", "LAST_CREDIT"):
+        monkeypatch.setattr(f"events.match.log_size.{bound}", match.seq)
+    last_beat(referee, match, 70_000)
+    beat(referee)
+    assert [event["actor"]["by"] for event in job(referee, match)] == ["timeout"]

@@ -4,29 +4,13 @@ from contextlib import suppress
 import pytest
 
 from events.problem import Problem
-from service.app import create_app
-from service.http.limits import Allowance, network_of
-from service.settings import Settings
-from service.wiring import Hustings
+from service.http.counters import Allowance, Use
+from service.http.limits import network_of
+from service.settings import Rate
 from tests.running import PATIENCE
-from tests.service.client import at, in_process, wanted
+from tests.service.client import at, for_good, wanted
 
 DAY = 86_400
-
-
-@pytest.fixture
-def limited(hustings):
-    """Another web process on the same store, with limits on and these settings."""
-    started = []
-
-    def limited(**flags):
-        own = {"redis_url": hustings.settings.redis_url, "data": hustings.settings.data}
-        started.append(Hustings(Settings.from_environment({}, **own, **flags)))
-        return in_process(create_app(started[-1]))
-
-    yield limited
-    for each in started:
-        each.close()
 
 
 def test_a_rate_is_by_token_and_holds_across_processes(limited, ada, ben):
@@ -84,11 +68,12 @@ def test_one_player_cannot_use_up_anothers_share(limited, ada, ben, setting, par
     api, match = limited(**{setting: 1}), ada.start(ben)
     sent = [player.through(api).act(match, part, **body) for player in (ada, ada, ben)]
     assert [reply.status for reply in sent] == [201, 429, 201]
+    for_good(sent[1])
     ada.through(limited(**{setting: 1}, rate_limits="off")).act(match, part, **body).ok(201)
 
 
 def test_tokens_are_limited(limited, ada):
-    ada.through(limited(tokens=1)).post("/v1/me/tokens").problem(429, "rate-limited")
+    for_good(ada.through(limited(tokens=1)).post("/v1/me/tokens"))
 
 
 def test_an_endless_body_is_refused_and_cut_off(service):
@@ -151,14 +136,15 @@ def test_a_misspelling_suggests_the_right_word(ada, change, meant):
 
 
 def test_a_rate_limit_says_what_was_exceeded_and_when_to_try_again():
-    Allowance(5000, 0, 4, 10).require("request")
+    requests = Use("requests", Rate(5000, 10), "request")
+    Allowance(5000, 0, 4, requests).require()
     with pytest.raises(Problem) as refused:
-        Allowance(5000, -1, 4, 10).require("request")
+        Allowance(5000, -1, 4, requests).require()
     assert refused.value.detail == (
         "Rate limit exceeded: 5,000 requests in 10 seconds. Try again in 4 seconds."
     )
     with pytest.raises(Problem) as refused:
-        Allowance(1, -1, 1, 60).require("sign-up", "from this address")
+        Allowance(1, -1, 1, Use("sign-ups", Rate(1, 60), "sign-up", "from this address")).require()
     assert refused.value.detail == (
         "Rate limit exceeded: 1 sign-up from this address in 60 seconds. Try again in 1 second."
     )

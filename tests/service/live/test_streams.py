@@ -1,3 +1,4 @@
+import json
 import socket
 
 import pytest
@@ -122,3 +123,25 @@ def test_a_reader_that_stops_reading_is_dropped_and_holds_nobody_up(tmp_path):
                 assert next(lively)[2]["number"] == number
         wait_until(lambda: wire.request("HEAD", at(match, "stream")).status == 200)
         assert "Traceback" not in service.log
+
+
+def test_resuming_from_the_start_reads_each_event_a_bounded_number_of_times(
+    hustings, api, monkeypatch
+):
+    ada, ben = api.sign_up(), api.sign_up()
+    view = play(ada.start(ben), ada, ben, until=lambda view: view["seq"] >= 40)
+    read, read_bytes = [], hustings.referee.log.read_bytes
+    monkeypatch.setattr(streams, "_EVENTS_AT_ONCE", 4)
+    with monkeypatch.context() as counting:
+        counting.setattr(
+            hustings.referee.log,
+            "read_bytes",
+            lambda *span: (read.append(1) or event for event in read_bytes(*span)),
+        )
+        sent = list(streams.MatchSource(hustings, view["id"], None, None, 1).news(set()))
+    updates = [json.loads(each.partition(b"data: ")[2]) for each in sent]
+    assert len(read) < 1.5 * view["seq"]
+    events = [event for update in updates for event in update["events"]]
+    assert events == ada.events(view, as_="spectator", after=1)
+    for update in updates:
+        assert update["view"] == ada.view(view, as_="spectator", at=update["events"][-1]["seq"])

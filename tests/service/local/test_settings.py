@@ -40,6 +40,7 @@ def test_a_password_is_never_repeated():
 
 
 def test_the_manual_lists_every_setting():
-    manual = (Path(__file__).parents[3] / "docs" / "running.md").read_text()
+    docs = Path(__file__).parents[3] / "docs"
+    manual = (docs / "running.md").read_text() + (docs / "limits.md").read_text()
     variables = [each.metadata["variable"] for each in fields(Settings)]
     assert [name for name in variables if f"`{name}`" not in manual] == []
