@@ -2,15 +2,17 @@
 
 import gzip
 import hashlib
+from io import BytesIO
 
 from flask import Request, Response
 
 from events import times
-from service.http import idempotency, tracing
+from service.http import idempotency, pacing, tracing
 from service.http.context import request_context
 
 RATE_HEADERS = ("X-RateLimit-Limit", "X-RateLimit-Remaining", "X-RateLimit-Reset")
 SMALLEST_GZIPPED = 4096
+_GZIPPED_PER_STEP = 256 * 1024
 
 _EXPOSED_HEADERS = ", ".join(
     [
@@ -65,5 +67,9 @@ def _revalidate(request: Request, response: Response) -> None:
 
 def _compress(request: Request, response: Response) -> None:
     if (response.content_length or 0) >= SMALLEST_GZIPPED and request.accept_encodings["gzip"]:
-        response.set_data(gzip.compress(response.get_data(), compresslevel=1, mtime=0))
+        body, packed = response.get_data(), BytesIO()
+        with gzip.GzipFile(mode="wb", compresslevel=1, fileobj=packed, mtime=0) as file:
+            for start in pacing.paced(range(0, len(body), _GZIPPED_PER_STEP), 1):
+                file.write(body[start : start + _GZIPPED_PER_STEP])
+        response.set_data(packed.getvalue())
         response.headers["Content-Encoding"] = "gzip"

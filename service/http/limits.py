@@ -18,6 +18,8 @@ from service.settings import Rate, Settings
 
 # What a write is taken to store beyond its body: its event or record, and its place in indexes.
 WRITE_OVERHEAD_BYTES = 1024
+# More moves than one seat makes in an ordinary match.
+MOVES_PER_MATCH = 250
 # A stream that died with its process stops counting after this long.
 _STREAM_LEASE_SECONDS = 90
 _QUOTA_RETRY_SECONDS = 10
@@ -72,8 +74,12 @@ class Limits:
         if self.on and self._projections.count_reachable(f"live:{player}") >= most:
             detail = f"A player has at most {most} live matches. Finish or cancel one first."
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
-        daily = Rate(self._settings.daily_matches, DAY_SECONDS)
-        self._require(player, Use("matches", daily, "match", "created or joined"))
+        self._require(player, self._one_match())
+
+    def count_move(self, player: str, moves_made: int) -> None:
+        """Counts a match again each time that a player has dragged it out. Refuses nothing."""
+        if moves_made % MOVES_PER_MATCH == 0:
+            self._count(player, self._one_match())
 
     def require_memory(self) -> None:
         """Raises `unavailable` if Redis is nearly full, to leave room for running matches."""
@@ -125,6 +131,10 @@ class Limits:
             detail = f"At most {most} streams may be open. /v1/me/stream covers all your matches."
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
         return StreamLease(renew, release)
+
+    def _one_match(self) -> Use:
+        daily = Rate(self._settings.daily_matches, DAY_SECONDS)
+        return Use("matches", daily, "match", "created or joined")
 
     def _stored(self, size: int) -> Use:
         daily = Rate(self._settings.daily_kb << 10, DAY_SECONDS)

@@ -7,13 +7,16 @@ work up to its next pause. Nothing here asks anything of Redis.
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
+from typing import TypeVar
 
 from cachetools import LRUCache
 
 from events.problem import Problem
 from service.http import run_time
+
+T = TypeVar("T")
 
 # Nobody waits for their share until they are ahead of it by this much work.
 BURST_SECONDS = 0.1
@@ -152,6 +155,14 @@ def pause() -> bool:
     """
     meter = current.get()
     return meter.pause() if meter else False
+
+
+def paced(items: Iterable[T], per_step: int) -> Iterator[T]:
+    """Yields the items, with a pause after every so many."""
+    for number, item in enumerate(items):
+        if number and number % per_step == 0:
+            pause()
+        yield item
 
 
 def settle() -> None:

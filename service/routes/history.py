@@ -13,10 +13,13 @@ from events.proof import export, receipts
 from events.proof.keyring import KeysUnusable, PublicKey
 from games.shapes import Json
 from projections import scores
+from service.http import pacing
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import parts, reply, visitor
 from service.pages import EventList
 from service.routes.requests import AsQuery, NumberedQuery, about, from_
+
+_LINES_PER_STEP = 500
 
 routes = Blueprint("history", __name__, url_prefix="/v1", description="Logs and their proofs.")
 
@@ -91,7 +94,8 @@ def export_match(match_id: str) -> Response:
     events = list(hustings.referee.log.read(match_id, 1, match.seq))
     names = hustings.accounts.names(export.players(match, events))
     key = hustings.keyring.current
-    body = b"".join(export.lines(match, events, names, key, hustings.keyring.public()))
+    lines = export.lines(match, events, names, key, hustings.keyring.public())
+    body = b"".join(pacing.paced(lines, _LINES_PER_STEP))
     disposition = {"Content-Disposition": f'attachment; filename="{match.id}.jsonl"'}
     return Response(body, headers=disposition, content_type="application/x-ndjson")
 

@@ -43,4 +43,6 @@ def make_move(body: Json, match_id: str) -> Response:
     match, receipt, fresh = moves.make_move(
         hustings.commands, match_id, player, body["decision"], body["move"], claim()
     )
+    if fresh and (seat := match.seat_of(player)) is not None:
+        hustings.limits.count_move(player, match.seats[seat].moves_made)
     return reply(hustings.presenter.confirmed(match, player, receipt), 201 if fresh else 200)

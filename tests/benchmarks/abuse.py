@@ -10,6 +10,7 @@ import asyncio
 import itertools
 import multiprocessing
 import os
+import signal
 import sys
 import tempfile
 import time
@@ -196,5 +197,6 @@ def measure(part):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the service is stopped
     missed = [part for part in sys.argv[1:] or PARTS if not measure(part)]
     sys.exit(f"Over the target: {', '.join(missed)}." if missed else 0)

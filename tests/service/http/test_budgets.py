@@ -117,6 +117,14 @@ def test_creating_joining_and_rematches_count_among_the_days_matches(limited, ad
     strict.act(own, "rematch").problem(429, "rate-limited")
 
 
+def test_a_match_that_is_dragged_out_counts_again_but_goes_on(limited, ada, ben, monkeypatch):
+    monkeypatch.setattr("service.http.limits.MOVES_PER_MATCH", 2)
+    strict = ada.through(limited(daily_matches=2))
+    view = strict.start(ben)
+    assert play(view, strict, ben, until=lambda view: view["seq"] > 30)["seq"] > 30
+    strict.post("/v1/matches", **wanted("me", "bot")).problem(429, "rate-limited")
+
+
 def test_sign_ups_have_a_daily_limit(limited):
     api = limited(daily_sign_ups=1)
     api.sign_up()

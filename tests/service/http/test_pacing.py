@@ -1,5 +1,6 @@
 """Sharing a web process's CPU, on a clock that only work and waiting move."""
 
+import gzip
 from types import SimpleNamespace
 
 import greenlet
@@ -116,3 +117,12 @@ def test_a_long_read_lets_others_go_first_between_pages(limited, ada, ben, monke
     monkeypatch.setattr(api.hustings.pacer, "begin_step", lambda m: waits.append(m.payer.name))
     assert api.get(at(match, part).replace("/?", "?")).status == 200
     assert waits.count("127.0.0.1") >= 4
+
+
+def test_a_large_reply_is_compressed_in_steps(limited, monkeypatch):
+    api, waits, path = limited(), [], "/v1/games/cubicles"
+    plain = api.get(path).body
+    monkeypatch.setattr("service.http.headers._GZIPPED_PER_STEP", len(plain) // 3 + 1)
+    monkeypatch.setattr(api.hustings.pacer, "begin_step", waits.append)
+    _, _, packed = api.send("GET", path, {"Accept-Encoding": "gzip"}, None)
+    assert (gzip.decompress(packed), len(waits)) == (plain, 3)
