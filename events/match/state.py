@@ -20,6 +20,8 @@ from games.shapes import Json, load_options
 
 Status = Literal["waiting", "playing", "finished", "cancelled"]
 OVER = ("finished", "cancelled")
+# What replaying a broken log can raise.
+UNREADABLE = (LookupError, TypeError, ValueError, AttributeError, AssertionError)
 
 
 class Match:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 # Format 2 adds the outbox, and keeps each new event's hash beside it.
 STORE_FORMAT = 2
 META, RESTORING = "store", "restoring"
+# The field of META that is set once the store has an archive.
+ARCHIVED = "archived"
 _OLDEST_REDIS = (7, 0)
 # Each setting's safe value, and what Redis does with another.
 _RISKS = {

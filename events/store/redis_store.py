@@ -4,13 +4,15 @@ import re
 import secrets
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from redis.exceptions import NoScriptError
 
 from events.operations.metrics import MetricsBuffer
+from events.store.archive.errors import ArchiveError
 from events.store.breakers import Breakers
 from events.store.checks import (
+    ARCHIVED,
     META,
     RESTORING,
     STORE_FORMAT,
@@ -23,6 +25,9 @@ from events.store.replicas import replica_warnings, run_and_wait
 from events.store.scripts import Args, Call, Script
 from events.store.time_source import StoreClock, TimeSource
 
+if TYPE_CHECKING:
+    from events.store.archive.streams import Archive
+
 __all__ = ["META", "RESTORING", "STORE_FORMAT", "Store", "StoreError"]
 
 _MATCH_ID = re.compile(r"[0-9a-f]{26}")
@@ -32,9 +37,14 @@ class Store:
     """One process's access to Redis. It connects on first use."""
 
     def __init__(
-        self, url: str, partitions: int = 16, clock: TimeSource | None = None, replicas: int = 0
+        self,
+        url: str,
+        partitions: int = 16,
+        clock: TimeSource | None = None,
+        replicas: int = 0,
+        archive_url: str = "",
     ) -> None:
-        self.url = url
+        self.url, self.archive_url = url, archive_url
         # How many replicas of a primary must have a write before it is confirmed.
         self.replicas = replicas
         self.clock: TimeSource = clock or StoreClock(self)
@@ -47,6 +57,21 @@ class Store:
     @cached_property
     def redis(self) -> Any:
         return connect_to_store(self.url)
+
+    @cached_property
+    def archive(self) -> "Archive":
+        """The archive at `archive_url`, which must be set."""
+        from events.store.archive.streams import Archive
+
+        return Archive(self, self.archive_url)
+
+    def archive_if_any(self) -> "Archive | None":
+        """Returns the store's archive. Raises if it has one that this process was not given."""
+        if self.archive_url:
+            return self.archive
+        if self.redis.hexists(META, ARCHIVED):
+            raise ArchiveError("This store has an archive. Set HUSTINGS_ARCHIVE_URL to it.")
+        return None
 
     @cached_property
     def partitions(self) -> range:
