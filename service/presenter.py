@@ -10,6 +10,7 @@ from events.commands.matches import current_rematch
 from events.event import Event
 from events.fields import ReceiptJson, Seq
 from events.match import Match
+from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
 from games.shapes import Json
@@ -79,7 +80,10 @@ class Presenter:
         return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))
 
     def _rematch(self, match_id: str) -> str | None:
-        return current_rematch(self._referee, match_id)
+        # A rematch in the archive is over, and must not hold up the reply to a match's last move.
+        with suppress(ArchiveError):
+            return current_rematch(self._referee, match_id)
+        return None
 
     def _add_codes(self, view: View) -> None:
         empty = {each["seat"]: each for each in view["seats"] if each["kind"] == "link"}

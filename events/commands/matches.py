@@ -19,9 +19,10 @@ def create_match(
     """Creates a match. Every try with one claim uses the same id, and so gives the same match."""
     referee = context.referee
     match_id = claim.match_id if claim else referee.store.new_match_id()
-    if not (claim and claim.resumed and referee.log.length(match_id)):
+    resumed = bool(claim and claim.resumed)
+    if not (resumed and referee.log.length(match_id)):
         context.require_room(terms.created_by)
-    return referee.create(match_id, terms).head
+    return referee.create(match_id, terms, new_id=not resumed).head
 
 
 def ask_rematch(
@@ -52,6 +53,7 @@ def _rematches(referee: Referee, parent_id: str) -> tuple[Match | None, int]:
     """Returns the latest rematch unless it was cancelled, and how many there have been."""
     asked = 0
     while referee.log.length(rematch_id(parent_id, asked)):
-        asked += 1
-    latest = referee.load(rematch_id(parent_id, asked - 1)) if asked else None
-    return latest if latest and latest.status != "cancelled" else None, asked
+        latest, asked = referee.load(rematch_id(parent_id, asked)), asked + 1
+        if latest.status != "cancelled":
+            return latest, asked
+    return None, asked

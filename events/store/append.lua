@@ -1,8 +1,8 @@
 #!lua
 -- Appends one command's events to a stream, with its timers and its outbox entries.
 -- Redis rolls nothing back, so every check comes before every write.
-local log, feed, outbox, heartbeat, outages = unpack(KEYS, 1, 5)
-local lanes = {unpack(KEYS, 6)}
+local log, feed, feed_floor, ticket, outbox, heartbeat, outages = unpack(KEYS, 1, 7)
+local lanes = {unpack(KEYS, 8)}
 -- `EventStore.append` describes the plan. A value that does not apply is false.
 local plan, events = cjson.decode(table.remove(ARGV, 1)), ARGV
 
@@ -13,6 +13,9 @@ if following then
   return {has_hash(following, plan.hashes[1]) and 'repeated' or 'behind'}
 end
 if plan.head_seq > 0 and not (tail[1] and has_hash(tail[1], plan.head_hash)) then
+  return {redis.call('EXISTS', log) == 1 and 'behind' or 'absent'}
+end
+if plan.ticket and redis.call('GET', ticket) ~= plan.ticket then
   return {'behind'}
 end
 
@@ -42,8 +45,7 @@ for i, event in ipairs(events) do
   redis.call('XADD', log, seq .. '-0', 'event', event, 'hash', plan.hashes[i])
 end
 
-local latest = redis.call('ZRANGE', feed, -1, -1, 'WITHSCORES')
-redis.call('ZADD', feed, (latest[2] or 0) + 1, plan.id)
+redis.call('ZADD', feed, feed_count(feed, feed_floor) + 1, plan.id)
 
 for i, lane in ipairs(lanes) do
   if not plan.timers[i] then

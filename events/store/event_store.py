@@ -1,11 +1,16 @@
-"""The event store: the one way to read a log, and the one way to add to it."""
+"""The event store: the one way to read a log, and the one way to add to it.
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+A read looks in Redis, and then in the archive. A write to an archived stream brings it back first.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, get_args
 
 import orjson
 
 from events.event import Event, canonical
+from events.store.archive import transfer
+from events.store.archive.whole_stream import WholeStream
 from events.store.keys import heartbeat_key, outages_key, partition_key, partition_of, stream_key
 from events.store.outbox import OutboxEntry, outbox_key
 from events.store.redis_store import Store
@@ -27,6 +32,8 @@ class StreamKind(NamedTuple):
     name: str
     log: str
     feed: str
+    # Its side streams.
+    topics: tuple[str, ...] = ()
 
     def log_key(self, stream_id: str) -> str:
         return stream_key(stream_id, self.log)
@@ -35,12 +42,17 @@ class StreamKind(NamedTuple):
         """Returns the key of a sorted set of all such streams, by when each last changed."""
         return partition_key(partition, self.feed)
 
+    def feed_floor_key(self, partition: int) -> str:
+        """Returns the key of the feed's count, as of when a stream last left it for the archive."""
+        return f"{self.feed_key(partition)}:floor"
+
     def channel(self, stream_id: str) -> str:
         """Returns the channel on which each append is announced."""
         return f"{self.name}:{stream_id}"
 
 
-MATCHES = StreamKind("match", log="log", feed="feed")
+Topic = Literal["refusals", "talk", "words", "looks"]
+MATCHES = StreamKind("match", log="log", feed="feed", topics=get_args(Topic))
 
 
 class Change(NamedTuple):
@@ -59,6 +71,8 @@ class Guard(NamedTuple):
     outages_after: int | None = None
     # With `outages_after`: the API's heartbeat must have passed this time.
     deadline: int | None = None
+    # The stream must not have been archived since this ticket was taken.
+    ticket: str | None = None
 
 
 UNGUARDED = Guard()
@@ -67,6 +81,7 @@ Outcome = Literal[
     "appended",
     "repeated",  # the same events are already there
     "behind",  # another command got in first
+    "absent",  # Redis has no such stream
     "clock",  # the events were decided a second or more ago
     "early",  # the heartbeat has not passed the guard's deadline
     "stale",  # the heartbeat has stopped: an outage is under way
@@ -98,6 +113,10 @@ class EventStore:
         key = self.kind.log_key(stream_id)
         while last is None or first <= last:
             entries = self.store.redis.xrange(key, first, last or "+", _PAGE)
+            if not entries and (length := self.live_length(stream_id)) >= first:
+                continue  # It has just been brought back.
+            if not entries and not length and (archived := self.archived(stream_id)):
+                yield from archived.log[first - 1 : last]
             for _, fields in entries:
                 yield fields[b"event"]
             if len(entries) < _PAGE:
@@ -109,12 +128,34 @@ class EventStore:
         return next(self.read(stream_id, seq, seq), None)
 
     def length(self, stream_id: str) -> int:
+        return self.live_length(stream_id) or self._archived_lengths(stream_id, ())[0]
+
+    def live_length(self, stream_id: str) -> int:
+        """Returns the length of a log in Redis: 0 if it is only in the archive."""
         return int(self.store.redis.xlen(self.kind.log_key(stream_id)))
 
-    def lengths(self, stream_id: str, side_streams: Iterable[str]) -> list[int]:
+    def lengths(self, stream_id: str, side_streams: Collection[str]) -> list[int]:
         """Returns the length of the log and then of each side stream, in one round trip."""
         keys = [stream_key(stream_id, name) for name in (self.kind.log, *side_streams)]
-        return list(self.store.run(_LENGTHS, keys))
+        live = list(self.store.run(_LENGTHS, keys))
+        return live if live[0] else self._archived_lengths(stream_id, side_streams)
+
+    def archived(self, stream_id: str) -> WholeStream | None:
+        """Returns the archive's copy of a stream. If Redis has one too, that may be later."""
+        archive = self.store.archive_if_any()
+        return archive.get(stream_id) if archive else None
+
+    def bring_back(self, stream_id: str) -> bool:
+        """Tries to copy a stream from the archive to Redis. Returns whether the archive has it."""
+        ticket = transfer.take_ticket(self, stream_id)
+        if archived := self.archived(stream_id):
+            transfer.bring_back(self, archived, ticket)
+        return archived is not None
+
+    def _archived_lengths(self, stream_id: str, side_streams: Collection[str]) -> list[int]:
+        archive = self.store.archive_if_any()
+        events, notes = archive.lengths(stream_id) if archive else (0, {})
+        return [events, *(notes.get(topic, 0) for topic in side_streams)]
 
     def snapshot_or_tail(
         self, stream_id: str, snapshot_key: str, fields: Sequence[str], tail_from: int
@@ -132,7 +173,10 @@ class EventStore:
         """Returns once no failover can lose an event that has been read. Raises if one has."""
         if self.store.replicas:
             found = self.store.confirmed("XRANGE", self.kind.log_key(stream_id), seq, seq)
-            if not found or orjson.loads(found[0][1][b"event"])["hash"] != digest:
+            # Only what has been confirmed is archived.
+            archived = None if found else self.archived(stream_id)
+            stored = archived.log[seq - 1 : seq] if archived else [f[b"event"] for _, f in found]
+            if not stored or orjson.loads(stored[0])["hash"] != digest:
                 raise NotReplicated("A failover has lost an event that was never confirmed.")
 
     def append(self, change: Change, decided_at: int, guard: Guard = UNGUARDED) -> AppendResult:
@@ -142,6 +186,8 @@ class EventStore:
         keys = [
             self.kind.log_key(stream_id),
             self.kind.feed_key(partition),
+            self.kind.feed_floor_key(partition),
+            transfer.ticket_key(stream_id),
             outbox_key(partition),
             heartbeat_key(partition),
             outages_key(partition),
@@ -157,6 +203,7 @@ class EventStore:
             "decided_at": decided_at,
             "deadline": _or_false(guard.deadline),
             "outages_after": _or_false(guard.outages_after),
+            "ticket": guard.ticket or False,
             "outage_ms": OUTAGE_MS,
             "timers": [_or_false(at) for at in timers.values()],
             "set_once": [lane in SET_ONCE_LANES for lane in timers],
@@ -174,7 +221,7 @@ def _urgent_from(timers: Mapping[Lane, int | None]) -> int | None:
     times = [
         at if lane in DEADLINE_LANES else at - _URGENT_MS
         for lane, at in timers.items()
-        if at is not None
+        if at is not None and lane != "archive"
     ]
     return min(times, default=None)
 

@@ -78,6 +78,11 @@ class Outbox:
         """Stores that every entry up to this one has been handled or set aside."""
         self._store.run(_READ, *self._call(to.partition, to.number, 0))
 
+    def position(self, partition: int) -> int:
+        """Returns the number of the last entry that has been handled or set aside."""
+        stored = self._store.redis.hget(partition_key(partition, "positions"), self._subscriber)
+        return int(stored or 0)
+
     def entry(self, place: Place) -> bytes | None:
         id_ = f"0-{place.number}"
         found = self._store.redis.xrange(outbox_key(place.partition), id_, id_)

@@ -9,3 +9,9 @@ local function has_hash(entry, hash)
   end
   return string.find(fields[2], '"hash":"' .. hash .. '","match"', 1, true) ~= nil
 end
+
+-- How many changes a feed has had. Its floor remembers those of streams that have been archived.
+local function feed_count(feed, feed_floor)
+  local latest = redis.call('ZRANGE', feed, -1, -1, 'WITHSCORES')[2]
+  return math.max(latest or 0, redis.call('GET', feed_floor) or 0)
+end

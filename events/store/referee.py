@@ -27,9 +27,9 @@ class Referee(Repository[Match, PendingEvents]):
         super().__init__(EventStore(store, MATCHES), cached)
         self._waiting_ms = 1000 * waiting_seconds
 
-    def create(self, match_id: str, terms: Terms) -> Recorded[Match]:
+    def create(self, match_id: str, terms: Terms, *, new_id: bool = False) -> Recorded[Match]:
         """Creates a match. If the id is taken, returns the match that has it."""
-        return self.start(Match(match_id, terms), seating.convene)
+        return self.start(Match(match_id, terms), seating.convene, new_id=new_id)
 
     def change(self, pending: PendingEvents) -> Change:
         match_id = pending.match.id
@@ -62,6 +62,7 @@ def _timers(pending: PendingEvents, waiting_ms: int) -> dict[Lane, int | None]:
         "bots": None,
         "bots-alone": None,
         "expiry": None,
+        "archive": pending.at if match.over else None,
     }
     if match.status == "waiting" and match.join_by is None:
         timers["expiry"] = pending.at + waiting_ms

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from events.event import Event
 from events.problem import Problem
+from events.store.archive.transfer import take_ticket
 from events.store.event_store import UNGUARDED, AppendResult, Change, EventStore, Guard
 
 CACHED_STATES = 2000
@@ -123,12 +124,17 @@ class Repository(ABC, Generic[S, P]):
             raise self._not_found()
         return self._replayed(itertools.chain([first], events))
 
-    def start(self, empty: S, command: Callable[[P], None]) -> Recorded[S]:
-        """Appends a stream's first events. If its id is taken, returns the stream that has it."""
+    def start(self, empty: S, command: Callable[[P], None], *, new_id: bool = True) -> Recorded[S]:
+        """Appends a stream's first events. If its id is taken, returns the stream that has it.
+
+        `new_id` says that the id has only just been made up, so the archive need not be asked.
+        """
         for _ in range(MOST_TRIES):
-            recorded = self._try(empty, command)
-            if recorded and recorded.fresh:
-                return recorded
+            ticket = None if new_id else take_ticket(self.log, empty.id)
+            if new_id or not self.log.length(empty.id):
+                recorded = self._try(empty, command, Guard(ticket=ticket))
+                if recorded and recorded.fresh:
+                    return recorded
             if self.log.length(empty.id):
                 return Recorded(self.confirmed(self.load(empty.id)), [], fresh=False)
         raise too_busy()
@@ -161,17 +167,21 @@ class Repository(ABC, Generic[S, P]):
             state = None
         raise too_busy()
 
-    def _try(self, state: S, command: Callable[[P], Guard | None]) -> Recorded[S] | None:
+    def _try(
+        self, state: S, command: Callable[[P], Guard | None], usual: Guard = UNGUARDED
+    ) -> Recorded[S] | None:
         """Decides and appends once. Returns None if the command must be decided again."""
         after, now = state.copy(), self.store.clock.now()
         pending = self._begin(after, now)
-        guard = command(pending) or UNGUARDED
+        guard = command(pending) or usual
         if not pending.events:
             return Recorded(state, [])
         result = self.log.append(self.change(pending), now, guard)
         if result.outcome in ("appended", "repeated"):
             return Recorded(self._keep(after), pending.events, result.outcome == "appended")
-        if result.outcome in ("behind", "clock"):
+        if result.outcome == "absent":
+            self.log.bring_back(state.id)
+        if result.outcome in ("absent", "behind", "clock"):
             return None
         raise GuardFailed(state, guard, result)
 

@@ -1,9 +1,13 @@
 #!lua
--- Adds a numbered note to a side stream, unless its bucket is full. Returns its number, or 0.
-local stream, tally = unpack(KEYS)
+-- Adds a numbered note to a side stream, unless its bucket is full. Returns its number, or 0,
+-- or -1 if the match is not in Redis.
+local stream, tally, log, archive_lane = unpack(KEYS)
 local note, bucket, most = ARGV[1], ARGV[2], tonumber(ARGV[3])
 local channel, once = ARGV[4], ARGV[5] ~= '' and 'once:' .. ARGV[5]
 
+if redis.call('EXISTS', log) == 0 then
+  return -1
+end
 local earlier = once and redis.call('HGET', tally, once)
 if earlier then
   return tonumber(earlier)
@@ -17,5 +21,6 @@ redis.call('XADD', stream, number .. '-0', 'note', note)
 if once then
   redis.call('HSET', tally, once, number)
 end
+redis.call('ZADD', archive_lane, 'XX', now, ARGV[6])
 redis.call('PUBLISH', channel, number)
 return number

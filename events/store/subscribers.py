@@ -1,9 +1,9 @@
 """Durable subscribers: each is given every outbox entry at least once, whatever crashes."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from events.store.outbox import BATCH, Outbox, OutboxEntry, Place
+from events.store.outbox import BATCH, Outbox, OutboxEntry, Place, outbox_key
 from events.store.redis_store import Store
 from events.store.replicas import NotReplicated
 from events.store.retry_queue import RetryQueue
@@ -39,6 +39,13 @@ class Subscriber:
                 if all(self._deliver(*each) for each in batch) and len(batch) == BATCH:
                     behind.append(batch[0][0].partition)
 
+    def needs_from(self, partition: int) -> int:
+        """Returns the number of the oldest entry of a partition that it may still read."""
+        # In this order, since an entry is set aside before the position passes it.
+        position = self._outbox.position(partition)
+        failing = (Place.read(item) for item in self.retries.items())
+        return min([position, *(place.number for place in failing if place.partition == partition)])
+
     def _deliver(self, place: Place, stored: bytes) -> bool:
         """Handles the next entry of a partition. Returns whether the position has passed it."""
         retry_at = self.retries.retry_at(str(place))
@@ -69,3 +76,13 @@ class Subscriber:
             self.retries.failed(str(place), error)
             return False
         return True
+
+
+def trim_outbox(store: Store, subscribers: Sequence[Subscriber], partitions: Iterable[int]) -> None:
+    """Deletes the entries that every subscriber has passed.
+
+    The entry at a position stays, so that a restored outbox numbers on from there.
+    """
+    for partition in partitions:
+        oldest = min(each.needs_from(partition) for each in subscribers)
+        store.redis.xtrim(outbox_key(partition), minid=f"0-{oldest}", approximate=False)

@@ -12,7 +12,7 @@ from events.store.keys import heartbeat_key, partition_key, partition_of
 from events.store.redis_store import Store
 from events.store.scripts import Args, Script
 
-Lane = Literal["timeouts", "bots", "bots-alone", "expiry"]
+Lane = Literal["timeouts", "bots", "bots-alone", "expiry", "archive"]
 LANES: tuple[Lane, ...] = get_args(Lane)
 # These hold deadlines for players. One is due only once the API's heartbeat has passed it, which
 # shows that the player could still have acted.
@@ -43,11 +43,23 @@ def lane_key(partition: int, lane: Lane) -> str:
 
 
 def lease(
-    store: Store, partitions: Collection[int], lane: Lane | None = None, most: int = 0
+    store: Store,
+    partitions: Collection[int],
+    lane: Lane | None = None,
+    most: int = 0,
+    archive_after_ms: int = 0,
 ) -> Leased:
-    """Leases up to `most` due timers of a lane in each partition, and says when more are due."""
+    """Leases up to `most` due timers of a lane in each partition, and says when more are due.
+
+    The lane `archive` holds each stream's last write, so it is due `archive_after_ms` after that.
+    """
     wanted = [
-        {"name": each, "most": most if each == lane else 0, "deadline": each in DEADLINE_LANES}
+        {
+            "name": each,
+            "most": most if each == lane else 0,
+            "deadline": each in DEADLINE_LANES,
+            "delay": archive_after_ms if each == "archive" else 0,
+        }
         for each in LANES
     ]
     args: Args = [LEASE_MS, orjson.dumps(wanted)]
@@ -67,7 +79,7 @@ def postpone(store: Store, lane: Lane, stream_id: str, until: int) -> None:
     store.redis.zadd(lane_key(partition_of(stream_id), lane), {stream_id: until}, xx=True, gt=True)
 
 
-def overdue(store: Store, lane: Lane) -> int:
-    """Returns how many of a lane's timers are due and not leased."""
-    now = store.clock.now()
-    return sum(store.redis.zcount(lane_key(p, lane), 0, now) for p in store.partitions)
+def overdue(store: Store, lane: Lane, delay_ms: int = 0) -> int:
+    """Returns how many of a lane's timers have been due for `delay_ms`, and are not leased."""
+    until = store.clock.now() - delay_ms
+    return sum(store.redis.zcount(lane_key(p, lane), "-inf", until) for p in store.partitions)

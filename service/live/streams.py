@@ -15,10 +15,11 @@ from events.match.state import OVER, Status
 from events.problem import Problem
 from events.store import Store
 from events.store.connections import STORE_ERRORS
-from events.store.event_store import MATCHES
-from events.store.side_streams import Topic, notes_channel
+from events.store.event_store import MATCHES, Topic
+from events.store.side_streams import notes_channel
 from games.shapes import Json
 from projections import inbox, views
+from projections.history import History
 from projections.view_types import ServedEvent, View
 from projections.viewer import Viewer
 from service.accounts.tokens import Caller, acting, revoked_channel
@@ -183,7 +184,7 @@ class InboxSource:
                 self._projections.filed(f"{scope}:{self._player}") for scope in ("inbox", "live")
             )
             matches = matches.union(self._sent, *filed)
-        rows = self._projections.rows(list(matches)) if matches else []
+        rows = History(self._projections).rows(list(matches)) if matches else []
         changes = [change for row in rows if (change := self._change(row))]
         if first:
             items = sorted((item for each in changes for item in each.items), key=inbox.place_of)

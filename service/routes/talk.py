@@ -4,7 +4,7 @@ from flask import Response
 
 from events.commands import talk
 from events.notes import Message
-from events.store.side_streams import Topic
+from events.store.event_store import Topic
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in, visitor

@@ -60,8 +60,9 @@ def test_a_draft_on_anything_but_the_head_changes_nothing(referee):
     with_no_log = after(in_memory().match)
     before = everything(referee)
 
-    for pending in (rival, past_a_gap, on_another_hash, created_again, with_no_log):
+    for pending in (rival, past_a_gap, on_another_hash, created_again):
         assert append(referee, pending) == "behind"
+    assert append(referee, with_no_log) == "absent"
     assert everything(referee) == before
 
 
@@ -93,7 +94,7 @@ def test_an_append_sets_what_is_due_and_the_last_clears_it(referee):
 
     alone = started(referee, "bot:random", "bot:random")
     assert scores(referee, alone).keys() == {"timeouts", "bots-alone"}
-    assert scores(referee, play_on(referee, alone)) == {}
+    assert scores(referee, play_on(referee, alone)) == {"archive": referee.store.clock.now()}
 
 
 def test_a_match_changes_lane_when_its_last_person_resigns(referee):
