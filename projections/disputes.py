@@ -14,6 +14,7 @@ from events.match.state import OVER
 from events.times import millis
 from events.verify.receipts import Finding
 from games.shapes import Json
+from projections.history import History
 from projections.store import ProjectionStore
 from projections.view_types import Summary
 from projections.viewer import SPECTATOR, own_viewer
@@ -161,10 +162,9 @@ def page(
     """Returns an arbiter's queue or the reader's own disputes, oldest first, and a cursor."""
     scope = f"disputes:{status or 'open'}" if queue else f"disputer:{reader}"
     place, found = cursor and cursor.replace(".", "|"), list[tuple[Outline, Summary]]()
-    while places := projections.filed(scope, place, limit + 1, rising=True):
-        rows = {
-            row["summary"]["id"]: row for row in projections.rows([each[-26:] for each in places])
-        }
+    lists = History(projections)
+    while places := lists.filed(scope, place, limit + 1, rising=True):
+        rows = {row["summary"]["id"]: row for row in lists.rows([each[-26:] for each in places])}
         for each in places:
             row = rows.get(each[-26:], {})
             for dispute in row.get("disputes", ()):

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Replaces all that is projected of one match, unless a later event is already there.
-local rows, filed, index, views = unpack(KEYS)
+local log, rows, filed, index, views = unpack(KEYS)
 local match, seq, row, entries = ARGV[1], tonumber(ARGV[2]), ARGV[3], ARGV[4]
 local FIRST_VIEW = 6
 
@@ -10,7 +10,8 @@ for channel in string.gmatch(ARGV[5], '%S+') do
 end
 
 local old_seq, old_entries = string.match(redis.call('HGET', filed, match) or '0 ', '^(%d+) (.*)$')
-if tonumber(old_seq) >= seq then
+-- The archive has its own lists.
+if tonumber(old_seq) >= seq or redis.call('EXISTS', log) == 0 then
   return 0
 end
 

@@ -10,6 +10,7 @@ from events.match.event_types.results import ABANDONED, VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json
+from projections.history import History
 from projections.store import ProjectionStore
 
 OUTCOMES = ("won", "lost", "drawn", "void")
@@ -54,9 +55,9 @@ def of(projections: ProjectionStore, player: str) -> Records:
     """Returns a player's records. Practice is counted apart, as someone may have known the deal."""
     games = registry.keys()
     kinds = list(product(games, (False, True), OUTCOMES))
-    counts = dict(
-        zip(kinds, projections.counts([_entry(player, *kind) for kind in kinds]), strict=True)
-    )
+    lists = [_entry(player, *kind) for kind in kinds]
+    totals = History(projections).exact_counts(f"record:{player}:", lists)
+    counts = dict(zip(kinds, totals, strict=True))
 
     def tally(game: str, practice: bool) -> Tally:
         won, lost, drawn, void = (counts[game, practice, outcome] for outcome in OUTCOMES)

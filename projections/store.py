@@ -8,7 +8,7 @@ import heapq
 import itertools
 import math
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_key, partition_of, stream_key
 from events.store.retry_queue import RetryQueue
 from events.store.scripts import Call, Script
+from events.store.timers import lane_key
 from games.shapes import Json
 from projections.view_types import View
 from projections.viewer import SPECTATOR
@@ -27,9 +28,11 @@ from projections.viewer import SPECTATOR
 _PUT = Script("projections", "put.lua")
 _CHANGES = Script("projections", "changes.lua")
 _COUNT = Script("projections", "count.lua")
+_FORGET = Script("projections", "forget.lua")
 _BATCH = 100
 # The fields of a summary that release 1 did not store, with their values for its matches.
 _ADDED: Json = {"join_by": None, "paused": False, "resumes_at": None, "proposals": []}
+_ADDED |= {"rated": False, "tournament": None}
 
 # Names the generation in use, and for how long a process may remember that.
 GENERATION = "proj:generation"
@@ -113,6 +116,20 @@ class ProjectionStore:
         """Stores each projection, unless one of a later event is already there."""
         self.store.run_many(_PUT, [self._put_call(each) for each in projections])
 
+    def forget(self, archived: Mapping[str, Projection | None]) -> None:
+        """Deletes all that is left of each match, and its timer, if its log has left Redis.
+
+        A match's last change is announced now, if the projector had not got to it.
+        """
+        # A rebuild may be filling the next generation.
+        generations = [self, ProjectionStore(self.store, self.generation + 1)]
+        calls: list[Call] = []
+        for match_id, last in archived.items():
+            keys = [MATCHES.log_key(match_id), lane_key(partition_of(match_id), "archive")]
+            keys += [key for each in generations for key in each._keys_of(match_id)]
+            calls.append((keys, [match_id, last.seq, *last.channels] if last else [match_id, 0]))
+        self.store.run_many(_FORGET, calls)
+
     def view(self, match_id: str, player: str | None, tail_from: int) -> Json | list[Event]:
         """Returns the stored view if it is current, or else the events from `tail_from` on."""
         viewers = [player, SPECTATOR] if player else [SPECTATOR]
@@ -134,6 +151,19 @@ class ProjectionStore:
                 pipeline.zrevrangebylex(key, edge, b"[" + start, 0, limit or -1)
         merged = heapq.merge(*pipeline.execute(), reverse=not rising)
         return [entry[len(start) :].decode() for entry in itertools.islice(merged, limit)]
+
+    def lists_from(self, prefix: str) -> dict[str, list[str]]:
+        """Returns the matches of every list with no order whose name starts with `prefix`."""
+        start, pipeline = prefix.encode(), self.store.redis.pipeline(transaction=False)
+        for partition in self.store.partitions:
+            pipeline.zrangebylex(
+                self._key(partition, "index"), b"[" + start, b"(" + start + b"\xff"
+            )
+        lists: dict[str, list[str]] = {}
+        for entry in itertools.chain.from_iterable(pipeline.execute()):
+            name, match_id = entry.decode().split("|")
+            lists.setdefault(name, []).append(match_id)
+        return lists
 
     def counts(self, entries: Sequence[str]) -> list[int]:
         """Returns how many matches are filed under each entry."""
@@ -172,13 +202,16 @@ class ProjectionStore:
 
     def _put_call(self, projection: Projection) -> Call:
         match_id, seq, head, row, entries, views, channels = projection
-        keys = [self._key(partition_of(match_id), name) for name in ("rows", "filed", "index")]
         args: list[Any] = [match_id, seq, canonical(row), " ".join(entries), " ".join(channels)]
         if views:
             args += ["hash", head]
         for viewer, view in views.items():
             args += [viewer, canonical(view)]
-        return [*keys, self._views(match_id)], args
+        return [MATCHES.log_key(match_id), *self._keys_of(match_id)], args
+
+    def _keys_of(self, match_id: str) -> list[str]:
+        shared = [self._key(partition_of(match_id), name) for name in ("rows", "filed", "index")]
+        return [*shared, self._views(match_id)]
 
     def _key(self, partition: int, name: str) -> str:
         return self.prefix + partition_key(partition, name)
