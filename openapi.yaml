@@ -836,6 +836,33 @@ paths:
           pattern: ^[0-9a-f]{20}$
         required: false
       - in: query
+        name: opponent
+        description: 'With `player`: in which this player has a seat too.'
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{20}$
+        required: false
+      - in: query
+        name: invited
+        description: With an invitation to this player that they have not answered.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{20}$
+        required: false
+      - in: query
+        name: rated
+        description: Rated, or not.
+        schema:
+          type: boolean
+        required: false
+      - in: query
+        name: tournament
+        description: Part of this tournament.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{26}$
+        required: false
+      - in: query
         name: tag
         description: With this tag.
         schema:
@@ -845,6 +872,13 @@ paths:
       - in: query
         name: finished_after
         description: Finished later than this. Orders by finishing time.
+        schema:
+          type: string
+          format: date-time
+        required: false
+      - in: query
+        name: finished_before
+        description: Finished before this. Orders by finishing time.
         schema:
           type: string
           format: date-time
@@ -889,8 +923,8 @@ paths:
         '503':
           $ref: '#/components/responses/Unavailable'
       description: |-
-        Newest first. Your own unlisted and private matches appear when you filter by `player` or
-        `creator`. Read on until `next` is null: a page of a rare filter may be short.
+        Newest first. Your own unlisted and private matches appear when you filter by `player`,
+        `creator` or `invited`. Read on until `next` is null: a page of a rare filter may be short.
       tags:
       - matches
       security:
@@ -3590,6 +3624,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -3658,6 +3700,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -3794,6 +3838,10 @@ components:
           - 'null'
           pattern: ^[0-9a-fA-F]{64}$
           description: Fixes the chance, and marks the match `practice`.
+        rated:
+          type: boolean
+          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
+            Default: `false`.'
       required:
       - game
       - seats
@@ -4621,6 +4669,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -4709,6 +4765,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -6269,6 +6327,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -6337,6 +6403,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -6507,6 +6575,10 @@ components:
           - 'null'
           pattern: ^[0-9a-fA-F]{64}$
           description: Fixes the chance, and marks the match `practice`.
+        rated:
+          type: boolean
+          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
+            Default: `false`.'
       required:
       - game
       - seats
@@ -7296,6 +7368,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -7384,6 +7464,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -8480,6 +8562,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -8548,6 +8638,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -8678,6 +8770,10 @@ components:
           - 'null'
           pattern: ^[0-9a-fA-F]{64}$
           description: Fixes the chance, and marks the match `practice`.
+        rated:
+          type: boolean
+          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
+            Default: `false`.'
       required:
       - game
       - seats
@@ -9505,6 +9601,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -9593,6 +9697,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -10315,6 +10421,12 @@ components:
           type: string
           format: date-time
           description: When the server cancels the match, if it still waits.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type: string
+          description: The tournament that it is part of.
       required:
       - game
       - rules_version
@@ -11482,6 +11594,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -11550,6 +11670,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -11704,6 +11826,14 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        rated:
+          type: boolean
+          description: Whether it counts for ratings.
+        tournament:
+          type:
+          - string
+          - 'null'
+          description: The tournament that it is part of.
         created_by:
           type: string
           description: The creator's id.
@@ -11792,6 +11922,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - rated
+      - tournament
       - created_by
       - created_at
       - join_by
@@ -13229,6 +13361,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -13519,6 +13653,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -13577,6 +13713,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -13634,6 +13772,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -13692,6 +13832,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -13872,6 +14014,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14042,6 +14186,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14270,6 +14416,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14328,6 +14476,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14385,6 +14535,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14449,6 +14601,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14544,6 +14698,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14673,6 +14829,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14838,6 +14996,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -14927,6 +15087,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -15048,6 +15210,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -15204,6 +15368,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -15312,6 +15478,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -15443,6 +15611,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -16400,6 +16570,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -16450,6 +16622,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -16499,6 +16673,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          rated: false
+          tournament: null
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -17033,6 +17209,8 @@ components:
         tags: []
         bot_delay_ms: 0
         rematch_of: null
+        rated: false
+        tournament: null
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
         join_by: null
@@ -17200,6 +17378,8 @@ components:
         tags: []
         bot_delay_ms: 0
         rematch_of: null
+        rated: false
+        tournament: null
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
         join_by: null
@@ -17357,6 +17537,8 @@ components:
         tags: []
         bot_delay_ms: 0
         rematch_of: null
+        rated: false
+        tournament: null
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
         join_by: null

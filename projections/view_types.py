@@ -75,6 +75,8 @@ class Summary(TypedDict):
     tags: Sequence[str]
     bot_delay_ms: Annotated[Count, "How long bots wait before they move."]
     rematch_of: Annotated[str | None, "The match that this one follows."]
+    rated: Annotated[bool, "Whether it counts for ratings."]
+    tournament: Annotated[str | None, "The tournament that it is part of."]
     created_by: Annotated[str, "The creator's id."]
     created_at: Timestamp
     join_by: Annotated[

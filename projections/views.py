@@ -37,6 +37,8 @@ def summary(match: Match) -> Summary:
         "tags": terms.tags,
         "bot_delay_ms": terms.bot_delay_ms,
         "rematch_of": terms.rematch_of,
+        "rated": terms.rated,
+        "tournament": terms.tournament,
         "created_by": terms.created_by,
         "created_at": stamp(match.created_at),
         "join_by": None if match.join_by is None else stamp(match.join_by),

@@ -6,6 +6,7 @@ from events.match.seat_state import SeatState
 from events.match.state import Match
 from events.match.terms import SeatPlan, Terms, agree
 from events.problem import Problem
+from games import registry
 
 
 def rematch_id(parent_id: str, cancelled: int = 0) -> str:
@@ -20,6 +21,7 @@ def rematch_id(parent_id: str, cancelled: int = 0) -> str:
 def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
     """Returns the parent's terms with a new seed, and its winner in the starting seat.
 
+    A rated match's rematch is rated while its rules are the newest, and draws its starting seat.
     Raises a Problem if the asker had no part in the parent, or it is not finished.
     """
     before = parent.terms
@@ -29,6 +31,8 @@ def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
         detail = f"The match is {parent.status}, and only a finished one has a rematch."
         raise Problem("wrong-status", detail)
     best_first = [place["seat"] for place in parent.result["standings"]]
+    winner = next((seat for seat in best_first if seat in parent.result["winners"]), None)
+    rated = before.rated and parent.game is registry.find(before.game)
     return agree(
         parent.game,
         [_plan(seat_state, asker if join else None) for seat_state in parent.seats],
@@ -38,7 +42,8 @@ def rematch_terms(parent: Match, asker: str, *, join: bool) -> Terms:
         visibility=before.visibility,
         bot_delay_ms=before.bot_delay_ms,
         tags=before.tags,
-        first_seat=next((seat for seat in best_first if seat in parent.result["winners"]), None),
+        first_seat=None if rated else winner,
+        rated=rated,
         rematch_of=parent.id,
     )
 

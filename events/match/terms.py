@@ -79,6 +79,8 @@ class Terms:
     join_by: Timestamp | None = public(
         "When the server cancels the match, if it still waits.", default=None, since=2
     )
+    rated: bool = public("Whether it counts for ratings.", default=False, since=2)
+    tournament: str | None = public("The tournament that it is part of.", default=None, since=2)
 
     @classmethod
     def read(cls, data: Json) -> "Terms":

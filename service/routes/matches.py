@@ -29,6 +29,7 @@ from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
     PLAYER_ID,
     TAG,
+    TOURNAMENT_ID,
     AsQuery,
     Moment,
     PageQuery,
@@ -53,11 +54,26 @@ class MatchQuery(PageQuery):
     )
     player = fields.String(validate=PLAYER_ID, metadata=about("In which this player has a seat."))
     creator = fields.String(validate=PLAYER_ID, metadata=about("Created by this player."))
+    opponent = fields.String(
+        validate=PLAYER_ID, metadata=about("With `player`: in which this player has a seat too.")
+    )
+    invited = fields.String(
+        validate=PLAYER_ID,
+        metadata=about("With an invitation to this player that they have not answered."),
+    )
+    rated = fields.Boolean(metadata=about("Rated, or not."))
+    tournament = fields.String(validate=TOURNAMENT_ID, metadata=about("Part of this tournament."))
     tag = fields.String(validate=TAG, metadata=about("With this tag."))
     finished_after = Moment(metadata=about("Finished later than this. Orders by finishing time."))
+    finished_before = Moment(metadata=about("Finished before this. Orders by finishing time."))
     joinable = fields.Boolean(
         metadata=about("True: a stranger can take a seat, and the table can then start.")
     )
+
+    @validates_schema
+    def _opponent_of_a_player(self, query: Json, **_: object) -> None:
+        if "opponent" in query and query.get("player") in (None, query["opponent"]):
+            raise ValidationError("Give `player` too, and make it another player.", "opponent")
 
 
 class ViewQuery(AsQuery):
@@ -129,8 +145,8 @@ def ask_rematch(body: Json, match_id: str) -> Response:
 def list_matches(query: Json) -> Response:
     """List matches
 
-    Newest first. Your own unlisted and private matches appear when you filter by `player` or
-    `creator`. Read on until `next` is null: a page of a rare filter may be short.
+    Newest first. Your own unlisted and private matches appear when you filter by `player`,
+    `creator` or `invited`. Read on until `next` is null: a page of a rare filter may be short.
     """
     place, limit = query.pop("cursor"), query.pop("limit")
     found, following = lobby.page(

@@ -7,7 +7,7 @@ from events.problem import invalid, misshapen
 from events.times import stamp
 from games import registry
 from games.protocol import BadSetup
-from games.shapes import Json, StrictInteger, StrictSchema
+from games.shapes import Json, StrictBoolean, StrictInteger, StrictSchema
 from service.accounts.players import Accounts
 from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, Moment, about, from_, known_game
 from workers.bots.levels import DEFAULT_LEVEL, LEVELS
@@ -111,6 +111,13 @@ class NewMatch(StrictSchema):
         validate=HEX_32_BYTES,
         metadata=about("Fixes the chance, and marks the match `practice`."),
     )
+    rated = StrictBoolean(
+        load_default=False,
+        metadata=about(
+            "Only for a public match on the newest rules, with no `bot` seat, `seed` or "
+            "`first_seat`."
+        ),
+    )
 
 
 def terms_of(body: Json, creator: str, accounts: Accounts, now: int) -> Terms:
@@ -134,6 +141,7 @@ def terms_of(body: Json, creator: str, accounts: Accounts, now: int) -> Terms:
             tags=list(dict.fromkeys(body["tags"])),
             first_seat=body["first_seat"],
             join_by=join_by and stamp(join_by),
+            rated=body["rated"],
         )
     except registry.UnknownGame as error:
         raise invalid("rules_version", str(error)) from error
@@ -143,7 +151,20 @@ def terms_of(body: Json, creator: str, accounts: Accounts, now: int) -> Terms:
         raise invalid(error.field, error.detail) from error
     if (terms.first_seat or 0) >= len(seats):
         raise invalid("first_seat", f"The seats are 0 to {len(seats) - 1}.")
+    if terms.rated and (cause := _why_unrated(terms)):
+        raise invalid("rated", f"A rated match cannot {cause}.")
     return terms
+
+
+def _why_unrated(terms: Terms) -> str | None:
+    causes = {
+        f"be {terms.visibility}": terms.visibility != "public",
+        "use older rules": terms.rules() is not registry.find(terms.game),
+        "have a `bot` seat": any(seat.kind == "bot" for seat in terms.seats),
+        "have a `seed`": terms.practice,
+        "have a `first_seat`": terms.first_seat is not None,
+    }
+    return next((cause for cause, holds in causes.items() if holds), None)
 
 
 def _plan(seat: Json, creator: str) -> SeatPlan:
