@@ -9,6 +9,8 @@ from redis.cluster import RedisCluster
 
 from events.operations import disks, heartbeat, liveness
 from events.proof.keyring import KeysUnusable
+from events.operations.migration import OUTDATED_LISTS
+from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS
 from events.store.replicas import NotReplicated
 from events.store.time_source import STEP_MS
@@ -118,6 +120,26 @@ def _newest_key(hustings: Hustings) -> Iterator[str]:
         yield "The newest signing key is not in this server's keys/, so it signs with an older one."
 
 
+def _archive(hustings: Hustings) -> Iterator[str]:
+    try:
+        if not (archive := hustings.store.archive_if_any()):
+            return
+        archive.database.probe()
+    except ArchiveError:
+        yield "The archive cannot be used, so past matches get 503 and Redis's memory grows."
+        return
+    if failure := hustings.archive_schedule.failure():
+        why = "disk is full" if failure.disk_full else "database takes no writes"
+        yield f"The archive's {why}, so Redis's memory grows."
+    if damaged := archive.count_damaged():
+        yield f"The archive has {counted(damaged, 'damaged row')}, which the log names."
+
+
+def _lists(hustings: Hustings) -> Iterator[str]:
+    if hustings.store.redis.exists(OUTDATED_LISTS):
+        yield "The lists are being rebuilt after an upgrade. Until then, new filters miss matches."
+
+
 # Each check is a generator of causes for `degraded`.
 CHECKS: dict[str, Callable[[Hustings], Iterator[str]]] = {
     "partitions": _partitions,
@@ -126,4 +148,6 @@ CHECKS: dict[str, Callable[[Hustings], Iterator[str]]] = {
     "data folder": watch.folder_faults,
     "signing keys": _newest_key,
     "retries": _set_aside,
+    "archive": _archive,
+    "lists": _lists,
 }

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any, get_args
 
@@ -13,6 +14,8 @@ from prometheus_client.utils import floatToGoString
 from events.operations import liveness
 from events.operations.metrics import BUCKETS, METRICS_KEY
 from events.store import timers
+from events.store.archive.errors import ArchiveError
+from projections.history import archived_lists
 from service.wiring import Hustings
 from workers import backlog
 from workers.queues import QueueName, WorkQueue
@@ -52,6 +55,7 @@ class Metrics(Collector):
         for name, (label, about) in _HISTOGRAMS.items():
             yield _histogram(name, label, about, counted[name])
         yield from self._gauges()
+        yield from self._archive_gauges()
 
     def _gauges(self) -> Iterator[Metric]:
         hustings = self._hustings
@@ -59,6 +63,9 @@ class Metrics(Collector):
         queues = {name: len(WorkQueue(name, hustings.queues)) for name in get_args(QueueName)}
         leased = backlog.read(store).waiting
         overdue = {lane: timers.overdue(store, lane) + leased.get(lane, 0) for lane in timers.LANES}
+        # Without an archive nothing is ever due for it. A lease of this lane lapses as it waits.
+        delay_ms = hustings.archive_schedule.after_ms
+        overdue["archive"] = timers.overdue(store, "archive", delay_ms) if store.archive_url else 0
         up = {part: part not in absent for part in liveness.PARTS}
         yield _gauge("queue_depth", "Jobs in each RQ queue.", "queue", queues)
         yield _gauge("due_matches", "Matches that wait for room in a queue.", "lane", overdue)
@@ -71,6 +78,17 @@ class Metrics(Collector):
         }
         for name, (about, total) in totals.items():
             yield GaugeMetricFamily(f"hustings_{name}", about, total)
+
+    def _archive_gauges(self) -> Iterator[Metric]:
+        store, up = self._hustings.store, False
+        if not (store.archive_url and (lists := archived_lists(store))):
+            return
+        with suppress(ArchiveError):
+            total, up = lists.total(), True
+            yield GaugeMetricFamily("hustings_archived_matches", "Matches in the archive.", total)
+        yield GaugeMetricFamily("hustings_archive_up", "Whether the archive answers.", up)
+        damaged = store.archive.count_damaged()
+        yield GaugeMetricFamily("hustings_damaged_matches", "Damaged rows found in it.", damaged)
 
 
 def _gauge(name: str, about: str, label: str, values: Mapping[Any, int]) -> Metric:

@@ -55,6 +55,12 @@ def _url(text: str) -> str:
     return text
 
 
+def _archive_url(text: str) -> str:
+    if not re.match("sqlite:///.|postgres(ql)?://", text):
+        raise ValueError("sqlite:///PATH, or a URL that starts with postgresql://")
+    return text
+
+
 def _rate(text: str) -> Rate:
     if not re.fullmatch("[1-9][0-9]{0,8}/[1-9][0-9]{0,5}", text):
         raise ValueError("a count and a number of seconds, as in 3000/10")
@@ -79,6 +85,9 @@ class Settings:
     # Empty until the data folder's own Redis has been found or started.
     redis_url: str = _setting("REDIS_URL", _url, "", secret=True)
     queue_url: str = _setting("HUSTINGS_QUEUE_URL", _url, "", secret=True)
+    # Empty for no archive, or until the data folder's own has been chosen along with its Redis.
+    archive_url: str = _setting("HUSTINGS_ARCHIVE_URL", _archive_url, "", secret=True)
+    archive_after: int = _setting("HUSTINGS_ARCHIVE_AFTER", _between(0, 10**9), 3600)
     data: Path = _setting("HUSTINGS_DATA", _folder, user_data_path("hustings"))
     partitions: int = _setting("HUSTINGS_PARTITIONS", _between(1, 256), 16)
     replicas: int = _setting("HUSTINGS_REPLICAS", _between(0, 9), 0)

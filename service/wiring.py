@@ -17,11 +17,12 @@ from events.store.connections import connect
 from events.store.referee import Referee
 from events.store.retry_queue import RetryQueue
 from events.store.side_streams import SideStreams
-from events.store.subscribers import Subscriber
+from events.store.subscribers import Subscriber, trim_outbox
 from events.store.time_source import TimeSource
 from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
+from projections.rebuild import rebuild_if_outdated
 from projections.store import ProjectionStore
 from service import watch
 from service.accounts.players import Accounts
@@ -31,6 +32,9 @@ from service.http.limits import Limits
 from service.live.wakeups import Wakeups
 from service.presenter import Presenter
 from service.settings import Settings
+from workers import archive_job
+from workers.archive_schedule import ArchiveSchedule
+from workers.archiver import Archiver
 from workers.failing_jobs import FailingJobs
 
 # How long a request waits for a separate Redis to count it, before it goes on uncounted.
@@ -43,7 +47,9 @@ class Hustings:
     def __init__(self, settings: Settings, clock: TimeSource | None = None) -> None:
         self.settings = settings
         self.stop = threading.Event()
-        self.store = Store(settings.redis_url, settings.partitions, clock, settings.replicas)
+        self.store = Store(
+            settings.redis_url, settings.partitions, clock, settings.replicas, settings.archive_url
+        )
         self.referee = Referee(self.store, waiting_seconds=settings.waiting_seconds)
         self.side_streams = SideStreams(self.store)
         self.invite_codes = InviteCodes(self.store)
@@ -61,6 +67,10 @@ class Hustings:
         self.subscribers = [
             Subscriber(self.store, "match-counts", partial(count_match_event, self.store.metrics)),
         ]
+        self.archiver = Archiver(self.store, partial(trim_outbox, self.store, self.subscribers))
+        self.archive_schedule = ArchiveSchedule(
+            self.store, settings.archive_after, settings.memory_mb << 20
+        )
         self.presenter = Presenter(self.accounts, self.invite_codes, self.referee)
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
@@ -127,7 +137,7 @@ class Hustings:
     def run(self, part: Part) -> None:
         """Runs one background part until SIGTERM or SIGINT."""
         # Web processes have no use for RQ.
-        from workers.dispatcher import Dispatcher
+        from workers.dispatcher import Archiving, Dispatcher
         from workers.jobs import Jobs
         from workers.worker import work
 
@@ -137,14 +147,20 @@ class Hustings:
             if part == "projector":
                 self._project()
             elif part == "dispatcher":
-                Dispatcher(self.store, self.settings.queue_url).run(self.stop)
+                archiving = Archiving(self.archive_schedule, self.archiver)
+                Dispatcher(self.store, self.settings.queue_url, archiving).run(self.stop)
             else:
                 jobs = Jobs(self.referee, self.settings.search_budget, self.tokens.keys_of)
+                failing = FailingJobs(self.referee.log)
+                jobs.by_name["archive"] = partial(
+                    archive_job.archive, self.archiver, self.archive_schedule, failing
+                )
                 work(part, jobs, self.settings.queue_url)
 
     def _project(self) -> None:
         """Runs the projector and each subscriber in a thread. If one dies, so does the process."""
         consumers = [self.projector.run, *(each.run for each in self.subscribers)]
+        consumers.append(partial(rebuild_if_outdated, self.store))
         with ThreadPoolExecutor(len(consumers)) as threads:
             running = [threads.submit(run, self.stop) for run in consumers]
             ended = next(as_completed(running))

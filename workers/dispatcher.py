@@ -9,13 +9,18 @@ from typing import NamedTuple, get_args
 
 import structlog
 from cachetools import LRUCache
+from redis.exceptions import OutOfMemoryError
 
+from events.match.state import UNREADABLE
 from events.store import Store, timers
+from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS, connect
 from events.store.event_store import EventStore
 from events.store.timers import LANES, Lane, Leases
 from events.store.wakeups import PartitionWakeups
 from workers import backlog
+from workers.archive_schedule import ArchiveSchedule
+from workers.archiver import BATCH, Archiver
 from workers.failing_jobs import FailingJobs
 from workers.fair_queue import FairQueue
 from workers.queues import QueueName, WorkQueue
@@ -40,6 +45,7 @@ ROUTES: dict[Lane, Route] = {
     "bots": Route("bots", "bots", depth=2, batch=1),
     "bots-alone": Route("slow-bots", "bots", depth=1, batch=1),
     "expiry": Route("timeouts", "expiry", depth=1, batch=25),
+    "archive": Route("archive", "archive", depth=1, batch=BATCH),
 }
 # For the `bots` lane's matches that have a `search` bot, so that quick bots never wait for one.
 SEARCH_ROUTE = Route("slow-bots", "bots", depth=2, batch=1)
@@ -58,8 +64,16 @@ _LEASES_AT_ONCE = 100
 log = structlog.get_logger()
 
 
+class Archiving(NamedTuple):
+    schedule: ArchiveSchedule
+    archiver: Archiver
+
+
 class Dispatcher:
-    def __init__(self, store: Store, queue_url: str) -> None:
+    def __init__(self, store: Store, queue_url: str, archiving: Archiving | None = None) -> None:
+        self._archiving = archiving
+        # How long after its last write a match is due for the archive. None: not just now.
+        self._archive_after: int | None = None
         self._store, self._log = store, EventStore(store)
         self._wakeups = PartitionWakeups(store, "due")
         self._client = connect(queue_url)
@@ -83,6 +97,10 @@ class Dispatcher:
                 if not failing:
                     log.warning("dispatcher cannot use Redis", error=str(error))
                 rest, failing = 0.0, True
+                if isinstance(error, OutOfMemoryError) and self._archiving:
+                    # A full Redis takes no job, so no worker can make room in it.
+                    with suppress(ArchiveError, *STORE_ERRORS):
+                        self._archiving.archiver.make_room()
                 self._wakeups.close()
                 stop.wait(_LONGEST_REST_SECONDS)
         self._wakeups.close()
@@ -97,6 +115,9 @@ class Dispatcher:
 
     def _collect(self, lane: Lane) -> float:
         """Leases a lane's due matches into the backlog. Returns the seconds until more are due."""
+        # A whole store can be due for the archive, so no more is leased while some still waits.
+        if lane == "archive" and (self._archive_after is None or self._backlogs[ROUTES[lane]]):
+            return math.inf
         now, due = time.monotonic(), self._due[lane]
         if ready := [partition for partition, at in due.items() if at <= now]:
             for match_id, leased_at in self._lease(ready, lane).items():
@@ -130,7 +151,8 @@ class Dispatcher:
 
     def _lease(self, partitions: Collection[int], lane: Lane | None = None) -> Leases:
         """Leases from a lane, if one is named, and notes when each partition is next due."""
-        leases, waits = timers.lease(self._store, partitions, lane, _LEASES_AT_ONCE)
+        delay = self._archive_after or 0
+        leases, waits = timers.lease(self._store, partitions, lane, _LEASES_AT_ONCE, delay)
         now = time.monotonic()
         for (each, partition), wait_ms in waits.items():
             self._due[each][partition] = math.inf if wait_ms is None else now + wait_ms / 1000
@@ -140,7 +162,7 @@ class Dispatcher:
         """Returns a match's creator, and whether it has a `search` bot."""
         if match_id not in self._terms:
             # If the log cannot be read, its job will say so.
-            with suppress(*STORE_ERRORS, LookupError, TypeError, ValueError):
+            with suppress(*STORE_ERRORS, ArchiveError, *UNREADABLE):
                 [created] = self._log.read(match_id, 1, 1)
                 terms = created["data"]
                 searches = any(seat.get("level") == "search" for seat in terms["seats"])
@@ -148,7 +170,7 @@ class Dispatcher:
         return self._terms.get(match_id, ("", False))
 
     def _report(self) -> None:
-        """Every few seconds, tells /health and the metrics what is waiting."""
+        """Every few seconds, reports what is waiting, and asks when to archive."""
         if (now := time.monotonic()) - self._reported < _REPORT_SECONDS:
             return
         self._reported = now
@@ -158,3 +180,7 @@ class Dispatcher:
         report, breakers = backlog.Backlog(waiting, stalled), self._store.breakers
         breakers.attempt("backlog", lambda: backlog.write(self._store, report), None)
         breakers.attempt("failing jobs", self._failing_jobs.forget_solved, None)
+        if self._archiving:
+            self._archive_after = breakers.attempt(
+                "memory", self._archiving.schedule.delay_ms, None
+            )

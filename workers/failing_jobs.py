@@ -17,12 +17,18 @@ class FailingJobs:
         self._log = log
         self.retries = RetryQueue(log.store, "job", prefix="proj:")
 
-    def add(self, match_id: str, lanes: tuple[Lane, ...], error: Exception) -> None:
-        """Logs and counts a failure, and puts off the match's timers in these lanes."""
+    def add(
+        self, match_id: str, lanes: tuple[Lane, ...], error: Exception, delay_ms: int = 0
+    ) -> None:
+        """Logs and counts a failure, and puts off the match's timers in these lanes.
+
+        `delay_ms` is how long after their time such timers are due.
+        """
         item = self._item(match_id)
         self.retries.failed(item, error, match=match_id)
+        until = (self.retries.retry_at(item) or 0) - delay_ms
         for lane in lanes:
-            timers.postpone(self._log.store, lane, match_id, self.retries.retry_at(item) or 0)
+            timers.postpone(self._log.store, lane, match_id, until)
 
     def forget_solved(self) -> None:
         for item in self.retries.items():
@@ -33,5 +39,5 @@ class FailingJobs:
         length = 0
         # The job may be failing because the key holds something else.
         with suppress(redis.ResponseError):
-            length = self._log.length(match_id)
+            length = self._log.live_length(match_id)
         return f"{match_id}:{length}"

@@ -8,11 +8,11 @@ from rq.serializers import JSONSerializer
 
 from events.store.timers import Leases
 
-QueueName = Literal["timeouts", "bots", "slow-bots"]
+QueueName = Literal["timeouts", "bots", "slow-bots", "archive"]
 # The queues that each kind of worker serves, in turns. `quick-bots` is never busy for long.
 QUEUES_OF: dict[str, list[QueueName]] = {
     "timeouts": ["timeouts"],
-    "bots": ["bots", "slow-bots"],
+    "bots": ["bots", "slow-bots", "archive"],
     "quick-bots": ["bots"],
 }
 _JOB_SECONDS = 30

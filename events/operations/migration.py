@@ -1,15 +1,20 @@
 """Upgrades a store that an earlier release wrote."""
 
 import time
+from itertools import islice
 
 from events.operations import liveness
 from events.store import Store, StoreError
+from events.store.event_store import MATCHES
 from events.store.keys import heartbeat_key
 from events.store.redis_store import META, STORE_FORMAT
-from events.store.timers import OUTAGE_MS
+from events.store.timers import OUTAGE_MS, lane_key
 
 # A process that has just stopped still shows as running for a few seconds.
 PATIENCE_SECONDS = liveness.EXPIRY_SECONDS + 2
+# Set while the lists lack entries that this release files. The projector then rebuilds them.
+OUTDATED_LISTS = "proj:outdated"
+_AT_ONCE = 1000
 
 
 def upgrade(store: Store) -> None:
@@ -29,7 +34,19 @@ def upgrade(store: Store) -> None:
                 "Stop all of its processes, on every machine, and start this one again."
             )
         time.sleep(0.2)
+    # The format comes last, so an upgrade that is interrupted is done again at the next start.
+    for partition in store.partitions:
+        _set_archive_timers(store, partition)
+    store.redis.set(OUTDATED_LISTS, 1)
     store.redis.hset(META, "format", STORE_FORMAT)
+
+
+def _set_archive_timers(store: Store, partition: int) -> None:
+    """Gives every match a timer. The archiver clears that of any match that is not over."""
+    feed = store.redis.zscan_iter(MATCHES.feed_key(partition), count=_AT_ONCE)
+    while page := list(islice(feed, _AT_ONCE)):
+        timers = {match_id: store.clock.now() for match_id, _ in page}
+        store.redis.zadd(lane_key(partition, "archive"), timers, nx=True)
 
 
 def _format(store: Store) -> int:

@@ -16,6 +16,8 @@ from service.settings import Settings, SettingsError
 if TYPE_CHECKING:
     from service.wiring import Hustings
 
+ARCHIVE_FILE = "archive.sqlite3"
+
 data_option = click.option(
     "--data",
     metavar="DIR",
@@ -58,6 +60,8 @@ def connected(
 
     from events.operations import migration
     from events.store import StoreError, replicas
+    from events.store.archive.errors import ArchiveError
+    from events.store.archive.start_up import has_archive, open_archive
     from events.store.connections import STORE_ERRORS
     from service.cli import start_checks
     from service.local.own_redis import OwnRedis
@@ -66,20 +70,26 @@ def connected(
     with ExitStack() as stack:
         if not settings.redis_url:
             url = stack.enter_context(OwnRedis(settings.data).running())
-            settings = replace(settings, redis_url=url)
+            archive_url = settings.archive_url or f"sqlite:///{settings.data / ARCHIVE_FILE}"
+            settings = replace(settings, redis_url=url, archive_url=archive_url)
         try:
             start_checks.check_urls(settings)
             hustings = Hustings(settings)
             hustings.store.check(restoring=restoring)
+            warnings = hustings.store.warnings()
+            warnings += replicas.start_up_warnings(hustings.store.redis, settings.replicas)
             if upgrading:
                 start_checks.check_permissions(hustings.store)
                 migration.upgrade(hustings.store)
+            if upgrading or has_archive(hustings.store):
+                warnings += open_archive(hustings.store)
             if queues:
                 start_checks.check_queues(settings.queue_url)
-            of_replicas = replicas.start_up_warnings(hustings.store.redis, settings.replicas)
-            for warning in hustings.store.warnings() + of_replicas:
+            for warning in warnings:
                 structlog.get_logger().warning(warning)
             yield hustings
+        except ArchiveError as error:
+            raise StartError(error.cause) from None
         except StoreError as error:
             raise StartError(str(error)) from None
         except STORE_ERRORS as error:

@@ -40,6 +40,7 @@ def up(**flags: str | None) -> None:
         connected(settings, queues=True) as hustings,
     ):
         load_keys(hustings)
+        _say_if_no_archive(hustings.settings)
         # The workers stop first, so that nobody times out while no move can be sent.
         stages = [parts.workers(settings), parts.web(listener), parts.projector()]
         Supervisor(stages, _environment(hustings.settings)).run(_announcer(listener, settings))
@@ -63,6 +64,7 @@ def serve(**flags: str | None) -> None:
         connected(settings, queues=True) as hustings,
     ):
         load_keys(hustings)
+        _say_if_no_archive(hustings.settings)
         structlog.get_logger().info(f"Listening on {url_of(listener)}")
         Supervisor([parts.web(listener)], _environment(hustings.settings)).run()
 
@@ -94,6 +96,15 @@ def project(data: str | None) -> None:
 
     with configured("projector", data=data) as settings, connected(settings) as hustings:
         parts.run("projector", hustings.settings)
+
+
+def _say_if_no_archive(settings: Settings) -> None:
+    import structlog
+
+    if not settings.archive_url:
+        structlog.get_logger().warning(
+            "There is no archive, so history will stay in Redis's memory. Set HUSTINGS_ARCHIVE_URL."
+        )
 
 
 def _environment(settings: Settings) -> dict[str, str]:
