@@ -1,14 +1,15 @@
 """Saves all that cannot be built again, while the service runs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import count, islice
 from pathlib import Path
 
 from events import times
-from events.operations import backup_file, key_records
+from events.operations import archive_records, backup_file, key_records
 from events.operations.backup_file import PAGE
 from events.proof.keyring import Keyring
 from events.store import Store
+from events.store.archive.start_up import has_archive
 from events.store.event_store import MATCHES, EventStore
 from events.store.scanning import KeyScanner
 from games.shapes import Json
@@ -17,11 +18,13 @@ from games.shapes import Json
 # whatever refers to something is read before it: a claim before the log that it names, a log before
 # its players and its words, a token before its list, a subscriber's position before the outbox.
 # The outbox follows the logs, so that no saved event lacks its entry. A restore drops any extra.
+# The archive is read before the last group, so it has whatever has left Redis meanwhile.
 TRUTH = (
     ("positions", "signers"),
     ("claim", "tally", "retries"),
     ("log", "name", "token"),
-    ("outbox", "player", "tokens", "links", "talk", "refusals", "words", "looks"),
+    ("outbox", "links", "talk", "refusals", "words", "looks"),
+    ("player", "tokens"),
 )
 # A restore makes these again, from the logs and the time.
 DERIVED = ("store", "feed", "due", "pulse", "partial", "clock", "outages", "proj", "rq")
@@ -52,26 +55,31 @@ def back_up(store: Store, keyring: Keyring, path: Path, done: Callable[[int], No
 
 
 def starts_a_match(record: Json) -> bool:
+    if record["kind"] == "archived":
+        return not record["also_live"]
     return bool(record["kind"] == "log" and record["page"] == 0)
 
 
 def _records(store: Store, keyring: Keyring) -> Iterator[Json]:
     """Yields every record. Each `kind` has a method in `restore.py` that puts it back."""
-    yield from _from_redis(store)
+    scanner, log = KeyScanner(store), EventStore(store)
+    for kinds in TRUTH[:-1]:
+        yield from _from_redis(scanner, log, kinds)
+    if has_archive(store):
+        yield from archive_records.read(log)
+    yield from _from_redis(scanner, log, TRUTH[-1])
     yield {"kind": "signing-keys", "secrets": keyring.secrets()}
 
 
-def _from_redis(store: Store) -> Iterator[Json]:
+def _from_redis(scanner: KeyScanner, log: EventStore, kinds: Collection[str]) -> Iterator[Json]:
     """SCAN can name a key twice. It is then saved twice, and the later records are newer."""
-    scanner, log = KeyScanner(store), EventStore(store)
-    for kinds in TRUTH:
-        for found in scanner.batches():
-            keys = [key for key in found if kind_of(key) in kinds]
-            for key in keys:
-                if kind_of(key) == MATCHES.log:
-                    yield from _log_records(log, key.decode().rpartition(":")[2])
-            others = [key for key in keys if kind_of(key) != MATCHES.log]
-            yield from key_records.read(store, others)
+    for found in scanner.batches():
+        keys = [key for key in found if kind_of(key) in kinds]
+        for key in keys:
+            if kind_of(key) == MATCHES.log:
+                yield from _log_records(log, key.decode().rpartition(":")[2])
+        others = [key for key in keys if kind_of(key) != MATCHES.log]
+        yield from key_records.read(log.store, others)
 
 
 def _log_records(log: EventStore, match_id: str) -> Iterator[Json]:

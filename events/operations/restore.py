@@ -8,8 +8,9 @@ import structlog
 
 from events.event import Event, hash_of
 from events.match import Match, play
+from events.match.event_types.clocks import MatchRestored
 from events.match.pending_events import PendingEvents
-from events.operations import backup, backup_file, heartbeat, key_records
+from events.operations import archive_records, backup, backup_file, heartbeat, key_records
 from events.operations.errors import described
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
@@ -45,8 +46,12 @@ def restore(
     path: Path,
     done: Callable[[int], None],
     waiting_seconds: int = WAITING_SECONDS,
+    file_archived: Callable[[], object] = lambda: None,
 ) -> int:
-    """Restores a file that `examine` has passed. Returns how many matches were unfinished."""
+    """Restores a file that `examine` has passed. Returns how many matches were unfinished.
+
+    `file_archived` builds the archive's lists, before the service may start.
+    """
     redis, records = store.redis, backup_file.read(path)
     header, referee = next(records), Referee(store, waiting_seconds=waiting_seconds)
     if redis.hget(META, RESTORING) != header["at"].encode():
@@ -57,8 +62,16 @@ def restore(
     # From here until the service starts is an outage, for which the renewed decisions get credit.
     heartbeat.beat(store, range(partitions))
     logs = _LogRestorer(referee, millis(header["at"]), done)
+    archived = archive_records.Restorer(referee.log)
+
+    def add_archived(record: Json) -> None:
+        if replaced := archived.add(record):
+            logs.unfinished -= orjson.loads(replaced.log[-1])["type"] == MatchRestored.type
+        done(backup.starts_a_match(record))
+
     by_kind: dict[str, Callable[[Json], object]] = {
         "log": logs.add,
+        "archived": add_archived,
         "key": lambda record: key_records.write(store, record),
         "signing-keys": lambda record: Keyring(keys, record["secrets"]),
     }
@@ -67,6 +80,8 @@ def restore(
             logs.finish()
         by_kind[record["kind"]](record)
     logs.finish()
+    archived.finish()
+    file_archived()
     for partition in range(partitions):
         _prune_outbox(referee.log, partition)
     redis.hdel(META, RESTORING)
@@ -74,6 +89,8 @@ def restore(
 
 
 def _require_empty(store: Store) -> None:
+    if store.archive_url and next(store.archive.ids(MATCHES.name), None):
+        raise StoreError("The archive already has matches. Restore into an empty one.")
     for keys in KeyScanner(store).batches():
         if any(backup.kind_of(key) in _TRUE_KINDS for key in keys):
             raise StoreError("The store already has players or matches. Restore into an empty one.")

@@ -18,6 +18,7 @@ for command in (
         offline.replay,
         exporting.export,
         upkeep.rebuild,
+        upkeep.archive,
         upkeep.keys,
         upkeep.backup,
         upkeep.restore,

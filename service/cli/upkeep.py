@@ -1,5 +1,6 @@
 """Commands with which an operator looks after a store."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -50,15 +51,50 @@ def backup(file: Path, data: str | None) -> None:
 def restore(file: Path, data: str | None) -> None:
     """Fill an empty store from a backup. Start the service afterwards."""
     from events.operations.restore import examine, restore
+    from projections.rebuild import file_archived
 
     with configured(data=data) as settings, connected(settings, restoring=True) as hustings:
         matches = examine(file)
         folder.prepare(settings.data)
         with progress("Restoring", matches) as advance:
             unfinished = restore(
-                hustings.store, settings.data / "keys", file, advance, settings.waiting_seconds
+                hustings.store,
+                settings.data / "keys",
+                file,
+                advance,
+                settings.waiting_seconds,
+                partial(file_archived, hustings.store, lambda _: None),
             )
     say(f"Restored {matches} matches. The {unfinished} that were unfinished now count as practice.")
+
+
+@click.command()
+@click.option(
+    "--repair",
+    metavar="BACKUP",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Replace damaged rows with their copies in this backup, and move nothing.",
+)
+@data_option
+def archive(repair: Path | None, data: str | None) -> None:
+    """Move every match that is over to the archive now. The service may keep running."""
+    from events.operations import archive_records
+
+    with configured(data=data) as settings, connected(settings) as hustings:
+        if not hustings.store.archive_url:
+            raise click.ClickException("There is no archive. Set HUSTINGS_ARCHIVE_URL.")
+        if repair:
+            repaired = archive_records.repair(hustings.referee.log, repair)
+            say(f"Repaired {len(repaired)} matches. Run `hustings rebuild` to check the rest.")
+            return
+        with progress("Archiving", hustings.archiver.waiting()) as advance:
+            moved, failed = hustings.archiver.archive_all(advance)
+    say(f"Archived {moved} matches.")
+    if failed:
+        raise click.ClickException(
+            "These stay in Redis, as their log cannot be read or does not extend the archive's "
+            f"copy: {', '.join(failed)}."
+        )
 
 
 def _require_keys(settings: Settings) -> None:
