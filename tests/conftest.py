@@ -4,6 +4,7 @@ import pytest
 import redis
 
 from service.local.own_redis import OwnRedis
+from tests import postgresql
 from tests.running import Running
 
 
@@ -29,6 +30,23 @@ def service(tmp_path_factory):
         tmp_path_factory.mktemp("service"), {"HUSTINGS_SIGN_UP_RATE": "9999/1"}
     ) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """A real PostgreSQL, one for each test process. A test that stops it starts it again."""
+    if not postgresql.INITDB:
+        pytest.skip("needs PostgreSQL")
+    with postgresql.running() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def archive_url(request, tmp_path):
+    """The URL of an empty archive of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'archive.sqlite3'}"
+    return request.getfixturevalue("postgres").new_database()
 
 
 def pytest_configure():

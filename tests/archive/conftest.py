@@ -1,0 +1,36 @@
+"""The API in this process, with an archive. Every test runs on SQLite and on PostgreSQL."""
+
+from contextlib import closing
+
+import pytest
+
+from service.app import create_app
+from tests.archive.past import opened
+from tests.service.client import Client, in_process
+
+
+@pytest.fixture
+def hustings(redis_url, archive_url, tmp_path):
+    parts = opened(redis_url, archive_url, tmp_path)
+    with closing(parts), closing(parts.store.archive.database):
+        yield parts
+
+
+@pytest.fixture
+def api(hustings):
+    return in_process(create_app(hustings))
+
+
+@pytest.fixture
+def ada(api):
+    return api.sign_up("Ada")
+
+
+@pytest.fixture
+def ben(api):
+    return api.sign_up("Ben")
+
+
+@pytest.fixture
+def arbiter(api, hustings):
+    return Client(api.send, **hustings.accounts.register("Judge", arbiter=True))
