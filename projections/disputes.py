@@ -160,7 +160,9 @@ def page(
     limit: int,
 ) -> tuple[list[tuple[Outline, Summary]], str | None]:
     """Returns an arbiter's queue or the reader's own disputes, oldest first, and a cursor."""
-    scope = f"disputes:{status or 'open'}" if queue else f"disputer:{reader}"
+    # The archive may still list a dispute under its old status, so each is checked below.
+    status = status or ("open" if queue else None)
+    scope = f"disputes:{status}" if queue else f"disputer:{reader}"
     place, found = cursor and cursor.replace(".", "|"), list[tuple[Outline, Summary]]()
     lists = History(projections)
     while places := lists.filed(scope, place, limit + 1, rising=True):
