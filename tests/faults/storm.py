@@ -52,6 +52,12 @@ class Storm:
     def outages_of(self, _match):
         return self.outages
 
+    def meanwhile(self, crowd):
+        """What this kind of storm has its players do, beside playing."""
+
+    def own_findings(self, crowd):
+        return []
+
     def kill(self, part):
         if part != "supervisor":
             self._one(part).kill()
@@ -111,6 +117,7 @@ def weather(folder, faults, seed=0, env=None, make_storm=Storm):
             threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(len(DAWDLING))
         ]
         players.append(threading.Thread(target=crowd.end_tables, daemon=True))
+        players.append(threading.Thread(target=storm.meanwhile, args=[crowd], daemon=True))
         for player in players:
             player.start()
         wait_until(lambda: len(crowd.receipts) > 100)
@@ -119,6 +126,7 @@ def weather(folder, faults, seed=0, env=None, make_storm=Storm):
         for player in players:
             player.join(180)
         stuck = [f"player {n} is stuck" for n, player in enumerate(players) if player.is_alive()]
+        stuck += storm.own_findings(crowd)
         found, tally = findings(service, storm.store, crowd, storm.outages_of)
         failovers = sum(count for (how, _), count in storm.done.items() if how == "fail_over")
         tally += Counter(faults=storm.done.total(), failovers=failovers)

@@ -5,7 +5,9 @@ import pytest
 
 import events
 from events.times import stamp
+from tests import postgresql
 from tests.faults import invariants, storm
+from tests.faults.archive_storm import ArchiveStorm, archive_weather
 
 
 @pytest.mark.thorough
@@ -15,6 +17,14 @@ def test_every_kind_of_fault_loses_nothing(tmp_path):
     assert found == []
     assert tally["faults"] == kinds
     assert min(tally["receipts"], tally["credits"], tally["timeouts_across_outages"]) > 0
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(not postgresql.INITDB, reason="needs PostgreSQL")
+def test_every_kind_of_fault_loses_nothing_on_the_way_to_the_archive(tmp_path):
+    found, tally = archive_weather(tmp_path, len(ArchiveStorm.kinds))
+    assert found == []
+    assert tally["receipts"] > 0
 
 
 @pytest.mark.thorough
