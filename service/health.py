@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from redis.cluster import RedisCluster
 
 from events.operations import disks, heartbeat, liveness
-from events.proof.keyring import KeysUnusable
 from events.operations.migration import OUTDATED_LISTS
+from events.proof.keyring import KeysUnusable
 from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS
 from events.store.replicas import NotReplicated

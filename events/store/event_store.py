@@ -116,13 +116,20 @@ class EventStore:
             if not entries and (length := self.live_length(stream_id)) >= first:
                 continue  # It has just been brought back.
             if not entries and not length and (archived := self.archived(stream_id)):
-                yield from archived.log[first - 1 : last]
+                yield from self.in_pages(archived.log[first - 1 : last])
             for _, fields in entries:
                 yield fields[b"event"]
             if len(entries) < _PAGE:
                 return
             first += _PAGE
             self.store.between_pages()
+
+    def in_pages(self, entries: Sequence[bytes]) -> Iterator[bytes]:
+        """Yields archived entries with the same pauses as a read from Redis has."""
+        for start in range(0, len(entries), _PAGE):
+            if start:
+                self.store.between_pages()
+            yield from entries[start : start + _PAGE]
 
     def event(self, stream_id: str, seq: int) -> Event | None:
         return next(self.read(stream_id, seq, seq), None)

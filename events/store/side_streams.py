@@ -74,4 +74,4 @@ class SideStreams:
             after += _PAGE
             self._store.between_pages()
         if archived := self._log.archived(match_id):
-            yield from archived.side_streams.get(topic, [])[after:]
+            yield from self._log.in_pages(archived.side_streams.get(topic, [])[after:])
