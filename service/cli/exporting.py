@@ -23,9 +23,13 @@ _LARGEST_REPLY = 64 * 1024 * 1024
 @click.option("--server", required=True, metavar="URL")
 @click.option("--game")
 @click.option("--player", metavar="ID")
+@click.option("--opponent", metavar="ID", help="With --player.")
 @click.option("--creator", metavar="ID")
 @click.option("--tag")
 @click.option("--finished-after", metavar="TIME", help="As in 2026-03-01T00:00:00Z.")
+@click.option("--finished-before", metavar="TIME")
+@click.option("--rated", type=click.Choice(["true", "false"]))
+@click.option("--tournament", metavar="ID")
 @click.option("--token", envvar="HUSTINGS_TOKEN", show_envvar=True, help="For private matches.")
 def export(folder: Path, server: str, token: str | None, **filters: str | None) -> None:
     """Save finished matches as DIR/ID.jsonl. Run again, it fetches only what is new or changed."""
