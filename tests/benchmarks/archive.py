@@ -1,0 +1,180 @@
+"""What archived matches cost, in a store of 10,000 and one of 100,000, on both kinds of archive.
+
+python -m tests.benchmarks.archive [sqlite] [postgresql] [SMALL LARGE]
+"""
+
+import random
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from statistics import mean, median
+
+import psutil
+
+from events import times
+from events.match import play, seating
+from events.match.pending_events import PendingEvents
+from events.match.state import Match
+from events.store.referee import Referee
+from projections import views
+from tests import postgresql
+from tests.archive.past import opened, select
+from tests.benchmarks.history import seconds
+from tests.benchmarks.speed import GAMES, TURNS, Bench, compare
+from tests.exports import played
+from tests.matches import agreed, append, seat_the_invited
+from tests.running import wait_until
+
+CUP = "0" * 26
+FULL_MATCHES = 100
+
+
+class Archived(Bench):
+    """A whole service whose archive has so many short matches, among a hundred players."""
+
+    def __init__(self, stack, url, count):
+        super().__init__(stack, HUSTINGS_ARCHIVE_URL=url, HUSTINGS_ARCHIVE_AFTER="9999")
+        self.parts = opened(self.store.url, url, self.service.data)
+        self.ids = [each.id for each in self.pair] + [f"{n:020x}" for n in range(98)]
+        with self.in_haste():
+            self._fill(1000)
+            before = self.memory()
+            for done in range(1000, count, 1000):
+                self._fill(min(1000, count - done))
+            self.bytes_each = (self.memory() - before) / (count - 1000)
+
+    def memory(self):
+        """What Redis's keys take, without its clients' buffers."""
+        redis = self.store.redis
+        return sum(redis.memory_usage(key, samples=0) or 0 for key in redis.scan_iter(count=1000))
+
+    def archive(self):
+        self.settle()
+        self.parts.archiver.archive_all()
+
+    def settle(self):
+        super().settle()
+        for subscriber in self.parts.subscribers:
+            for partition in self.store.partitions:
+                wait_until(lambda s=subscriber, p=partition: not s._outbox.unread([p]))
+
+    def _fill(self, count):
+        rng = random.Random(count)
+        for number in range(count):
+            pair = self.ids[:2] if number % 20 == 0 else rng.sample(self.ids, 2)
+            extra = (
+                {"tags": ["league"], "rated": True, "tournament": CUP} if number % 4 == 0 else {}
+            )
+            terms = agreed(*pair, game=GAMES[number % 3], **extra)
+            pending = PendingEvents(Match(self.store.new_match_id(), terms), times.now())
+            seating.convene(pending)
+            if number % 20 == 0 and number % 40:
+                seating.cancel(pending, terms.created_by)
+            else:
+                seat_the_invited(pending)
+                play.resign(pending, 0)
+            assert append(self.referee, pending) == "appended"
+        self.archive()
+
+
+def size_on_disk(parts):
+    sqlite = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+    tables = "FROM pg_class WHERE relnamespace = current_schema()::regnamespace AND relkind = 'r'"
+    other = f"SELECT sum(pg_total_relation_size(oid)) {tables}"
+    return select(parts, sqlite if parts.store.archive_url.startswith("sqlite") else other)[0][0]
+
+
+def cpu_of(bench, database):
+    """The CPU seconds of this process, Redis and the database."""
+    others = bench.service.parts("redis")
+    if database:
+        others += psutil.Process(database.process.pid).children()
+    return time.process_time() + sum(sum(each.cpu_times()[:2]) for each in others)
+
+
+def full_matches(bench, database, name):
+    """Whole two-seat matches: their size, the speed of archiving them, and a cold view."""
+    sizes, costs, views_ms = [], [], []
+    for game in GAMES:
+        matches = [played(game, game.variants[0], f"{name} {n}") for n in range(FULL_MATCHES)]
+        for pending in matches:
+            append(bench.referee, pending)
+        bench.settle()
+        size, cpu = size_on_disk(bench.parts), cpu_of(bench, database)
+        bench.parts.archiver.archive_all()
+        costs.append((cpu_of(bench, database) - cpu) / FULL_MATCHES)
+        sizes.append(float(size_on_disk(bench.parts) - size) / FULL_MATCHES / 1000)
+
+        def look(match):
+            """As a route does: the head for permission, and then the position."""
+            referee = Referee(bench.parts.store)
+            referee.load(match.id)
+            views.view(referee.replay(match.id, match.seq - 3), 0)
+
+        views_ms.append(1000 * median(seconds(look, each.match) for each in matches))
+    by_game = ", ".join(f"{size:.0f}" for size in sizes)
+    print(
+        f"  {mean(sizes):.0f} KB a match ({by_game}); {1 / mean(costs):.0f} archived a CPU second"
+    )
+    print("  a cold view: " + ", ".join(f"{ms:.0f}" for ms in views_ms) + " ms", flush=True)
+
+
+def reads(benches):
+    def getting(path):
+        def run(bench):
+            def script(wire):
+                wire.token = None
+                while True:
+                    wire.send("GET", path.format(*bench.ids))
+                    yield True
+
+            return bench.drive(script, TURNS // 5)
+
+        return (lambda b=b: run(b) for b in benches)
+
+    filters = ["", "game=cubicles", "status=cancelled", "player={0}", "player={0}&opponent={1}"]
+    filters += ["invited={1}", "tag=league", "rated=true", f"tournament={CUP}"]
+    filters += ["player={0}&tag=none", f"finished_before={times.stamp(times.now())}"]
+    for query in filters:
+        compare(f"  the list ?{query}", *getting(f"/v1/matches?limit=20&{query}"))
+    compare("  a record", *getting("/v1/players/{0}"))
+    compare("  a turn", *(lambda b=b: b.turns(b.players(GAMES[0])) for b in benches))
+
+
+def steady_play(stack, url):
+    """Redis's memory while whole matches keep ending, and the workers archive them."""
+    bench = Bench(stack, HUSTINGS_ARCHIVE_URL=url, HUSTINGS_ARCHIVE_AFTER="5")
+    used = []
+    for number in range(600):
+        game, due = GAMES[number % 3], time.monotonic() + 0.1
+        append(bench.referee, played(game, game.variants[0], str(number)))
+        time.sleep(max(0, due - time.monotonic()))
+        used.append(bench.store.redis.info("memory")["used_memory"] / 1e6)
+    fifths = ", ".join(f"{mean(used[n : n + 120]):.1f}" for n in range(0, 600, 120))
+    print(f"  Redis over 600 matches, by fifths: {fifths} MB", flush=True)
+
+
+def measure(kind, small, large):
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        database = kind == "postgresql" and stack.enter_context(postgresql.running(durable=True))
+
+        def url(name):
+            return database.new_database() if database else f"sqlite:///{folder}/{name}"
+
+        print(f"{kind}:")
+        with ExitStack() as own:
+            steady_play(own, url("steady"))
+        benches = [Archived(stack, url(str(count)), count) for count in (large, small)]
+        for bench, count in zip(benches, (large, small), strict=True):
+            print(f" {count:,} matches: {bench.bytes_each:.1f} bytes of Redis each")
+            full_matches(bench, database, str(count))
+        print(f" {large:,} against {small:,}:")
+        reads(benches)
+
+
+if __name__ == "__main__":
+    counts = [int(word) for word in sys.argv[1:] if word.isdecimal()] or [10_000, 100_000]
+    for each in [word for word in sys.argv[1:] if word.isalpha()] or ["sqlite", "postgresql"]:
+        measure(each, *counts)
