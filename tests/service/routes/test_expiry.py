@@ -71,7 +71,7 @@ def test_without_join_by_a_match_waits_thirty_days_from_its_creation(hustings, c
 
     assert ben.view(match)["status"] == "cancelled"
     assert verified(ben.get(at(match, "export")).body, keys=None).sound
-    assert hustings.store.redis.keys("due:*") == []
+    assert [key.rpartition(b":")[2] for key in hustings.store.redis.keys("due:*")] == [b"archive"]
 
 
 @pytest.mark.parametrize("join_by", ["2020-01-01T00:00:00Z", "9999-12-31T23:59:59Z", "soon", 5, []])

@@ -122,7 +122,7 @@ def test_an_abandoned_match_counts_for_nobody(hustings, ada, ben, game, paused):
     assert (result["winners"], {place["rank"] for place in result["standings"]}) == ([], {1})
     assert ada.get("/v1/me").ok()["record"] == before
     assert is_sound(ada, match)
-    assert hustings.store.redis.keys("due:*") == []
+    assert [key.rpartition(b":")[2] for key in hustings.store.redis.keys("due:*")] == [b"archive"]
 
 
 def test_a_match_cannot_be_abandoned_once_a_seat_has_left(ada, ben, cat):
