@@ -53,6 +53,7 @@ class Match:
         self.paused_at: int | None = None
         self.key = b""
         self.drawn = 0
+        self.person_moved = False
         self.credited_to = 0
         self.result: Json | None = None
         # By the `seq` of their filing.

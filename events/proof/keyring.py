@@ -56,14 +56,18 @@ class Key:
 
     def __init__(self, secret: bytes) -> None:
         self._signer = SigningKey(secret)
-        self.jwk = public_jwk(base64url(bytes(self._signer.verify_key)))
+        self.public = bytes(self._signer.verify_key)
+        self.jwk = public_jwk(base64url(self.public))
         self.id: str = self.jwk["kid"]
 
     def secret(self) -> str:
         return bytes(self._signer).hex()
 
     def sign(self, message: bytes) -> str:
-        return base64url(self._signer.sign(message).signature)
+        return base64url(self.raw_signature(message))
+
+    def raw_signature(self, message: bytes) -> bytes:
+        return self._signer.sign(message).signature
 
 
 def _new_secret() -> str:

@@ -100,8 +100,10 @@ class MoveMade(GameStep):
         if self.decision is not None:
             after = match.seat_after(seat, match.at, timed_out=event["actor"]["by"] == "timeout")
         match.seats[seat] = after._replace(moves_made=after.moves_made + 1)
-        if seat in match.proposals and event["actor"]["by"] == "player":
-            match.proposals = {s: kind for s, kind in match.proposals.items() if s != seat}
+        if event["actor"]["by"] == "player":
+            match.person_moved = True
+            if seat in match.proposals:
+                match.proposals = {s: kind for s, kind in match.proposals.items() if s != seat}
         if self.forfeited:
             match.depart(seat, "forfeited")
         super().apply(match, event)
