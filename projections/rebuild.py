@@ -15,6 +15,7 @@ from events.store.archive.errors import ArchiveError, Damaged
 from events.store.archive.start_up import has_archive
 from events.store.connections import STORE_ERRORS
 from events.store.event_store import MATCHES
+from events.store.ledger.ledger import Ledger
 from events.store.referee import Referee
 from projections.history import archived_lists
 from projections.projector import Projector, projection
@@ -106,6 +107,7 @@ def file_archived(store: Store, done: Callable[[int], None]) -> set[str]:
         lists.put(made, rebuilding=True)
         done(len(batch))
     lists.recount()
+    Ledger(store).file_archived()
     return unreadable
 
 

@@ -14,6 +14,8 @@ from events.operations.match_counts import count_match_event
 from events.operations.signing_keys import SigningKeys
 from events.store import Store
 from events.store.connections import connect
+from events.store.ledger.entering import ledger_subscriber
+from events.store.ledger.ledger import Ledger
 from events.store.referee import Referee
 from events.store.retry_queue import RetryQueue
 from events.store.side_streams import SideStreams
@@ -64,7 +66,9 @@ class Hustings:
         )
         self.case_files = CaseFiles(self.referee, self.side_streams)
         self.projector = Projector(self.referee, self.projections)
+        self.ledger = Ledger(self.store)
         self.subscribers = [
+            ledger_subscriber(self.ledger, self.referee),
             Subscriber(self.store, "match-counts", partial(count_match_event, self.store.metrics)),
         ]
         self.archiver = Archiver(self.store, partial(trim_outbox, self.store, self.subscribers))

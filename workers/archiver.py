@@ -15,6 +15,7 @@ from events.store.archive.errors import ArchiveError
 from events.store.archive.whole_stream import WholeStream
 from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_of
+from events.store.ledger.ledger import Ledger
 from events.store.timers import lane_key
 from projections.history import archived_lists
 from projections.projector import projection
@@ -39,7 +40,7 @@ class Archiver:
         self._log, self._projections = EventStore(store, MATCHES), ProjectionStore(store)
 
     def archive(self, match_ids: Collection[str]) -> Outcome:
-        """Moves those of these matches that are over. Raises if either store cannot be used."""
+        """Moves these matches. Raises if either store cannot be used."""
         streams: list[WholeStream] = []
         # A match that has already left Redis may have left its projection and its timer behind.
         projections: dict[str, Projection | None] = {}
@@ -49,9 +50,8 @@ class Archiver:
                 projections[match_id] = None
                 continue
             try:
-                if made := self._projection_if_over(stream):
-                    streams.append(stream)
-                    projections[match_id] = made
+                projections[match_id] = _final_projection(stream)
+                streams.append(stream)
             except UNREADABLE as error:
                 failed[match_id] = error
         safe = self._store_safely(streams, projections) if streams else []
@@ -59,6 +59,7 @@ class Archiver:
         moved = transfer.evict(self._log, safe)
         self._projections.forget(projections)
         self._trim_outbox(set(map(partition_of, match_ids)))
+        Ledger(self._store).archive_full_segments()
         return Outcome(moved, failed)
 
     def waiting(self) -> int:
@@ -76,6 +77,7 @@ class Archiver:
                 outcome = self.archive(batch)
                 moved, failed = moved + outcome.moved, failed | outcome.failed
                 done(len(batch))
+        Ledger(self._store).archive_full_segments()
         return Outcome(moved, failed)
 
     def make_room(self) -> None:
@@ -83,12 +85,6 @@ class Archiver:
         for partition in self._store.partitions:
             oldest = self._store.redis.zrange(lane_key(partition, "archive"), 0, BATCH - 1)
             self.archive([match_id.decode() for match_id in oldest])
-
-    def _projection_if_over(self, stream: WholeStream) -> Projection | None:
-        match = Match.replayed(stream.events())
-        if not match.over:
-            transfer.clear_timer(self._log, stream)
-        return projection(match) if match.over else None
 
     def _store_safely(
         self, streams: list[WholeStream], projections: dict[str, Projection | None]
@@ -100,3 +96,10 @@ class Archiver:
         safe = [each for each in streams if each.id in stored and stored[each.id].extends(each)]
         lists.put([made for each in safe if (made := projections[each.id])])
         return safe
+
+
+def _final_projection(stream: WholeStream) -> Projection:
+    match = Match.replayed(stream.events())
+    if not match.over:
+        raise ValueError("Only a match that is over has an archive timer.")
+    return projection(match)

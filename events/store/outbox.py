@@ -15,6 +15,8 @@ from events.store.redis_store import Store
 from events.store.scripts import Call, Script
 
 BATCH = 100
+# The `type` of an entry by which the upgrade tells of a match that was already over.
+ALREADY_OVER = "already-over"
 
 _READ = Script("events.store", "outbox.lua")
 
@@ -58,6 +60,10 @@ def outbox_key(partition: int) -> str:
     return partition_key(partition, "outbox")
 
 
+def positions_key(partition: int) -> str:
+    return partition_key(partition, "positions")
+
+
 class Outbox:
     """The outbox as one subscriber reads it, from a position that is stored under its name."""
 
@@ -80,7 +86,7 @@ class Outbox:
 
     def position(self, partition: int) -> int:
         """Returns the number of the last entry that has been handled or set aside."""
-        stored = self._store.redis.hget(partition_key(partition, "positions"), self._subscriber)
+        stored = self._store.redis.hget(positions_key(partition), self._subscriber)
         return int(stored or 0)
 
     def entry(self, place: Place) -> bytes | None:
@@ -89,5 +95,5 @@ class Outbox:
         return found[0][1][b"entry"] if found else None
 
     def _call(self, partition: int, handled: int, most: int) -> Call:
-        keys = [outbox_key(partition), partition_key(partition, "positions")]
+        keys = [outbox_key(partition), positions_key(partition)]
         return keys, [self._subscriber, handled, most]

@@ -65,9 +65,8 @@ def test_redis_keeps_nothing_of_an_archived_match(hustings, ada, ben):
 def test_a_match_that_is_not_over_stays(hustings, ada, ben):
     playing = ada.start(ben)
     hustings.store.redis.zadd(f"due:{{{int(playing['id'][:2], 16)}}}:archive", {playing["id"]: 0})
-    assert archive_all(hustings) == 0
+    assert list(hustings.archiver.archive_all().failed) == [playing["id"]]
     assert in_redis(hustings, playing)
-    assert hustings.archiver.waiting() == 0
 
 
 def test_a_late_dispute_ruling_and_message_work(hustings, api, ada, ben, arbiter):

@@ -1,6 +1,6 @@
 """The table of archived streams. It is truth: no row is ever deleted, or made shorter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -9,7 +9,7 @@ import structlog
 
 from events.store.archive.database import Database
 from events.store.archive.errors import Damaged
-from events.store.archive.tables import STREAMS
+from events.store.archive.tables import LEDGER_INDEXES, STREAMS
 from events.store.archive.whole_stream import WholeStream
 
 if TYPE_CHECKING:
@@ -84,6 +84,22 @@ class Archive:
         self.database.write(write)
         stored = self.database.read(lambda c: c.execute(_SOME, ids).all())
         return {row.id: stream for row in stored if (stream := _stream(row))}
+
+    def ledger_indexes(self, match_hash: str) -> Sequence[int]:
+        """Returns where the archived segments of the ledger have a match, latest first."""
+        index = LEDGER_INDEXES.c.ledger_index
+        query = sql.select(index).where(LEDGER_INDEXES.c.match_hash == match_hash)
+        return self.database.read(lambda c: c.scalars(query.order_by(index.desc())).all())
+
+    def file_ledger_indexes(self, match_hashes: Mapping[int, str]) -> None:
+        rows = [{"ledger_index": index, "match_hash": of} for index, of in match_hashes.items()]
+
+        def write(connection: sql.Connection) -> None:
+            filed = LEDGER_INDEXES.c.ledger_index.in_(match_hashes)
+            connection.execute(LEDGER_INDEXES.delete().where(filed))
+            connection.execute(LEDGER_INDEXES.insert(), rows)
+
+        self.database.write(write)
 
     def damaged(self, stream_id: str) -> Damaged:
         """Names a damaged row in the log, counts it for `/health`, and returns the error."""

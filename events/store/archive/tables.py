@@ -52,3 +52,11 @@ TOTALS = sql.Table(
     sql.Column("total", sql.Integer, nullable=False),
     sqlite_with_rowid=False,
 )
+# Where the ledger's archived segments have each match.
+LEDGER_INDEXES = sql.Table(
+    "hustings_ledger_indexes",
+    TABLES,
+    sql.Column("ledger_index", sql.BigInteger, primary_key=True, autoincrement=False),
+    sql.Column("match_hash", Key, nullable=False, index=True),
+    sqlite_with_rowid=False,
+)

@@ -18,7 +18,6 @@ _TICKET_SECONDS = 60
 
 _SIDES = Script("events.store.archive", "side_streams.lua")
 _EVICT = Script("events.store.archive", "evict.lua")
-_CLEAR_TIMER = Script("events.store.archive", "clear_timer.lua")
 _BRING_BACK = Script("events.store.archive", "bring_back.lua")
 
 
@@ -59,12 +58,6 @@ def discard(log: "EventStore", stream_id: str) -> None:
     for key in [log.kind.feed_key(partition), *(lane_key(partition, lane) for lane in LANES)]:
         pipeline.zrem(key, stream_id)
     pipeline.execute()
-
-
-def clear_timer(log: "EventStore", stream: WholeStream) -> None:
-    """Takes a stream that is not over out of the lane, unless it has had an event since."""
-    keys = [log.kind.log_key(stream.id), lane_key(partition_of(stream.id), "archive")]
-    log.store.run(_CLEAR_TIMER, keys, [stream.id, len(stream.log)])
 
 
 def ticket_key(stream_id: str) -> str:
