@@ -5,12 +5,14 @@ from itertools import count, islice
 from pathlib import Path
 
 from events import times
-from events.operations import archive_records, backup_file, key_records
+from events.operations import archive_records, backup_file, key_records, ledger_records
 from events.operations.backup_file import PAGE
 from events.proof.keyring import Keyring
 from events.store import Store
 from events.store.archive.start_up import has_archive
 from events.store.event_store import MATCHES, EventStore
+from events.store.ledger.ledger import Ledger
+from events.store.redis_store import META
 from events.store.scanning import KeyScanner
 from games.shapes import Json
 
@@ -18,7 +20,8 @@ from games.shapes import Json
 # whatever refers to something is read before it: a claim before the log that it names, a log before
 # its players and its words, a token before its list, a subscriber's position before the outbox.
 # The outbox follows the logs, so that no saved event lacks its entry. A restore drops any extra.
-# The archive is read before the last group, so it has whatever has left Redis meanwhile.
+# The ledger is read after the first group. The archive is read before the last, so it has whatever
+# has left Redis meanwhile.
 TRUTH = (
     ("positions", "signers"),
     ("claim", "tally", "retries"),
@@ -26,8 +29,8 @@ TRUTH = (
     ("outbox", "links", "talk", "refusals", "words", "looks"),
     ("player", "tokens"),
 )
-# A restore makes these again, from the logs and the time.
-DERIVED = ("store", "feed", "due", "pulse", "partial", "clock", "outages", "proj", "rq")
+# A restore makes these again, from the logs, the ledger's entries and the time.
+DERIVED = ("store", "ledger", "feed", "due", "pulse", "partial", "clock", "outages", "proj", "rq")
 
 
 def kind_of(key: bytes) -> str:
@@ -63,7 +66,10 @@ def starts_a_match(record: Json) -> bool:
 def _records(store: Store, keyring: Keyring) -> Iterator[Json]:
     """Yields every record. Each `kind` has a method in `restore.py` that puts it back."""
     scanner, log = KeyScanner(store), EventStore(store)
-    for kinds in TRUTH[:-1]:
+    yield from _from_redis(scanner, log, TRUTH[0])
+    if store.redis.hget(META, "format") != b"1":
+        yield from ledger_records.read(Ledger(store))
+    for kinds in TRUTH[1:-1]:
         yield from _from_redis(scanner, log, kinds)
     if has_archive(store):
         yield from archive_records.read(log)

@@ -10,13 +10,20 @@ from events.event import Event, hash_of
 from events.match import Match, play
 from events.match.event_types.clocks import MatchRestored
 from events.match.pending_events import PendingEvents
-from events.operations import archive_records, backup, backup_file, heartbeat, key_records
+from events.operations import (
+    archive_records,
+    backup,
+    backup_file,
+    heartbeat,
+    key_records,
+    ledger_records,
+)
 from events.operations.errors import described
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
 from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_of
-from events.store.outbox import OutboxEntry, outbox_key
+from events.store.outbox import OutboxEntry, outbox_key, positions_key
 from events.store.redis_store import META, RESTORING
 from events.store.referee import WAITING_SECONDS, Referee
 from events.store.scanning import KeyScanner
@@ -62,7 +69,7 @@ def restore(
     # From here until the service starts is an outage, for which the renewed decisions get credit.
     heartbeat.beat(store, range(partitions))
     logs = _LogRestorer(referee, millis(header["at"]), done)
-    archived = archive_records.Restorer(referee.log)
+    archived, ledger = archive_records.Restorer(referee.log), ledger_records.Restorer(referee)
 
     def add_archived(record: Json) -> None:
         if replaced := archived.add(record):
@@ -72,6 +79,7 @@ def restore(
     by_kind: dict[str, Callable[[Json], object]] = {
         "log": logs.add,
         "archived": add_archived,
+        "ledger": ledger.add,
         "key": lambda record: key_records.write(store, record),
         "signing-keys": lambda record: Keyring(keys, record["secrets"]),
     }
@@ -82,8 +90,7 @@ def restore(
     logs.finish()
     archived.finish()
     file_archived()
-    for partition in range(partitions):
-        _prune_outbox(referee.log, partition)
+    ledger.finish(header["at"], {p: _prune_outbox(referee.log, p) for p in range(partitions)})
     redis.hdel(META, RESTORING)
     return logs.unfinished
 
@@ -183,13 +190,21 @@ def _check_link(event: Event, match_id: str, seq: int, before: Match | None) -> 
         raise ValueError("The chain of hashes is broken.")
 
 
-def _prune_outbox(events: EventStore, partition: int) -> None:
-    """Drops the entries of events that came too late for the backup. Others keep their numbers."""
+def _prune_outbox(events: EventStore, partition: int) -> int:
+    """Drops the entries of events that came too late for the backup. Returns the last number left.
+
+    The others keep their numbers.
+    """
     redis, key, after = events.store.redis, outbox_key(partition), "-"
     while page := redis.xrange(key, after, "+", backup_file.PAGE):
         if late := [id_ for id_, fields in page if _is_late(events, fields)]:
             redis.xdel(key, *late)
         after = f"({page[-1][0].decode()}"
+    last = max((int(id_[2:]) for id_, _ in redis.xrevrange(key, count=1)), default=0)
+    # New entries may be numbered on from there, so no subscriber can be past it.
+    for subscriber, position in redis.hgetall(positions := positions_key(partition)).items():
+        redis.hset(positions, subscriber, min(int(position), last))
+    return last
 
 
 def _is_late(events: EventStore, fields: dict[bytes, bytes]) -> bool:
