@@ -50,6 +50,8 @@ tags:
   description: Table talk.
 - name: history
   description: Logs and their proofs.
+- name: ledger
+  description: One list of every match that is over.
 - name: audit
   description: Case files.
 - name: disputes
@@ -722,6 +724,10 @@ paths:
                 match_id: $response.body#/id
             export_match:
               operationId: export_match
+              parameters:
+                match_id: $response.body#/id
+            prove_match:
+              operationId: prove_match
               parameters:
                 match_id: $response.body#/id
             get_case_file:
@@ -2213,6 +2219,313 @@ paths:
       security:
       - bearer: []
       - {}
+  /v1/ledger:
+    get:
+      operationId: read_ledger
+      summary: Read the ledger
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: from
+        description: The first `index`.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LedgerPage'
+              examples:
+                typical:
+                  $ref: '#/components/examples/LedgerPageTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        A match gets an entry when it is finished or cancelled, and again whenever its log grows after
+        that. To miss no result, follow this and not `finished_after`.
+      tags:
+      - ledger
+      security:
+      - bearer: []
+      - {}
+  /v1/ledger/checkpoint:
+    get:
+      operationId: get_checkpoint
+      summary: Get the ledger's signed head
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        A C2SP `tlog-checkpoint`: the origin, the size, the root in base64, a blank line, and a
+        `signed-note` signature by one of /v1/keys.
+      tags:
+      - ledger
+      security:
+      - bearer: []
+      - {}
+  /v1/ledger/origins:
+    get:
+      operationId: list_origins
+      summary: List the ledger's origins
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/LedgerOrigins'
+              examples:
+                typical:
+                  $ref: '#/components/examples/LedgerOriginsTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: No two checkpoints of one origin ever disagree. This says why the service took each
+        new one.
+      tags:
+      - ledger
+      security:
+      - bearer: []
+      - {}
+  /v1/ledger/inclusion:
+    get:
+      operationId: prove_inclusion
+      summary: Prove that an entry is in the ledger
+      parameters:
+      - in: query
+        name: index
+        description: The entry's.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        required: true
+      - in: query
+        name: size
+        description: A checkpoint's.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TreeProof'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TreeProofTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - ledger
+      security:
+      - bearer: []
+      - {}
+  /v1/ledger/consistency:
+    get:
+      operationId: prove_consistency
+      summary: Prove that the ledger has only grown
+      parameters:
+      - in: query
+        name: from
+        description: The older size.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        required: true
+      - in: query
+        name: to
+        description: The newer size.
+        schema:
+          type: integer
+          minimum: 0
+          maximum: 9007199254740991
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TreeProof'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TreeProofTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - ledger
+      security:
+      - bearer: []
+      - {}
+  /v1/matches/{match_id}/proof:
+    get:
+      operationId: prove_match
+      summary: Prove that a match is in the ledger
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchProof'
+              examples:
+                typical:
+                  $ref: '#/components/examples/MatchProofTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Give it to `hustings verify --proof`, with the match's export.
+      tags:
+      - ledger
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
   /v1/matches/{match_id}/audit/{seq}:
     get:
       operationId: get_case_file
@@ -10181,6 +10494,175 @@ components:
             $ref: '#/components/schemas/Key'
       required:
       - keys
+    LedgerEntry:
+      type: object
+      description: |-
+        A match that is over, as of one event. A leaf of the tree is its RFC 8785 form.
+
+        Of a match that is not public it has only `index`, `match_hash` and `hash`.
+      properties:
+        index:
+          type: integer
+          minimum: 0
+          description: Its place in the ledger, from 0 and with no gaps.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The event's hash.
+        match_hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the match's id, if it is not public.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: The event.
+        at:
+          type: string
+          format: date-time
+          description: The event's time.
+        game:
+          type: string
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        options:
+          type: object
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/LedgerSeat'
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/Result'
+          - type: 'null'
+        rated:
+          type: boolean
+        tournament:
+          type:
+          - string
+          - 'null'
+        practice:
+          type: boolean
+        person_moved:
+          type: boolean
+          description: Whether any person made a move.
+      required:
+      - index
+      - hash
+    LedgerOrigin:
+      type: object
+      description: A name under which the service has signed checkpoints.
+      properties:
+        origin:
+          type: string
+          description: The first line of its checkpoints.
+        since:
+          type: string
+          format: date-time
+        reason:
+          type: string
+          description: 'A restore may lose entries that were signed, so it takes a new origin. Known values:
+            `created`, `restored`.'
+          x-extensible-enum:
+          - created
+          - restored
+        size:
+          type: integer
+          minimum: 0
+          description: How many entries it took over from the origin before.
+        backup_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When the backup that was restored was made.
+      required:
+      - origin
+      - since
+      - reason
+      - size
+      - backup_at
+    LedgerOrigins:
+      type: object
+      description: Every origin that the ledger has had, oldest first. The last is in use.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/LedgerOrigin'
+      required:
+      - items
+    LedgerPage:
+      type: object
+      description: Entries, in order and with no gaps.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/LedgerEntry'
+        next:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: Send it as `from` for the next page. Null at the end.
+      required:
+      - items
+      - next
+    LedgerSeat:
+      type: object
+      description: A seat, as the ledger has it.
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        kind:
+          type: string
+          description: 'An empty seat keeps the kind asked for. Known values: `player`, `me`, `open`,
+            `invite`, `link`, `bot`.'
+          x-extensible-enum:
+          - player
+          - me
+          - open
+          - invite
+          - link
+          - bot
+        status:
+          type: string
+          description: 'Known values: `empty`, `playing`, `resigned`, `forfeited`.'
+          x-extensible-enum:
+          - empty
+          - playing
+          - resigned
+          - forfeited
+        player:
+          type: string
+          description: The id of the player who holds it.
+        level:
+          type: string
+          description: 'A bot''s strength. Known values: `random`, `heuristic`, `search`.'
+          x-extensible-enum:
+          - random
+          - heuristic
+          - search
+      required:
+      - seat
+      - kind
+      - status
     LinkSeatRequest:
       type: object
       properties:
@@ -10565,6 +11047,25 @@ components:
       - prev
       - hash
       - text
+    MatchProof:
+      type: object
+      description: A match's latest entry, and the proof that it is in the ledger.
+      properties:
+        hashes:
+          type: array
+          description: As RFC 9162 orders them.
+          items:
+            type: string
+            pattern: ^[0-9a-f]{64}$
+        entry:
+          $ref: '#/components/schemas/LedgerEntry'
+        checkpoint:
+          type: string
+          description: The signed head that the proof leads to.
+      required:
+      - hashes
+      - entry
+      - checkpoint
     MatchRestoredData:
       type: object
       description: The match comes back from a backup, as `practice`. Later moves may be lost.
@@ -12894,6 +13395,18 @@ components:
       required:
       - items
       - next
+    TreeProof:
+      type: object
+      description: A proof about the ledger's Merkle tree.
+      properties:
+        hashes:
+          type: array
+          description: As RFC 9162 orders them.
+          items:
+            type: string
+            pattern: ^[0-9a-f]{64}$
+      required:
+      - hashes
     Update:
       type: object
       description: The data of an `update` in a match's stream.
@@ -16539,6 +17052,39 @@ components:
           kid: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
           use: sig
           alg: EdDSA
+    LedgerOriginsTypical:
+      value:
+        items:
+        - origin: hustings/3f9c1b7e5a20d468
+          since: '2026-03-01T12:00:00.000Z'
+          reason: created
+          size: 0
+          backup_at: null
+    LedgerPageTypical:
+      value:
+        items:
+        - index: 0
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: 1768fcc2399c5d354add19d4aaec0deab04f5e018e7940f7200ea38a2d9db90d
+          at: '2026-03-01T12:00:00.000Z'
+          game: campaign-secrets
+          rules_version: 2
+          options: {}
+          status: cancelled
+          seats:
+          - seat: 0
+            kind: open
+            status: empty
+          - seat: 1
+            kind: open
+            status: empty
+          result: null
+          rated: false
+          tournament: null
+          practice: true
+          person_moved: false
+        next: 1
     LookListTypical:
       value:
         items:
@@ -16702,6 +17248,38 @@ components:
           result: null
           you: 0
         next: null
+    MatchProofTypical:
+      value:
+        hashes:
+        - 1860afbd17e38a3b6df843e1caf3da70f52cf81e5af6285e9138b7f1d73f9bd1
+        entry:
+          index: 0
+          match: 0a7c41d9e2b85f3306c1ab94de
+          seq: 2
+          hash: 1768fcc2399c5d354add19d4aaec0deab04f5e018e7940f7200ea38a2d9db90d
+          at: '2026-03-01T12:00:00.000Z'
+          game: campaign-secrets
+          rules_version: 2
+          options: {}
+          status: cancelled
+          seats:
+          - seat: 0
+            kind: open
+            status: empty
+          - seat: 1
+            kind: open
+            status: empty
+          result: null
+          rated: false
+          tournament: null
+          practice: true
+          person_moved: false
+        checkpoint: |
+          hustings/3f9c1b7e5a20d468
+          2
+          fep4d6tadn+fKT/WXbToHlK9jqecdUlMexssrOO/57Q=
+
+          — hustings/3f9c1b7e5a20d468 D8m3twkCUgslgzx3gR/mib8aelvPf2JFLJyneL4UrXmx5/4nTtrQFEgc3eq/jpuK5fJWc+n+/Qd3I0fsrC/OAx5LQA0=
     MeTypical:
       value:
         id: 5d1e09c7b3a2f48860ce
@@ -17190,6 +17768,10 @@ components:
           created_at: '2026-03-01T12:00:00.000Z'
           current: false
         next: null
+    TreeProofTypical:
+      value:
+        hashes:
+        - 1860afbd17e38a3b6df843e1caf3da70f52cf81e5af6285e9138b7f1d73f9bd1
     ViewCampaignSecrets:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de

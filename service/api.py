@@ -15,6 +15,7 @@ from service.routes import (
     games,
     health,
     history,
+    ledger,
     matches,
     me,
     moves,
@@ -28,7 +29,7 @@ from service.routes import (
 
 RESOURCES = (
     *(players, me, tokens, games, matches, seats, moves, streams, talk),
-    *(history, audit, disputes, health, docs, web),
+    *(history, ledger, audit, disputes, health, docs, web),
 )
 
 

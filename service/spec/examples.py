@@ -9,13 +9,15 @@ from flask import Flask
 
 from events import times
 from events.commands.disputes import words_hash
-from events.event import Event
+from events.event import Event, canonical
 from events.match import Match, disputes, play, proposals, seating
 from events.match.pending_events import PendingEvents
 from events.match.terms import SeatPlan, agree
 from events.problem import Code, Problem, invalid, no_such_match
-from events.proof import receipts
+from events.proof import merkle, receipts
+from events.proof.checkpoint import Checkpoint
 from events.proof.keyring import Key
+from events.proof.ledger_entry import entry_for
 from games import registry
 from games.game import AnyGame
 from games.protocol import Move, Refusal
@@ -57,6 +59,23 @@ class _OfflinePresenter(Presenter):
 _PRESENTER = _OfflinePresenter(*cast(Any, (_OnePlayer(), None, None)))
 
 
+def _ledger(game: AnyGame) -> Json:
+    terms = agree(game, [SeatPlan("open"), SeatPlan("open")], PLAYER_ID, seed=_SEED)
+    seating.convene(pending := PendingEvents(Match(MATCH_ID, terms), _START))
+    seating.cancel(pending, PLAYER_ID)
+    entries = [entry_for(pending.match, index) for index in range(2)]
+    leaves = [merkle.leaf_hash(canonical(entry)) for entry in entries]
+    origin, proof = "hustings/3f9c1b7e5a20d468", {"hashes": [leaves[1].hex()]}
+    note = Checkpoint(origin, 2, merkle.root_of(leaves)).signed(_KEY)
+    first = {"origin": origin, "since": times.stamp(_START), "reason": "created"}
+    return {
+        "LedgerPage": {"items": entries[:1], "next": 1},
+        "LedgerOrigins": {"items": [first | {"size": 0, "backup_at": None}]},
+        "TreeProof": proof,
+        "MatchProof": proof | {"entry": entries[0], "checkpoint": note},
+    }
+
+
 def gather(app: Flask) -> Examples:
     player, web = {"id": PLAYER_ID, "name": NAME}, app.test_client()
     said = {"text": "Pledge to me, and the vice presidency is yours."}
@@ -85,6 +104,7 @@ def gather(app: Flask) -> Examples:
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},
         "KeySet": {"keys": [_KEY.jwk]},
+        **_ledger(registry.newest()[0]),
         "Health": {"status": "ok", "warnings": []},
         "GameList": web.get("/v1/games").get_json(),
     }
