@@ -4,6 +4,7 @@ import random
 import secrets
 import threading
 import time
+from contextlib import suppress
 
 import requests
 
@@ -23,6 +24,8 @@ class Crowd:
         self.url, self.seed, self.calm = url, seed, threading.Event()
         self.pair = [over_the_wire(url).sign_up() for _ in range(2)]
         self.matches, self.receipts, self.surprises = [], [], []
+        # Every checkpoint of the ledger that has been seen.
+        self.notes = set()
 
     def call(self, seat, path, body=None, excused=None):
         """Sends one request until it is answered."""
@@ -79,6 +82,13 @@ class Crowd:
                 self.call(seat % 2, f"/matches/{agreed}/proposals", {"kind": kind})
             while lapsing and lapsing.get("status") == "waiting":
                 lapsing = self._next(0, f"/matches/{lapsing['id']}", lapsing)
+
+    def watch_ledger(self):
+        while not self.calm.wait(0.5):
+            with suppress(requests.RequestException), requests.Session() as session:
+                session.trust_env = False
+                if (reply := session.get(f"{self.url}/v1/ledger/checkpoint", timeout=2)).ok:
+                    self.notes.add(reply.content.decode())
 
     def _finish(self, path, rng, dawdling):
         view = self.call(0, path)

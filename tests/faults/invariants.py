@@ -2,11 +2,17 @@
 
 import json
 from collections import Counter
+from itertools import dropwhile
 
+from events.event import canonical
+from events.proof import merkle
+from events.proof.checkpoint import Checkpoint
 from events.times import millis
+from events.verify.receipts import public_keys
 from projections.store import ProjectionStore
 from tests.exports import verified
 from tests.faults.crowd import CLOCK_SECONDS
+from tests.ledger import following
 from tests.projections.contents import contents
 from tests.running import wait_until
 
@@ -19,12 +25,14 @@ def findings(service, store, crowd, outages_of):
     player, found, tally = crowd.pair[0], [], Counter(matches=len(crowd.matches))
     wait_until(lambda: player.get("/health").json.get("status") == "ok")
     keys = player.get("/v1/keys").ok()["keys"]
+    ends = []
     for match in crowd.matches:
         exported = player.get(f"/v1/matches/{match}/export")
         if exported.status != 200:
             found.append(f"{match} has not ended")
             continue
         events = [json.loads(line) for line in exported.body.splitlines()[1:-1]]
+        ends += from_the_end(events)
         outages = outages_of(match)
         receipts = [each for each in crowd.receipts if each["match"] == match]
         if not (report := verified(exported.body, receipts, keys)).sound:
@@ -37,6 +45,7 @@ def findings(service, store, crowd, outages_of):
         lost = [ms for _, _, ms in timeouts(events, outages)]
         tally += Counter(timeouts=len(lost), timeouts_across_outages=sum(map(bool, lost)))
         tally += Counter(credits=sum(event["type"] == "clock.credited" for event in events))
+    found += ledger_faults(player, crowd, ends)
     wait_until(lambda: not ProjectionStore(store).behind())
     if sorted(each["id"] for each in player.matches(creator=player.id)) != sorted(crowd.matches):
         found.append("the matches listed are not those that were created")
@@ -50,6 +59,35 @@ def findings(service, store, crowd, outages_of):
     if service.run("rebuild").returncode or projected() != before:
         found.append("the projections differ from a rebuild")
     return found, tally
+
+
+def from_the_end(events):
+    """The hashes of the event that ended a match, and of all after it."""
+
+    def live(event):
+        return "result" not in event["data"] and event["type"] != "match.cancelled"
+
+    return [event["hash"] for event in dropwhile(live, events)]
+
+
+def ledger_faults(reader, crowd, ends):
+    """The ledger has each of `ends` once, and agrees with every checkpoint signed in the storm."""
+    wait_until(lambda: following.checkpoint(reader).size >= len(ends), "the ledger to catch up")
+    entries, found = following.entries(reader), []
+    if [entry["index"] for entry in entries] != list(range(len(entries))):
+        found.append("the ledger has a gap")
+    if sorted(entry["hash"] for entry in entries) != sorted(ends):
+        found.append("the ledger has lost or doubled an entry")
+    leaves = [merkle.leaf_hash(canonical(entry)) for entry in entries]
+    keys = public_keys(reader.get("/v1/keys").ok()["keys"]).values()
+    heads = {Checkpoint.verified(note, keys) for note in [*crowd.notes, following.note(reader)]}
+    if len({head.origin for head in heads}) > 1:
+        found.append("the ledger has changed its origin")
+    return found + [
+        f"the checkpoint of {size} entries is contradicted"
+        for _, size, root in heads
+        if merkle.root_of(leaves[:size]) != root
+    ]
 
 
 def doubled(events, receipts):

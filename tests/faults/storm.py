@@ -116,7 +116,10 @@ def weather(folder, faults, seed=0, env=None, make_storm=Storm):
         players = [
             threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(len(DAWDLING))
         ]
-        players.append(threading.Thread(target=crowd.end_tables, daemon=True))
+        players += [
+            threading.Thread(target=each, daemon=True)
+            for each in (crowd.end_tables, crowd.watch_ledger)
+        ]
         players.append(threading.Thread(target=storm.meanwhile, args=[crowd], daemon=True))
         for player in players:
             player.start()
