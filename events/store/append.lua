@@ -33,7 +33,8 @@ if plan.outages_after then
     return {'stale'}
   end
   local after = string.format('(%d', plan.outages_after)
-  local gaps = redis.call('ZRANGEBYSCORE', outages, after, now)
+  -- `now` is from before this call was sent, so an outage may have ended since.
+  local gaps = redis.call('ZRANGEBYSCORE', outages, after, now + 60000)
   if #gaps > 0 then
     return {'outage', gaps}
   end

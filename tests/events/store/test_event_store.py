@@ -8,7 +8,7 @@ from events.match.pending_events import PendingEvents
 from events.operations import heartbeat
 from events.store import Store, timers
 from events.store.event_store import MATCHES, Change, EventStore, StreamKind
-from events.store.keys import partition_of
+from events.store.keys import heartbeat_key, outages_key, partition_of
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
 from tests.matches import (
@@ -162,3 +162,15 @@ def test_a_log_is_read_whole_across_pages(referee):
     append(referee, pending)
     assert logged(referee, pending.match) == pending.events
     assert list(referee.log.read(pending.match.id, 2, 501)) == pending.events[1:501]
+
+
+def test_an_outage_that_ends_while_a_timeout_is_on_its_way_stops_it(referee):
+    match = started(referee)
+    now, partition = referee.store.clock.now(), partition_of(match.id)
+    pending = PendingEvents(match.copy(), now)
+    answer(pending)
+    # Another process has written these since this one read its clock.
+    ended = now + 30_000
+    referee.store.redis.set(heartbeat_key(partition), ended)
+    referee.store.redis.zadd(outages_key(partition), {f"{now - 5000}:{ended}": ended})
+    assert append(referee, pending, deadline=now - 1000, outages_after=now - 4000) == "outage"
