@@ -25,6 +25,14 @@ def create_match(
     return referee.create(match_id, terms, new_id=not resumed).head
 
 
+def created_earlier(context: CommandContext, claim: IdempotencyClaim | None) -> Match | None:
+    """Returns the match that an earlier try with this claim has created, if any has."""
+    referee = context.referee
+    if claim and claim.resumed and referee.log.length(claim.match_id):
+        return referee.confirmed(referee.load(claim.match_id))
+    return None
+
+
 def ask_rematch(
     context: CommandContext, parent: Match, player: str, *, join: bool
 ) -> Recorded[Match]:

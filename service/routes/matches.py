@@ -113,8 +113,10 @@ def create_match(body: Json) -> Response:
     It starts as soon as every seat is filled, which may be at once.
     """
     hustings, player = parts(), caller().player
-    terms = terms_of(body, player, hustings.accounts, hustings.store.clock.now())
-    match = matches.create_match(hustings.commands, terms, claim())
+    # Looked for first, since a retry can come after its `join_by` has passed.
+    if not (match := matches.created_earlier(hustings.commands, claim())):
+        terms = terms_of(body, player, hustings.accounts, hustings.store.clock.now())
+        match = matches.create_match(hustings.commands, terms, claim())
     return reply(hustings.presenter.own_view(match, player), 201, f"/v1/matches/{match.id}")
 
 

@@ -6,6 +6,7 @@ import redis
 from events.store import idempotency
 from events.store.event_store import EventStore
 from events.store.idempotency import IdempotencyClaim
+from events.times import stamp
 from games import registry
 from tests.service.client import Client, answer, at, wanted
 
@@ -156,3 +157,12 @@ def test_a_503_calls_a_repeat_safe_only_if_it_is(ada, monkeypatch):
     assert not is_called_safe(ada.post("/v1/matches", **wanted("me", "open")))
     assert is_called_safe(keyed(ada, "/v1/matches", wanted("me", "open")))
     assert is_called_safe(ada.act(view, "moves", **answer(view)))
+
+
+def test_a_retry_after_its_join_by_has_passed_gets_the_match(ada, clock, monkeypatch):
+    body = wanted("me", "open", join_by=stamp(clock.ms + 1000))
+    with monkeypatch.context() as patch:
+        patch.setattr(IdempotencyClaim, "keep", lambda *_: None)
+        first = keyed(ada, "/v1/matches", body).ok(201)
+    clock.ms += idempotency.LEASE_MS
+    assert keyed(ada, "/v1/matches", body).ok(201)["id"] == first["id"]
