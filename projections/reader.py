@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from events.match import Match
-from events.match.disputes import has_a_case_for
+from events.match.disputes import has_a_case_for, has_ruled_on
 from events.notes import StoredLook
 from events.problem import Problem, invalid, no_such_match
 from events.store.referee import Referee
@@ -44,12 +44,17 @@ class Reader:
         try:
             return Look(match, permitted(summary, player, wanted))
         except Problem:
-            if not (player and has_a_case_for(match, player) and self._is_arbiter(player)):
+            if not (player and self._admits_arbiter(match, player)):
                 raise
         viewer = seated(summary, SPECTATOR if wanted is None else wanted)
         if not match.over:
             self._record(match, player, viewer)
         return Look(match, viewer)
+
+    def _admits_arbiter(self, match: Match, player: str) -> bool:
+        """An open dispute lets an arbiter in. So does their ruling, but only after play."""
+        concerned = has_a_case_for(match, player) or (match.over and has_ruled_on(match, player))
+        return concerned and self._is_arbiter(player)
 
     def _record(self, match: Match, arbiter: str, viewer: Viewer) -> None:
         at = stamp(self._referee.store.clock.now())

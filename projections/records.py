@@ -6,7 +6,7 @@ from typing import Annotated
 
 from events.fields import Count, Format
 from events.match import Match
-from events.match.event_types.results import ABANDONED, VOID
+from events.match.event_types.results import ABANDONED, RULED, VOID
 from games import registry
 from games.protocol import Seat
 from games.shapes import Json
@@ -75,4 +75,9 @@ def _outcome(match: Match, result: Json, seat: Seat) -> str:
         return "void"
     if seat in result["winners"]:
         return "won"
-    return "lost" if result["winners"] or match.seats[seat].status != "playing" else "drawn"
+    if result["winners"]:
+        return "lost"
+    # A seat that left loses a drawn match, unless a ruling has put it level with the rest.
+    first = any(place["seat"] == seat and place["rank"] == 1 for place in result["standings"])
+    stayed = match.seats[seat].status == "playing"
+    return "drawn" if stayed or (first and result["reason"] == RULED) else "lost"

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from events.event import Event
 from events.match.event_types.disputes import Dispute, DisputeFiled, DisputeRuled, Remedy, Verdict
-from events.match.event_types.results import RULED, VOID, MatchResult, level_standings
+from events.match.event_types.results import RULED, VOID, MatchResult
 from events.match.pending_events import PendingEvents
 from events.match.state import Match
 from events.problem import Problem, invalid
 from games.outcome import staying_power
-from games.protocol import Seat, ranked
+from games.protocol import Seat, Standing, ranked
 
 _ID = re.compile(r"([0-9a-f]{26})-([1-9][0-9]{0,11})")
 
@@ -36,6 +35,10 @@ def has_a_case_for(match: Match, arbiter: str) -> bool:
     return match.seat_of(arbiter) is None and any(
         not dispute.ruled and _filer(dispute) != arbiter for dispute in match.disputes.values()
     )
+
+
+def has_ruled_on(match: Match, arbiter: str) -> bool:
+    return any(d.ruled and d.ruled["data"]["player"] == arbiter for d in match.disputes.values())
 
 
 def file(pending: PendingEvents, player: str, disputed: int, words: str) -> Event:
@@ -63,7 +66,8 @@ def rule(
 ) -> Event:
     """Rules on a dispute. A remedy replaces the result, and so ends a match that is in play.
 
-    Release 1 still ranked the seats of a void match. The verifier asks for that, for its events.
+    In release 1 a seat that had left stayed last, and a void or drawn match kept its order. The
+    verifier asks for that, for its events.
     """
     match = pending.match
     dispute = match.disputes.get(filed)
@@ -75,10 +79,14 @@ def rule(
         raise Problem("wrong-status", f"It was ruled on in event {dispute.ruled['seq']}.")
     _check_remedy(match, verdict, remedy, winners)
     named = None if winners is None else sorted(winners)
-    result, version = None if remedy == "none" else _amended(match, named or [], remedy), 1
-    if result and remedy == "void" and not as_release_1:
-        level = replace(result, standings=level_standings(match.game, match.state))
-        result, version = level, 1 if level == result else 2
+    names_a_leaver = any(match.seats[seat].status != "playing" for seat in named or ())
+    if names_a_leaver and as_release_1:
+        raise invalid("winners", "In version 1 of the log, a seat that has left cannot win.")
+    result, version = None, 1
+    if remedy != "none":
+        old = _amended(match, named or [], remedy, as_release_1=True)
+        result = _amended(match, named or [], remedy, as_release_1=as_release_1)
+        version = 2 if names_a_leaver or result != old else 1
     ruled = DisputeRuled(
         player=arbiter,
         dispute=filed,
@@ -104,24 +112,25 @@ def _check_remedy(
         raise invalid("winners", "Send these with the remedy `set_result` only; `[]` is a draw.")
     if remedy != "none" and match.state is None:
         raise Problem("wrong-status", f"The match is {match.status}, so it has no result to amend.")
-    able = [seat for seat, seat_state in enumerate(match.seats) if seat_state.status == "playing"]
-    if winners and len(set(winners).intersection(able)) != len(winners):
-        raise invalid("winners", f"Name each once, of the seats that have not left: {able}.")
+    if winners and len(set(winners).intersection(range(len(match.seats)))) != len(winners):
+        raise invalid("winners", f"Name each once, of the seats 0 to {len(match.seats) - 1}.")
 
 
-def _amended(match: Match, winners: list[Seat], remedy: Remedy) -> MatchResult:
+def _amended(
+    match: Match, winners: list[Seat], remedy: Remedy, *, as_release_1: bool
+) -> MatchResult:
+    """Puts the winners first, and the rest in their order. With no winner, every seat is level."""
+
+    def merit(place: Standing) -> tuple[int, ...]:
+        stayed, won = staying_power(match.game, match.state, place.seat), place.seat in winners
+        if as_release_1:
+            return stayed, won, 0 if won else -place.rank
+        return (1,) if won or not winners else (0, stayed, -place.rank)
+
     places = sorted(match.game.standings(match.state).standings, key=lambda place: place.seat)
-    merits = [
-        (
-            staying_power(match.game, match.state, p.seat),
-            p.seat in winners,
-            0 if p.seat in winners else -p.rank,
-        )
-        for p in places
-    ]
     return MatchResult(
         winners=winners,
-        standings=ranked([place.score for place in places], merits),
+        standings=ranked([place.score for place in places], [merit(place) for place in places]),
         reason=VOID if remedy == "void" else RULED,
         amended_by=match.seq + 1,
     )

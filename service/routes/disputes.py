@@ -47,7 +47,9 @@ class NewRuling(StrictSchema):
         StrictInteger(validate=from_(0)),
         load_default=None,
         validate=validate.Length(max=16),
-        metadata=about("With `set_result` only. Empty for a draw."),
+        metadata=about(
+            "With `set_result` only. Any seats, even those that left. Empty for a draw."
+        ),
     )
     reason = free_text("The grounds.")
 

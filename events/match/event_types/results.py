@@ -18,7 +18,7 @@ class MatchResult:
     """How a match came out."""
 
     winners: Sequence[SeatNumber] = public(
-        "Empty for a draw. Never a seat that resigned or forfeited."
+        "Empty for a draw. Only a ruling can name a seat that resigned or forfeited."
     )
     standings: Sequence[Standing] = public("From best to worst.")
     reason: str = public(

@@ -61,7 +61,6 @@ export async function dispute(page) {
 
   /** @param {Api["Seat"]} seat */
   const winner = (seat) =>
-    seat.status === "playing" &&
     checkbox(seatName(seat), winners.has(seat.seat), (on) => winners[on ? "add" : "delete"](seat.seat));
   const choose = (/** @type {string} */ chosen) => {
     ruling = chosen;

@@ -79,9 +79,7 @@ def test_a_remedy_changes_the_result_and_the_records_but_not_the_history(
         {"played": 1, o: 1} for o in ("lost", "won")
     ]
     rule(arbiter, file(ben, match), remedy="set_result", winners=[]).ok(201)
-    assert [record(hustings, p) for p in (ben, cat)] == [
-        {"played": 1, o: 1} for o in ("drawn", "lost")
-    ]
+    assert [record(hustings, p) for p in (ben, cat)] == [{"played": 1, "drawn": 1}] * 2
     rule(arbiter, file(cat, match), remedy="void").ok(201)
     assert record(hustings, ben) == {"void": 1}
     assert api.events(match)[: len(history)] == history
