@@ -2708,6 +2708,10 @@ paths:
               operationId: get_dispute
               parameters:
                 dispute_id: $response.body#/id
+            reply_to_dispute:
+              operationId: reply_to_dispute
+              parameters:
+                dispute_id: $response.body#/id
             rule_on_dispute:
               operationId: rule_on_dispute
               parameters:
@@ -2831,7 +2835,7 @@ paths:
   /v1/disputes:
     get:
       operationId: list_disputes
-      summary: List an arbiter's queue, or my own disputes
+      summary: List the disputes that concern me
       parameters:
       - in: query
         name: limit
@@ -2851,7 +2855,8 @@ paths:
         required: false
       - in: query
         name: status
-        description: With this status. An arbiter's queue is `open` if this is left out.
+        description: With this status. Without `mine` or `among`, an arbiter then gets all that have it,
+          in the matches where they have no seat.
         schema:
           type: string
           enum:
@@ -2862,10 +2867,20 @@ paths:
         required: false
       - in: query
         name: mine
-        description: 'For an arbiter: those that I filed, not the queue.'
+        description: Only those that I filed.
         schema:
           type: boolean
           default: false
+        required: false
+      - in: query
+        name: among
+        description: Only those that I filed or have a seat in, or only those I ruled on.
+        schema:
+          type: string
+          enum:
+          - my-matches
+          - my-rulings
+          - null
         required: false
       responses:
         '200':
@@ -2896,7 +2911,10 @@ paths:
           $ref: '#/components/responses/Internal'
         '503':
           $ref: '#/components/responses/Unavailable'
-      description: Oldest first. A queue leaves out the matches in which its arbiter has a seat.
+      description: |-
+        Those that I filed, and those in my matches. An arbiter also gets the open disputes of other
+        matches, which are their queue, and those that they ruled on. `status=open` is the queue alone.
+        Oldest first. Read on until `next` is null: a page may be short.
       tags:
       - disputes
       security:
@@ -2942,6 +2960,83 @@ paths:
       security:
       - bearer: []
       - {}
+    parameters:
+    - in: path
+      name: dispute_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The dispute's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de-5
+  /v1/disputes/{dispute_id}/replies:
+    post:
+      operationId: reply_to_dispute
+      summary: Reply to a dispute
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Dispute'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DisputeReplyToDisputeTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewDisputeReply'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewDisputeReplyTypical'
+      description: |-
+        For the other seated players, even those who have resigned or forfeited, until it is ruled on.
+        During play a reply's words are null for all but its author and the arbiters.
+      tags:
+      - disputes
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
     parameters:
     - in: path
       name: dispute_id
@@ -7909,6 +8004,11 @@ components:
           description: During play, null for all but its author and the arbiters.
           items:
             $ref: '#/components/schemas/CheckedReceipt'
+        replies:
+          type: array
+          description: Oldest first.
+          items:
+            $ref: '#/components/schemas/DisputeReply'
         ruling:
           anyOf:
           - $ref: '#/components/schemas/Ruling'
@@ -7927,6 +8027,7 @@ components:
       - salt
       - game
       - receipts
+      - replies
       - ruling
     DisputeFiledData:
       type: object
@@ -8014,6 +8115,118 @@ components:
       required:
       - items
       - next
+    DisputeRepliedData:
+      type: object
+      description: Another seat answers a dispute that is open.
+      properties:
+        player:
+          type: string
+          description: The player's id.
+        dispute:
+          type: integer
+          minimum: 1
+          description: The `seq` of its filing.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
+      required:
+      - player
+      - dispute
+      - words
+    DisputeRepliedEvent:
+      type: object
+      description: Another seat answers a dispute that is open.
+      properties:
+        type:
+          type: string
+          const: dispute.replied
+        data:
+          $ref: '#/components/schemas/DisputeRepliedData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
+    DisputeReply:
+      type: object
+      description: Another seat's answer to a dispute.
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+          description: The event that records it.
+        at:
+          type: string
+          format: date-time
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        player:
+          $ref: '#/components/schemas/Player'
+          description: Who replied.
+        words:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `receipts`.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: Show it as text, never as markup. During play, null for all but its author and
+            the arbiters.
+        salt:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-f]{64}$
+          description: During play, null for all but its author and the arbiters.
+      required:
+      - seq
+      - at
+      - seat
+      - player
+      - words
+      - reason
+      - salt
     DisputeRuledData:
       type: object
       description: An arbiter rules on a dispute.
@@ -10080,6 +10293,7 @@ components:
       - $ref: '#/components/schemas/ClockCreditedEvent'
       - $ref: '#/components/schemas/MatchRestoredEvent'
       - $ref: '#/components/schemas/DisputeFiledEvent'
+      - $ref: '#/components/schemas/DisputeRepliedEvent'
       - $ref: '#/components/schemas/DisputeRuledEvent'
       - $ref: '#/components/schemas/MatchStartedEvent'
       - $ref: '#/components/schemas/MoveMadeEvent'
@@ -10099,6 +10313,7 @@ components:
           clock.credited: '#/components/schemas/ClockCreditedEvent'
           match.restored: '#/components/schemas/MatchRestoredEvent'
           dispute.filed: '#/components/schemas/DisputeFiledEvent'
+          dispute.replied: '#/components/schemas/DisputeRepliedEvent'
           dispute.ruled: '#/components/schemas/DisputeRuledEvent'
           match.started: '#/components/schemas/MatchStartedEvent'
           move.made: '#/components/schemas/MoveMadeEvent'
@@ -11554,6 +11769,17 @@ components:
       - reason
       - seq
       additionalProperties: false
+    NewDisputeReply:
+      type: object
+      properties:
+        reason:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: Your side of it.
+      required:
+      - reason
+      additionalProperties: false
     NewMatch:
       description: The terms of a new match.
       oneOf:
@@ -11638,7 +11864,7 @@ components:
           - array
           - 'null'
           maxItems: 16
-          description: With `set_result` only. Empty for a draw.
+          description: With `set_result` only. Any seats, even those that left. Empty for a draw.
           items:
             type: integer
             minimum: 0
@@ -11913,6 +12139,7 @@ components:
             - clock.credited
             - match.restored
             - dispute.filed
+            - dispute.replied
             - dispute.ruled
             - match.started
             - move.made
@@ -12867,7 +13094,7 @@ components:
       properties:
         winners:
           type: array
-          description: Empty for a draw. Never a seat that resigned or forfeited.
+          description: Empty for a draw. Only a ruling can name a seat that resigned or forfeited.
           items:
             type: integer
             minimum: 0
@@ -12961,11 +13188,17 @@ components:
           type:
           - array
           - 'null'
-          description: With `set_result`.
+          description: With `set_result`. Empty for a draw.
           items:
             type: integer
             minimum: 0
             description: A seat's number, from 0.
+        replaced_by:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: The `seq` of the next ruling with a remedy, if that replaced this one's.
         words:
           type: string
           pattern: ^[0-9a-f]{64}$
@@ -12989,6 +13222,7 @@ components:
       - verdict
       - remedy
       - winners
+      - replaced_by
       - words
       - reason
       - salt
@@ -13817,7 +14051,7 @@ components:
         event:
           v: 1
           match: 0a7c41d9e2b85f3306c1ab94de
-          seq: 4
+          seq: 5
           type: move.made
           at: '2026-03-01T12:00:04.000Z'
           actor:
@@ -13827,41 +14061,43 @@ components:
             effects:
             - rule: CS-7
               seat: 0
-              card: anonymous-tip
-              'on': 1
+              card: lawn-sign-bloom
+              'on': 0
               type: card.played
-            - rule: CS-13
-              type: card.wasted
+            - rule: CS-2
+              seat: 0
+              points: 2
+              type: votes.gained
             - rule: CS-6
               seat: 1
               number: 2
               type: turn.started
             asked:
-            - decision: d4-1
+            - decision: d5-1
               seat: 1
               kind: turn
               deadline: '2026-03-02T12:00:04.000Z'
-            decision: d3-0
+            decision: d4-0
             move:
-              card: anonymous-tip
-              'on': 1
+              card: lawn-sign-bloom
+              'on': 0
               secret: null
               swap_for: null
               shares: []
               type: play
-          prev: 77a44479a2a774e919455dacb5b75d360b2a5e716766fa22d60cbdf8a46f317d
-          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
-          text: Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1.
-        summary: Event 4 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
-          Ada plays Anonymous Tip on Bot 1. Nothing comes of it. Turn 2 goes to Bot 1. The seat was shown
-          10 choices. Deciding it again gives the same.
+          prev: df6cd5419fa4e8d4b392c0f9324a9cb5b403663bb3c40bae95471101ae2f8690
+          hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
+          text: Ada plays Lawn Sign Bloom on their own campaign. Ada gains 2 points. Turn 2 goes to Ben.
+        summary: Event 5 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
+          Ada plays Lawn Sign Bloom on their own campaign. Ada gains 2 points. Turn 2 goes to Ben. The
+          seat was shown 10 choices. Deciding it again gives the same.
         time_left_ms: 86396000
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
           game: campaign-secrets
           rules_version: 2
           status: playing
-          seq: 3
+          seq: 4
           commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
           practice: true
           options: {}
@@ -13891,9 +14127,13 @@ components:
             bank_ms: 0
             entropy_given: true
           - seat: 1
-            kind: bot
-            level: random
+            kind: player
+            player:
+              id: e47b20c915d8a63f01b2
+              name: Ben
             status: playing
+            bank_ms: 0
+            entropy_given: true
           waiting_for:
           - seat: 0
             deadline: '2026-03-02T12:00:00.000Z'
@@ -13920,11 +14160,11 @@ components:
               departed: false
             undecided: 80
             hand:
-            - anonymous-tip
-            - exploratory-committee
-            - friends-with-the-opposition
-            - ghostwritten-memoir
-            - reply-all
+            - lawn-sign-bloom
+            - pancake-breakfast
+            - secretly-reads-the-bills
+            - supports-the-other-team
+            - whistle-stop-tour
             discards: []
             pile_size: 87
             election_day_within: null
@@ -13934,197 +14174,198 @@ components:
             hands: null
             pile: null
           decision:
-            id: d3-0
+            id: d4-0
             kind: turn
             prompt: Play a card.
             deadline: '2026-03-02T12:00:00.000Z'
             complete: true
             choices:
-            - label: 'Play Anonymous Tip on Bot 1: no effect'
+            - label: 'Play Lawn Sign Bloom on yourself: gain 2 points'
               move:
-                card: anonymous-tip
-                'on': 1
-                secret: null
-                swap_for: null
-                shares: []
-                type: play
-            - label: 'Play Anonymous Tip on yourself: no effect'
-              move:
-                card: anonymous-tip
+                card: lawn-sign-bloom
                 'on': 0
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
-            - label: 'Play Exploratory Committee on yourself: gain 3 points'
+            - label: 'Play Lawn Sign Bloom on Ben: gain 2 points'
               move:
-                card: exploratory-committee
-                'on': 0
-                secret: null
-                swap_for: null
-                shares: []
-                type: play
-            - label: 'Play Exploratory Committee on Bot 1: gain 3 points'
-              move:
-                card: exploratory-committee
+                card: lawn-sign-bloom
                 'on': 1
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
-            - label: 'Play Friends with the Opposition on yourself: face down, cost 2, benefit 5'
+            - label: 'Play Pancake Breakfast on yourself: gain 2 points'
               move:
-                card: friends-with-the-opposition
+                card: pancake-breakfast
                 'on': 0
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
-            - label: 'Play Friends with the Opposition on Bot 1: face down, cost 2, benefit 5'
+            - label: 'Play Pancake Breakfast on Ben: gain 2 points'
               move:
-                card: friends-with-the-opposition
+                card: pancake-breakfast
                 'on': 1
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
-            - label: 'Play Ghostwritten Memoir on yourself: face down, cost 3, benefit 3'
+            - label: 'Play Secretly Reads the Bills on yourself: face down, cost 1, benefit 4'
               move:
-                card: ghostwritten-memoir
+                card: secretly-reads-the-bills
                 'on': 0
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
-            - label: 'Play Ghostwritten Memoir on Bot 1: face down, cost 3, benefit 3'
+            - label: 'Play Secretly Reads the Bills on Ben: face down, cost 1, benefit 4'
               move:
-                card: ghostwritten-memoir
+                card: secretly-reads-the-bills
                 'on': 1
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
-            - label: 'Play Reply All on Bot 1: no effect'
+            - label: 'Play Supports the Other Team on yourself: face down, cost 4, benefit 2'
               move:
-                card: reply-all
-                'on': 1
-                secret: null
-                swap_for: null
-                shares: []
-                type: play
-            - label: 'Play Reply All on yourself: no effect'
-              move:
-                card: reply-all
+                card: supports-the-other-team
                 'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Supports the Other Team on Ben: face down, cost 4, benefit 2'
+              move:
+                card: supports-the-other-team
+                'on': 1
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Whistle-Stop Tour on yourself: gain 3 points'
+              move:
+                card: whistle-stop-tour
+                'on': 0
+                secret: null
+                swap_for: null
+                shares: []
+                type: play
+            - label: 'Play Whistle-Stop Tour on Ben: gain 3 points'
+              move:
+                card: whistle-stop-tour
+                'on': 1
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
           anytime: []
         choices:
-        - label: 'Play Anonymous Tip on Bot 1: no effect'
+        - label: 'Play Lawn Sign Bloom on yourself: gain 2 points'
           move:
-            card: anonymous-tip
-            'on': 1
-            secret: null
-            swap_for: null
-            shares: []
-            type: play
-        - label: 'Play Anonymous Tip on yourself: no effect'
-          move:
-            card: anonymous-tip
+            card: lawn-sign-bloom
             'on': 0
             secret: null
             swap_for: null
             shares: []
             type: play
-        - label: 'Play Exploratory Committee on yourself: gain 3 points'
+        - label: 'Play Lawn Sign Bloom on Ben: gain 2 points'
           move:
-            card: exploratory-committee
-            'on': 0
-            secret: null
-            swap_for: null
-            shares: []
-            type: play
-        - label: 'Play Exploratory Committee on Bot 1: gain 3 points'
-          move:
-            card: exploratory-committee
+            card: lawn-sign-bloom
             'on': 1
             secret: null
             swap_for: null
             shares: []
             type: play
-        - label: 'Play Friends with the Opposition on yourself: face down, cost 2, benefit 5'
+        - label: 'Play Pancake Breakfast on yourself: gain 2 points'
           move:
-            card: friends-with-the-opposition
+            card: pancake-breakfast
             'on': 0
             secret: null
             swap_for: null
             shares: []
             type: play
-        - label: 'Play Friends with the Opposition on Bot 1: face down, cost 2, benefit 5'
+        - label: 'Play Pancake Breakfast on Ben: gain 2 points'
           move:
-            card: friends-with-the-opposition
+            card: pancake-breakfast
             'on': 1
             secret: null
             swap_for: null
             shares: []
             type: play
-        - label: 'Play Ghostwritten Memoir on yourself: face down, cost 3, benefit 3'
+        - label: 'Play Secretly Reads the Bills on yourself: face down, cost 1, benefit 4'
           move:
-            card: ghostwritten-memoir
+            card: secretly-reads-the-bills
             'on': 0
             secret: null
             swap_for: null
             shares: []
             type: play
-        - label: 'Play Ghostwritten Memoir on Bot 1: face down, cost 3, benefit 3'
+        - label: 'Play Secretly Reads the Bills on Ben: face down, cost 1, benefit 4'
           move:
-            card: ghostwritten-memoir
+            card: secretly-reads-the-bills
             'on': 1
             secret: null
             swap_for: null
             shares: []
             type: play
-        - label: 'Play Reply All on Bot 1: no effect'
+        - label: 'Play Supports the Other Team on yourself: face down, cost 4, benefit 2'
           move:
-            card: reply-all
-            'on': 1
-            secret: null
-            swap_for: null
-            shares: []
-            type: play
-        - label: 'Play Reply All on yourself: no effect'
-          move:
-            card: reply-all
+            card: supports-the-other-team
             'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Supports the Other Team on Ben: face down, cost 4, benefit 2'
+          move:
+            card: supports-the-other-team
+            'on': 1
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Whistle-Stop Tour on yourself: gain 3 points'
+          move:
+            card: whistle-stop-tour
+            'on': 0
+            secret: null
+            swap_for: null
+            shares: []
+            type: play
+        - label: 'Play Whistle-Stop Tour on Ben: gain 3 points'
+          move:
+            card: whistle-stop-tour
+            'on': 1
             secret: null
             swap_for: null
             shares: []
             type: play
         effects:
         - type: card.played
-          text: Ada plays Anonymous Tip on Bot 1.
+          text: Ada plays Lawn Sign Bloom on their own campaign.
           rule: CS-7
           rule_text: A campaign card, which is any card but a secret, is shown to all, acts on the chosen
             target and goes to the discards.
           effect:
             rule: CS-7
             seat: 0
-            card: anonymous-tip
-            'on': 1
+            card: lawn-sign-bloom
+            'on': 0
             type: card.played
-        - type: card.wasted
-          text: Nothing comes of it.
-          rule: CS-13
-          rule_text: There is no passing, but a card may be played to no effect, as when there is no secret
-            for it to name. Only a seat with no playable card discards one instead, and a seat with no
-            card at all misses its turn.
+        - type: votes.gained
+          text: Ada gains 2 points.
+          rule: CS-2
+          rule_text: The vote is 100 whole points. A gain comes out of the undecided vote and takes what
+            is left there, which may be nothing.
           effect:
-            rule: CS-13
-            type: card.wasted
+            rule: CS-2
+            seat: 0
+            points: 2
+            type: votes.gained
         - type: turn.started
-          text: Turn 2 goes to Bot 1.
+          text: Turn 2 goes to Ben.
           rule: CS-6
           rule_text: On its turn a seat plays one card from its hand. The turn then goes to the next seat,
             round the table.
@@ -16277,17 +16518,18 @@ components:
     DisputeListTypical:
       value:
         items:
-        - id: 0a7c41d9e2b85f3306c1ab94de-5
+        - id: 0a7c41d9e2b85f3306c1ab94de-6
           match: 0a7c41d9e2b85f3306c1ab94de
-          seq: 4
+          seq: 5
           seat: 0
           player:
             id: 5d1e09c7b3a2f48860ce
             name: Ada
           status: open
-          filed_seq: 5
+          filed_seq: 6
           filed_at: '2026-03-01T12:00:04.000Z'
-          words: 0fe3671f5bbfbc31cec36a5f213e93c20b15b7186f3ceca830186f4dd284316a
+          words: 8c6e5ac6d1ae2f05bc37924a5b227fc4747f0ef67f99567e57bf7ee1f8e44fb7
+          replies: []
           ruling: null
           reason: That card should not count.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
@@ -16296,38 +16538,95 @@ components:
           - receipt:
               kind: move
               match: 0a7c41d9e2b85f3306c1ab94de
-              seq: 4
-              hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
+              seq: 5
+              hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
               at: '2026-03-01T12:00:04.000Z'
               seat: 0
-              decision: d3-0
+              decision: d4-0
               move:
-                card: anonymous-tip
-                'on': 1
+                card: lawn-sign-bloom
+                'on': 0
                 secret: null
                 swap_for: null
                 shares: []
                 type: play
               key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-              signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
+              signature: TkZJgEIapfeT3ffHWMMdSvjMzMb5nNM8tZEnozDYl-yH3tleDwO64q0xfwN0hZlGvdpknwNvrh-Ug_r4LZpLCg
             finding: agrees
-            detail: The receipt agrees with event 4.
+            detail: The receipt agrees with event 5.
         next: null
+    DisputeReplyToDisputeTypical:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de-6
+        match: 0a7c41d9e2b85f3306c1ab94de
+        seq: 5
+        seat: 0
+        player:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        status: open
+        filed_seq: 6
+        filed_at: '2026-03-01T12:00:04.000Z'
+        words: 8c6e5ac6d1ae2f05bc37924a5b227fc4747f0ef67f99567e57bf7ee1f8e44fb7
+        replies:
+        - seq: 7
+          at: '2026-03-01T12:00:04.000Z'
+          seat: 1
+          player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+          words: 8655d87d04aa9bc7fa34f2b8960df6b6042ccd22636f12c19bad2d4cb22def99
+          reason: The card was played in turn.
+          salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        ruling: null
+        reason: That card should not count.
+        salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        game: campaign-secrets
+        receipts:
+        - receipt:
+            kind: move
+            match: 0a7c41d9e2b85f3306c1ab94de
+            seq: 5
+            hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
+            at: '2026-03-01T12:00:04.000Z'
+            seat: 0
+            decision: d4-0
+            move:
+              card: lawn-sign-bloom
+              'on': 0
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+            key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
+            signature: TkZJgEIapfeT3ffHWMMdSvjMzMb5nNM8tZEnozDYl-yH3tleDwO64q0xfwN0hZlGvdpknwNvrh-Ug_r4LZpLCg
+          finding: agrees
+          detail: The receipt agrees with event 5.
     DisputeRuleOnDisputeTypical:
       value:
-        id: 0a7c41d9e2b85f3306c1ab94de-5
+        id: 0a7c41d9e2b85f3306c1ab94de-6
         match: 0a7c41d9e2b85f3306c1ab94de
-        seq: 4
+        seq: 5
         seat: 0
         player:
           id: 5d1e09c7b3a2f48860ce
           name: Ada
         status: rejected
-        filed_seq: 5
+        filed_seq: 6
         filed_at: '2026-03-01T12:00:04.000Z'
-        words: 0fe3671f5bbfbc31cec36a5f213e93c20b15b7186f3ceca830186f4dd284316a
+        words: 8c6e5ac6d1ae2f05bc37924a5b227fc4747f0ef67f99567e57bf7ee1f8e44fb7
+        replies:
+        - seq: 7
+          at: '2026-03-01T12:00:04.000Z'
+          seat: 1
+          player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+          words: 8655d87d04aa9bc7fa34f2b8960df6b6042ccd22636f12c19bad2d4cb22def99
+          reason: The card was played in turn.
+          salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
         ruling:
-          seq: 6
+          seq: 8
           at: '2026-03-01T12:00:04.000Z'
           player:
             id: ec06884f2a3b7c90e1d5
@@ -16335,6 +16634,7 @@ components:
           verdict: rejected
           remedy: none
           winners: null
+          replaced_by: null
           words: ce8ab833fb69cb21d0ea491995f7d33d6eab5eec5a4da50027daf282a2485984
           reason: The rules allow it.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
@@ -16345,35 +16645,36 @@ components:
         - receipt:
             kind: move
             match: 0a7c41d9e2b85f3306c1ab94de
-            seq: 4
-            hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
+            seq: 5
+            hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
             at: '2026-03-01T12:00:04.000Z'
             seat: 0
-            decision: d3-0
+            decision: d4-0
             move:
-              card: anonymous-tip
-              'on': 1
+              card: lawn-sign-bloom
+              'on': 0
               secret: null
               swap_for: null
               shares: []
               type: play
             key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-            signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
+            signature: TkZJgEIapfeT3ffHWMMdSvjMzMb5nNM8tZEnozDYl-yH3tleDwO64q0xfwN0hZlGvdpknwNvrh-Ug_r4LZpLCg
           finding: agrees
-          detail: The receipt agrees with event 4.
+          detail: The receipt agrees with event 5.
     DisputeTypical:
       value:
-        id: 0a7c41d9e2b85f3306c1ab94de-5
+        id: 0a7c41d9e2b85f3306c1ab94de-6
         match: 0a7c41d9e2b85f3306c1ab94de
-        seq: 4
+        seq: 5
         seat: 0
         player:
           id: 5d1e09c7b3a2f48860ce
           name: Ada
         status: open
-        filed_seq: 5
+        filed_seq: 6
         filed_at: '2026-03-01T12:00:04.000Z'
-        words: 0fe3671f5bbfbc31cec36a5f213e93c20b15b7186f3ceca830186f4dd284316a
+        words: 8c6e5ac6d1ae2f05bc37924a5b227fc4747f0ef67f99567e57bf7ee1f8e44fb7
+        replies: []
         ruling: null
         reason: That card should not count.
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
@@ -16382,22 +16683,22 @@ components:
         - receipt:
             kind: move
             match: 0a7c41d9e2b85f3306c1ab94de
-            seq: 4
-            hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
+            seq: 5
+            hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
             at: '2026-03-01T12:00:04.000Z'
             seat: 0
-            decision: d3-0
+            decision: d4-0
             move:
-              card: anonymous-tip
-              'on': 1
+              card: lawn-sign-bloom
+              'on': 0
               secret: null
               swap_for: null
               shares: []
               type: play
             key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-            signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
+            signature: TkZJgEIapfeT3ffHWMMdSvjMzMb5nNM8tZEnozDYl-yH3tleDwO64q0xfwN0hZlGvdpknwNvrh-Ug_r4LZpLCg
           finding: agrees
-          detail: The receipt agrees with event 4.
+          detail: The receipt agrees with event 5.
     EventListCampaignSecrets:
       value:
         items:
@@ -17366,27 +17667,30 @@ components:
           candidate: penny-ledgerwood
           running_mate: null
           type: nominate
+    NewDisputeReplyTypical:
+      value:
+        reason: The card was played in turn.
     NewDisputeTypical:
       value:
-        seq: 4
+        seq: 5
         reason: That card should not count.
         receipts:
         - kind: move
           match: 0a7c41d9e2b85f3306c1ab94de
-          seq: 4
-          hash: 8f2b310212b97b66d8c62e0635d9855491db8d9de83367f07f6f02945f50ac5e
+          seq: 5
+          hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
           at: '2026-03-01T12:00:04.000Z'
           seat: 0
-          decision: d3-0
+          decision: d4-0
           move:
-            card: anonymous-tip
-            'on': 1
+            card: lawn-sign-bloom
+            'on': 0
             secret: null
             swap_for: null
             shares: []
             type: play
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: 5aR6yj27I706hfeBrIazjQIdP1p_MRwWX5qDI5aQJVh-I-UoudEO1B2gyPV7ZXp17J8MBedA7DCX1A9MFfHcBg
+          signature: TkZJgEIapfeT3ffHWMMdSvjMzMb5nNM8tZEnozDYl-yH3tleDwO64q0xfwN0hZlGvdpknwNvrh-Ug_r4LZpLCg
     NewMatchCampaignSecrets:
       value:
         game: campaign-secrets

@@ -1,8 +1,8 @@
-"""Disputes as their readers see them, and the arbiters' queue."""
+"""Disputes as their readers see them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, TypedDict, cast
 
 from events.event import Event
 from events.fields import Hex32, MatchId, PlayerRef, SeatNumber, Seq, Timestamp, schema_name
@@ -11,11 +11,8 @@ from events.match.disputes import dispute_id
 from events.match.event_types.base import seat_of
 from events.match.event_types.disputes import WORDS, Dispute, Remedy, Verdict
 from events.match.state import OVER
-from events.times import millis
 from events.verify.receipts import Finding
 from games.shapes import Json
-from projections.history import History
-from projections.store import ProjectionStore
 from projections.view_types import Summary
 from projections.viewer import SPECTATOR, own_viewer
 
@@ -34,12 +31,25 @@ class RulingOutline(TypedDict):
     player: Annotated[PlayerRef, "The arbiter."]
     verdict: Verdict
     remedy: Remedy
-    winners: Annotated[list[SeatNumber] | None, "With `set_result`."]
+    winners: Annotated[list[SeatNumber] | None, "With `set_result`. Empty for a draw."]
+    replaced_by: Annotated[
+        Seq | None, "The `seq` of the next ruling with a remedy, if that replaced this one's."
+    ]
+    words: Annotated[Hex32, WORDS]
+
+
+class ReplyOutline(TypedDict):
+    """What the log says of a reply."""
+
+    seq: Annotated[Seq, "The event that records it."]
+    at: Timestamp
+    seat: SeatNumber
+    player: Annotated[PlayerRef, "Who replied."]
     words: Annotated[Hex32, WORDS]
 
 
 class Filing(TypedDict):
-    """What the log says of a dispute, apart from its ruling."""
+    """What the log says of a dispute, apart from its replies and its ruling."""
 
     id: str
     match: MatchId
@@ -55,6 +65,7 @@ class Filing(TypedDict):
 class Outline(Filing):
     """A dispute as its match's row stores it."""
 
+    replies: list[ReplyOutline]
     ruling: RulingOutline | None
 
 
@@ -63,6 +74,11 @@ class Statement(TypedDict):
 
     reason: _Reason
     salt: Annotated[Hex32 | None, _WITHHELD]
+
+
+@schema_name("DisputeReply")
+class Reply(ReplyOutline, Statement):
+    """Another seat's answer to a dispute."""
 
 
 class Ruling(RulingOutline, Statement):
@@ -84,12 +100,27 @@ class DisputeView(Filing, Statement):
 
     game: str
     receipts: Annotated[list[CheckedReceipt] | None, _WITHHELD]
+    replies: Annotated[list[Reply], "Oldest first."]
     ruling: Ruling | None
 
 
-def outline(dispute: Dispute) -> Outline:
-    """Returns all that the log says of a dispute. `worded` adds what was written."""
-    filed, ruled = dispute
+def outlines(match: Match) -> list[Outline]:
+    """Returns all that the log says of each dispute. `worded` adds what was written."""
+    return _with_replacements([_outline(each) for each in match.disputes.values()])
+
+
+def outline(match: Match, filed: int) -> Outline:
+    return next(each for each in outlines(match) if each["filed_seq"] == filed)
+
+
+def stored_outlines(row: Json) -> list[Outline]:
+    """Returns the disputes in a match's row, which release 1 may have made."""
+    stored: list[Json] = row.get("disputes", [])
+    return _with_replacements([cast(Outline, {"replies": []} | each) for each in stored])
+
+
+def _outline(dispute: Dispute) -> Outline:
+    filed, ruled, replies = dispute
     return {
         "id": dispute_id(filed),
         "match": filed["match"],
@@ -100,7 +131,18 @@ def outline(dispute: Dispute) -> Outline:
         "filed_seq": filed["seq"],
         "filed_at": filed["at"],
         "words": filed["data"]["words"],
+        "replies": [_reply_outline(each) for each in replies],
         "ruling": _ruling_outline(ruled) if ruled else None,
+    }
+
+
+def _reply_outline(replied: Event) -> ReplyOutline:
+    return {
+        "seq": replied["seq"],
+        "at": replied["at"],
+        "seat": seat_of(replied),
+        "player": replied["data"]["player"],
+        "words": replied["data"]["words"],
     }
 
 
@@ -113,8 +155,21 @@ def _ruling_outline(ruled: Event) -> RulingOutline:
         "verdict": data["verdict"],
         "remedy": data["remedy"],
         "winners": data.get("winners"),
+        "replaced_by": None,
         "words": data["words"],
     }
+
+
+def _with_replacements(disputes: list[Outline]) -> list[Outline]:
+    """Sets `replaced_by` in all of a match's rulings. One with no remedy has nothing to replace."""
+    rulings = [each["ruling"] for each in disputes if each["ruling"]]
+    later: int | None = None
+    for ruling in sorted(rulings, key=lambda each: -each["seq"]):
+        if ruling["remedy"] == "none":
+            ruling["replaced_by"] = None
+        else:
+            ruling["replaced_by"], later = later, ruling["seq"]
+    return disputes
 
 
 def worded(
@@ -123,10 +178,10 @@ def worded(
     """Adds what was written, if the reader may see it. During play it could give a card away."""
     sees_all = summary["status"] in OVER or (arbiter and own_viewer(summary, reader) == SPECTATOR)
 
-    def said(part: Outline | RulingOutline) -> Json:
+    def said(part: Outline | ReplyOutline | RulingOutline) -> Json:
         return words.get(part["words"], {}) if sees_all or part["player"] == reader else {}
 
-    def statement(part: Outline | RulingOutline) -> Statement:
+    def statement(part: Outline | ReplyOutline | RulingOutline) -> Statement:
         return {"reason": said(part).get("reason"), "salt": said(part).get("salt")}
 
     filed, receipts, ruling = said(dispute), None, dispute["ruling"]
@@ -139,42 +194,6 @@ def worded(
         **statement(dispute),
         "game": summary["game"],
         "receipts": receipts,
+        "replies": [{**each, **statement(each)} for each in dispute["replies"]],
         "ruling": {**ruling, **statement(ruling)} if ruling else None,
     }
-
-
-def entries(match: Match) -> list[str]:
-    return [
-        f"{scope}|{millis(each['filed_at']):013d}-{each['filed_seq']}"
-        for each in map(outline, match.disputes.values())
-        for scope in (f"disputes:{each['status']}", f"disputer:{each['player']}")
-    ]
-
-
-def page(
-    projections: ProjectionStore,
-    reader: str,
-    queue: bool,
-    status: str | None,
-    cursor: str | None,
-    limit: int,
-) -> tuple[list[tuple[Outline, Summary]], str | None]:
-    """Returns an arbiter's queue or the reader's own disputes, oldest first, and a cursor."""
-    # The archive may still list a dispute under its old status, so each is checked below.
-    status = status or ("open" if queue else None)
-    scope = f"disputes:{status}" if queue else f"disputer:{reader}"
-    place, found = cursor and cursor.replace(".", "|"), list[tuple[Outline, Summary]]()
-    lists = History(projections)
-    while places := lists.filed(scope, place, limit + 1, rising=True):
-        rows = {row["summary"]["id"]: row for row in lists.rows([each[-26:] for each in places])}
-        for each in places:
-            row = rows.get(each[-26:], {})
-            for dispute in row.get("disputes", ()):
-                own = own_viewer(row["summary"], reader) != SPECTATOR
-                wanted = status in (None, dispute["status"]) and not (queue and own)
-                if wanted and dispute["filed_seq"] == int(each[14:-27]):
-                    if len(found) == limit:
-                        return found, place and place.replace("|", ".")
-                    found.append((dispute, row["summary"]))
-            place = each
-    return found, None

@@ -9,7 +9,7 @@ from events.store.referee import Referee
 from events.store.replicas import NotReplicated
 from events.store.wakeups import follow
 from games.shapes import Json
-from projections import disputes, inbox, lobby, records, views
+from projections import dispute_lists, disputes, inbox, lobby, records, views
 from projections.store import Projection, ProjectionStore
 from projections.viewer import SPECTATOR, insiders
 
@@ -26,10 +26,11 @@ def projection(match: Match) -> Projection:
         stored = {c.player: views.view(match, s) for s, c in enumerate(match.seats) if c.player}
         stored[SPECTATOR] = views.view(match, SPECTATOR)
     entries = lobby.entries(match, summary) + inbox.entries(items)
-    entries += records.entries(match) + disputes.entries(match)
+    entries += records.entries(match)
     row: Json = {"summary": summary, "inbox": items}
     if match.disputes:
-        row["disputes"] = [disputes.outline(each) for each in match.disputes.values()]
+        row["disputes"] = disputes.outlines(match)
+        entries += dispute_lists.entries(row["disputes"], summary)
     channels = [inbox.channel(player) for player in insiders(summary)]
     return Projection(match.id, match.seq, match.hash, row, entries, stored, channels)
 

@@ -115,6 +115,7 @@ class Settings:
     proposals: int = _setting("HUSTINGS_PROPOSALS", _QUOTA, 100)
     messages: int = _setting("HUSTINGS_MESSAGES", _QUOTA, 1000)
     disputes: int = _setting("HUSTINGS_DISPUTES", _QUOTA, 10)
+    dispute_replies: int = _setting("HUSTINGS_DISPUTE_REPLIES", _QUOTA, 5)
     tokens: int = _setting("HUSTINGS_TOKENS", _QUOTA, 50)
     log_level: str = _setting("HUSTINGS_LOG_LEVEL", _LEVELS, "info")
     log_format: str = _setting("HUSTINGS_LOG_FORMAT", _one_of("auto", "text", "json"), "auto")

@@ -1,4 +1,4 @@
-"""Commands that file a dispute and rule on one.
+"""Commands that file a dispute, reply to one and rule on one.
 
 What was written goes to a side stream, and then its salted hash goes into the log. A retry has the
 same salt, so it finds the first try's event by that hash and appends nothing.
@@ -48,6 +48,26 @@ def file_dispute(
     return _record(context, match_id, words, decide, checks)
 
 
+def reply_to_dispute(
+    context: CommandContext,
+    dispute_id: str,
+    player: str,
+    reason: str,
+    most: int,
+    claim: IdempotencyClaim | None = None,
+) -> tuple[Match, Dispute]:
+    """Records a reply, unless the player has made `most` to this dispute."""
+    match_id, filed = disputes.named_by(dispute_id)
+
+    def decide(pending: PendingEvents, digest: str) -> None:
+        disputes.reply(pending, player, filed, digest)
+        replies = pending.match.disputes[filed].replies
+        if sum(each["data"]["player"] == player for each in replies) > most:
+            raise used_up(f"A player has at most {most} replies to a dispute.")
+
+    return _record(context, match_id, {"salt": _salt(claim), "reason": reason}, decide)
+
+
 def rule_on_dispute(
     context: CommandContext,
     dispute_id: str,
@@ -72,7 +92,7 @@ def words_hash(words: Json) -> str:
 
 
 def words_by_hash(side_streams: SideStreams, match_id: str) -> dict[str, Json]:
-    """Returns what was written in a match's disputes and rulings."""
+    """Returns what was written in a match's disputes, replies and rulings."""
     return {note["hash"]: note for note in side_streams.read(match_id, "words")}
 
 
@@ -119,5 +139,5 @@ def _with_words(match: Match, digest: str) -> list[Dispute]:
     return [
         dispute
         for dispute in match.disputes.values()
-        if any(event and event["data"]["words"] == digest for event in dispute)
+        if any(event["data"]["words"] == digest for event in dispute.events)
     ]

@@ -1,10 +1,17 @@
-"""Decides the filing of a dispute, and its ruling. Pure. A remedy never rewinds anything."""
+"""Decides a dispute's filing, replies and ruling. Pure. A remedy never rewinds anything."""
 
 import re
 from collections.abc import Sequence
 
 from events.event import Event
-from events.match.event_types.disputes import Dispute, DisputeFiled, DisputeRuled, Remedy, Verdict
+from events.match.event_types.disputes import (
+    Dispute,
+    DisputeFiled,
+    DisputeReplied,
+    DisputeRuled,
+    Remedy,
+    Verdict,
+)
 from events.match.event_types.results import RULED, VOID, MatchResult
 from events.match.pending_events import PendingEvents
 from events.match.state import Match
@@ -53,6 +60,16 @@ def file(pending: PendingEvents, player: str, disputed: int, words: str) -> Even
     return pending.record("player", seat, filed)
 
 
+def reply(pending: PendingEvents, player: str, filed: int, words: str) -> Event:
+    """Records another seat's answer to the open dispute that event `filed` began."""
+    match = pending.match
+    dispute, seat = _filed_in(match, filed), match.seat_of(player)
+    if seat is None or _filer(dispute) == player:
+        raise Problem("forbidden", "Only the other seated players can reply to a dispute.")
+    _require_open(dispute)
+    return pending.record("player", seat, DisputeReplied(player=player, dispute=filed, words=words))
+
+
 def rule(
     pending: PendingEvents,
     arbiter: str,
@@ -70,13 +87,10 @@ def rule(
     verifier asks for that, for its events.
     """
     match = pending.match
-    dispute = match.disputes.get(filed)
-    if dispute is None:
-        raise no_such_dispute()
+    dispute = _filed_in(match, filed)
     if match.seat_of(arbiter) is not None or _filer(dispute) == arbiter:
         raise Problem("forbidden", "Nobody rules on their own match. Leave it to another arbiter.")
-    if dispute.ruled:
-        raise Problem("wrong-status", f"It was ruled on in event {dispute.ruled['seq']}.")
+    _require_open(dispute)
     _check_remedy(match, verdict, remedy, winners)
     named = None if winners is None else sorted(winners)
     names_a_leaver = any(match.seats[seat].status != "playing" for seat in named or ())
@@ -97,6 +111,17 @@ def rule(
         result=result,
     )
     return pending.record("arbiter", None, ruled, version)
+
+
+def _filed_in(match: Match, filed: int) -> Dispute:
+    if filed not in match.disputes:
+        raise no_such_dispute()
+    return match.disputes[filed]
+
+
+def _require_open(dispute: Dispute) -> None:
+    if dispute.ruled:
+        raise Problem("wrong-status", f"It was ruled on in event {dispute.ruled['seq']}.")
 
 
 def _filer(dispute: Dispute) -> str:

@@ -148,6 +148,11 @@ def _filed(pending: PendingEvents, seat: Any, event: Event) -> Event:
     )
 
 
+def _replied(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    data = event["data"]
+    return disputes.reply(pending, data["player"], data["dispute"], data["words"])
+
+
 def _ruled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     data = event["data"]
     verdict, remedy = data["verdict"], data["remedy"]
@@ -196,5 +201,6 @@ COMMANDS: dict[str, Callable[[PendingEvents, Any, Event], Event]] = {
     "clock.credited": _credited,
     "match.restored": _restored,
     "dispute.filed": _filed,
+    "dispute.replied": _replied,
     "dispute.ruled": _ruled,
 }

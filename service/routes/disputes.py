@@ -1,4 +1,4 @@
-"""Disputes, and arbiters' rulings."""
+"""Disputes, the other seats' replies, and arbiters' rulings."""
 
 from typing import get_args
 
@@ -9,9 +9,10 @@ from events.commands import disputes as commands
 from events.match import Match
 from events.match.disputes import named_by, no_such_dispute
 from events.match.event_types.disputes import Dispute, Remedy, Verdict
-from events.problem import Problem
+from events.problem import Problem, invalid
 from games.shapes import Json, StrictInteger, StrictSchema
-from projections import disputes, views
+from projections import dispute_lists, disputes, views
+from projections.dispute_lists import Selection
 from projections.disputes import DisputeView, Outline
 from projections.view_types import Summary
 from projections.viewer import may_see
@@ -34,6 +35,10 @@ class NewDispute(StrictSchema):
         validate=validate.Length(max=MOST_RECEIPTS),
         metadata=about("Receipts as you were given them. Each is checked against the log."),
     )
+
+
+class NewDisputeReply(StrictSchema):
+    reason = free_text("Your side of it.")
 
 
 class NewRuling(StrictSchema):
@@ -59,10 +64,16 @@ class DisputeQuery(PageQuery):
     status = fields.String(
         load_default=None,
         validate=validate.OneOf(["open", *get_args(Verdict)]),
-        metadata=about("With this status. An arbiter's queue is `open` if this is left out."),
+        metadata=about(
+            "With this status. Without `mine` or `among`, an arbiter then gets all that have it, "
+            "in the matches where they have no seat."
+        ),
     )
-    mine = fields.Boolean(
-        load_default=False, metadata=about("For an arbiter: those that I filed, not the queue.")
+    mine = fields.Boolean(load_default=False, metadata=about("Only those that I filed."))
+    among = fields.String(
+        load_default=None,
+        validate=validate.OneOf(["my-matches", "my-rulings"]),
+        metadata=about("Only those that I filed or have a seat in, or only those I ruled on."),
     )
 
 
@@ -92,12 +103,10 @@ def list_match_disputes(query: Json, match_id: str) -> Response:
     Oldest first. `after` is a `filed_seq`.
     """
     match = parts().reader.look(match_id, visitor()).match
-    later = [each for seq, each in match.disputes.items() if seq > query["after"]]
+    later = [each for each in disputes.outlines(match) if each["filed_seq"] > query["after"]]
     page, summary = later[: query["limit"]], views.summary(match)
-    following = str(page[-1].filed["seq"]) if len(later) > len(page) else None
-    return reply(
-        DisputeList(_shown([(disputes.outline(each), summary) for each in page]), following)
-    )
+    following = str(page[-1]["filed_seq"]) if len(later) > len(page) else None
+    return reply(DisputeList(_shown([(each, summary) for each in page]), following))
 
 
 @routes.route("/disputes")
@@ -105,20 +114,30 @@ def list_match_disputes(query: Json, match_id: str) -> Response:
 @routes.arguments(DisputeQuery, location="query")
 @routes.response(200, DisputeList)
 def list_disputes(query: Json) -> Response:
-    """List an arbiter's queue, or my own disputes
+    """List the disputes that concern me
 
-    Oldest first. A queue leaves out the matches in which its arbiter has a seat.
+    Those that I filed, and those in my matches. An arbiter also gets the open disputes of other
+    matches, which are their queue, and those that they ruled on. `status=open` is the queue alone.
+    Oldest first. Read on until `next` is null: a page may be short.
     """
-    queue = is_arbiter() and not query["mine"]
-    found, following = disputes.page(
-        parts().projections,
-        caller().player,
-        queue,
-        query["status"],
-        query["cursor"],
-        query["limit"],
+    found, following = dispute_lists.page(
+        parts().projections, caller().player, _selections(query), query["cursor"], query["limit"]
     )
     return reply(DisputeList(_shown(found), following))
+
+
+def _selections(query: Json) -> list[Selection]:
+    status, among = query["status"], query["among"]
+    own: list[Selection] = [("filed", status), ("seated", status)]
+    if query["mine"] and among:
+        raise invalid("among", "Send either this or `mine`.")
+    if query["mine"]:
+        return [("filed", status)]
+    if among == "my-rulings":
+        return [("ruled", status)] if is_arbiter() else []
+    if among == "my-matches" or not is_arbiter():
+        return own
+    return [("others", status)] if status else [*own, ("others", "open"), ("ruled", None)]
 
 
 @routes.route("/disputes/<dispute_id>")
@@ -129,6 +148,26 @@ def get_dispute(dispute_id: str) -> Response:
     During play its words are null for all but their author and the arbiters.
     """
     return reply(_of_match(*_found(dispute_id)))
+
+
+@routes.route("/disputes/<dispute_id>/replies", methods=["POST"])
+@signed_in
+@routes.arguments(NewDisputeReply)
+@routes.response(201, DisputeView)
+@refuses("forbidden", "wrong-status", "rate-limited")
+def reply_to_dispute(body: Json, dispute_id: str) -> Response:
+    """Reply to a dispute
+
+    For the other seated players, even those who have resigned or forfeited, until it is ruled on.
+    During play a reply's words are null for all but its author and the arbiters.
+    """
+    _found(dispute_id)
+    hustings, player = parts(), caller().player
+    most = hustings.limits.quota(hustings.settings.dispute_replies)
+    replied = commands.reply_to_dispute(
+        hustings.commands, dispute_id, player, body["reason"], most, claim()
+    )
+    return reply(_of_match(*replied), 201)
 
 
 @routes.route("/disputes/<dispute_id>/ruling", methods=["POST"])
@@ -163,7 +202,7 @@ def _found(dispute_id: str) -> tuple[Match, Dispute]:
 
 
 def _of_match(match: Match, dispute: Dispute) -> DisputeView:
-    return _shown([(disputes.outline(dispute), views.summary(match))])[0]
+    return _shown([(disputes.outline(match, dispute.filed["seq"]), views.summary(match))])[0]
 
 
 def _shown(found: list[tuple[Outline, Summary]]) -> list[DisputeView]:
@@ -176,5 +215,6 @@ def _shown(found: list[tuple[Outline, Summary]]) -> list[DisputeView]:
         disputes.worded(each, summary, said[each["match"]], visitor(), is_arbiter())
         for each, summary in found
     ]
+    hustings.presenter.named([one for each in shown for one in each["replies"]])
     hustings.presenter.named([each["ruling"] for each in shown if each["ruling"]])
     return hustings.presenter.named(shown)

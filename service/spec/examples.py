@@ -34,6 +34,7 @@ from service.spec.problem_codes import MEANING
 
 MATCH_ID = "0a7c41d9e2b85f3306c1ab94de"
 PLAYER_ID, NAME = "5d1e09c7b3a2f48860ce", "Ada"
+_RIVAL_ID = "e47b20c915d8a63f01b2"
 TOKEN_ID = "9b1f04c6d27ae358"
 _SEED, _ENTROPY = "5eed" * 16, "c0de" * 16
 _KEY = Key(bytes(32))
@@ -44,9 +45,9 @@ _MOVE_MS, _MOST_MOVES = 4_000, 200
 Examples = dict[str, Json]
 
 
-class _OnePlayer:
+class _Names:
     def names(self, players: Iterable[str]) -> dict[str, str]:
-        return dict.fromkeys(players, NAME)
+        return {player: "Ben" if player == _RIVAL_ID else NAME for player in players}
 
 
 class _OfflinePresenter(Presenter):
@@ -56,7 +57,7 @@ class _OfflinePresenter(Presenter):
         return None
 
 
-_PRESENTER = _OfflinePresenter(*cast(Any, (_OnePlayer(), None, None)))
+_PRESENTER = _OfflinePresenter(*cast(Any, (_Names(), None, None)))
 
 
 def _ledger(game: AnyGame) -> Json:
@@ -152,7 +153,7 @@ def _played(game: AnyGame) -> Json:
 
 
 def _disputed(game: AnyGame) -> Json:
-    pending = _started(game)
+    pending = _started(game, _RIVAL_ID)
     match, moved = pending.match, _move(pending, _until_asked(pending))
     receipt = receipts.for_move(_KEY, moved)
     filing = {"seq": moved["seq"], "reason": "That card should not count.", "receipts": [receipt]}
@@ -166,8 +167,9 @@ def _disputed(game: AnyGame) -> Json:
         return hashed
 
     def shown() -> dispute_views.DisputeView:
-        outline = dispute_views.outline(match.disputes[filed["seq"]])
+        outline = dispute_views.outline(match, filed["seq"])
         one = dispute_views.worded(outline, views.summary(match), said, None, arbiter=True)
+        _PRESENTER.named(one["replies"])
         _PRESENTER.named([one["ruling"]] if one["ruling"] else [])
         return _PRESENTER.named([one])[0]
 
@@ -178,16 +180,19 @@ def _disputed(game: AnyGame) -> Json:
     words = digest(reason=filing["reason"], receipts=[receipt])
     filed = disputes.file(pending, PLAYER_ID, moved["seq"], words)
     found: Json = {"CaseFile": case, "NewDispute": filing, "NewRuling": ruling, "Dispute": shown()}
+    answer = {"reason": "The card was played in turn."}
+    disputes.reply(pending, _RIVAL_ID, filed["seq"], digest(**answer))
+    found |= {"NewDisputeReply": answer, "Dispute:reply_to_dispute": shown()}
     words = digest(reason=ruling["reason"])
     disputes.rule(pending, PLAYER_ID[::-1], filed["seq"], "rejected", "none", None, words)
     return found | {"DisputeList": Page([found["Dispute"]]), "Dispute:rule_on_dispute": shown()}
 
 
-def _created(game: AnyGame) -> PendingEvents:
+def _created(game: AnyGame, *rivals: str) -> PendingEvents:
     variant = game.variants[0]
     plans = [
-        SeatPlan("invite", PLAYER_ID),
-        *[SeatPlan("bot", level="random")] * (variant.seats - 1),
+        *(SeatPlan("invite", player) for player in (PLAYER_ID, *rivals)),
+        *[SeatPlan("bot", level="random")] * (variant.seats - 1 - len(rivals)),
     ]
     terms = agree(game, plans, PLAYER_ID, options=dict(variant.options), seed=_SEED, first_seat=0)
     pending = PendingEvents(Match(MATCH_ID, terms), _START)
@@ -195,9 +200,10 @@ def _created(game: AnyGame) -> PendingEvents:
     return pending
 
 
-def _started(game: AnyGame) -> PendingEvents:
-    pending = _created(game)
-    seating.join(pending, PLAYER_ID, 0, _ENTROPY)
+def _started(game: AnyGame, *rivals: str) -> PendingEvents:
+    pending = _created(game, *rivals)
+    for seat, player in enumerate((PLAYER_ID, *rivals)):
+        seating.join(pending, player, seat, _ENTROPY)
     seating.start_if_full(pending)
     return pending
 

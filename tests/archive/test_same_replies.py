@@ -83,7 +83,7 @@ def test_a_late_dispute_ruling_and_message_work(hustings, api, ada, ben, arbiter
     for _ in ("in both places", "archived again"):
         record = api.get(f"/v1/players/{ada.id}").ok()["record"][match["game"]]
         assert (record["won"], record["void"]) == (0, 1)
-        assert arbiter.items("/v1/disputes") == []
+        assert arbiter.items("/v1/disputes", status="open") == []
         assert [each["result"]["reason"] for each in api.matches()] == ["void"]
         archive_all(hustings)
 

@@ -33,6 +33,10 @@ def changes(old, new, restored=False):
         for game in old["body"]["items"]:
             if not set(game["versions"]) <= set(listed.get(game["id"], ())):
                 yield f"{where} has lost a version of {game['id']}"
+    elif path == "/v1/disputes":  # it may list more
+        ids = {each["id"] for each in old["body"]["items"]}
+        kept = [each for each in new["body"]["items"] if each["id"] in ids]
+        yield from _changes(old["body"], new["body"] | {"items": kept}, where, WORDING, {})
     elif path == "/v1/me/inbox":  # its order follows the deadlines
         items = (sorted(each["body"]["items"], key=itemgetter("match")) for each in (old, new))
         yield from _changes(*items, where, AFTER_OUTAGE, {})

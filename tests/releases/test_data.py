@@ -95,9 +95,14 @@ def use_what_was_left_open(data):
     joined = data.player("Ben").join(link, code=data.kept["link_code"])
     assert joined["view"]["status"] == "playing"
     data.visitor.verified(joined["receipt"])
-    disputes = arbiter.items("/v1/disputes")
+    ada, filed = data.player("Ada"), data.player("Ben").items("/v1/disputes", mine="true")
+    wait_until(lambda: len(ada.items("/v1/disputes")) == len(filed), "the lists to be rebuilt")
+    rulings = arbiter.items("/v1/disputes", among="my-rulings")
+    assert rulings == [each for each in filed if each["ruling"]] != []
+    disputes = arbiter.items("/v1/disputes", status="open")
     assert disputes
     for dispute in disputes:
+        ada.post(f"/v1/disputes/{dispute['id']}/replies", reason="Not so.").ok(201)
         arbiter.post(f"/v1/disputes/{dispute['id']}/ruling", verdict="rejected", reason="No.").ok(
             201
         )
@@ -163,6 +168,8 @@ def test_a_damaged_folder_or_backup_is_found(tmp_path):
         ("/v1/me", lambda new: new["body"].update(ratings={}), None),
         ("/v1/games", lambda new: new["body"]["items"][0].update(versions=[2]), "lost a version"),
         ("/v1/games", lambda new: new["body"]["items"][0].update(versions=[1, 2]), None),
+        ("/v1/disputes", lambda new: new["body"]["items"].pop(), "items, not"),
+        ("/v1/disputes", lambda new: new["body"]["items"].append({"id": "another"}), None),
         ("/export", lambda new: new["body"][1].update(more=1), "has other events"),
         ("/messages", lambda new: new["body"]["items"][0].update(text="?"), "text is '?'"),
         ("events?limit=2", lambda new: new["body"]["items"][0].update(text="Reworded."), None),

@@ -21,10 +21,15 @@ WORDS = "The SHA-256 of `{salt, reason}` in RFC 8785 form, with a filing's `rece
 
 
 class Dispute(NamedTuple):
-    """A dispute's two events."""
+    """A dispute's events."""
 
     filed: Event
     ruled: Event | None = None
+    replies: tuple[Event, ...] = ()
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return self.filed, *self.replies, *([self.ruled] if self.ruled else [])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,27 @@ class DisputeFiled(EventData):
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield f"{scene.actor_name} disputes event {self.disputed}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisputeReplied(EventData):
+    """Another seat answers a dispute that is open."""
+
+    type = "dispute.replied"
+    since = 2
+    announced = True
+
+    player: str = public("The player's id.")
+    dispute: Seq = public("The `seq` of its filing.")
+    words: Hex32 = public(WORDS)
+
+    def apply(self, match: Match, event: Event) -> None:
+        dispute = match.disputes[self.dispute]
+        answered = dispute._replace(replies=(*dispute.replies, event))
+        match.disputes = match.disputes | {self.dispute: answered}
+
+    def sentences(self, scene: Scene) -> Iterator[str]:
+        yield f"{scene.actor_name} replies to the dispute filed in event {self.dispute}."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 import { account, all, get, post } from "../lib/api.js";
 import { checkbox, field, form, panel, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { dated, seatName, titled } from "../lib/words.js";
+import { dated, listed, seatName, titled } from "../lib/words.js";
 
 const WITHHELD = "These words are shown once the match is over.";
 /** @type {[string, string][]} */
@@ -25,7 +25,10 @@ export function disputeLine(each) {
 
 /** @type {Opener} */
 export async function disputes() {
-  const [mine, queue] = await Promise.all([all("/disputes?mine=true"), (await get("/me")).arbiter && all("/disputes")]);
+  const [mine, queue] = await Promise.all([
+    all("/disputes?mine=true"),
+    (await get("/me")).arbiter && all("/disputes?status=open"),
+  ]);
   /** @param {string} title @param {Api["Dispute"][]} found @param {string} none */
   const list = (title, found, none) =>
     panel(title, found.length ? h("ul.lines", found.map(disputeLine)) : h("p.soft", none));
@@ -90,7 +93,16 @@ export async function dispute(page) {
       ` on ${dated(given.at)}: `,
       h("b", RULINGS.find(([key]) => key === `${given.verdict} ${given.remedy}`)?.[1] ?? given.verdict),
     ),
+    !!given.winners?.length && h("p", `Winners: ${listed(given.winners.map((seat) => `seat ${seat}`))}.`),
+    given.winners?.length === 0 && h("p", "The match is a draw."),
+    given.replaced_by !== null && h("p.soft", `The ruling in event ${given.replaced_by} has replaced this result.`),
     h("blockquote", given.reason ?? WITHHELD),
+  ];
+
+  /** @param {Api["DisputeReply"]} each */
+  const replied = (each) => [
+    h("p", h("bdi", each.player.name), `, seat ${each.seat}, replied on ${dated(each.at)}:`),
+    h("blockquote", each.reason ?? WITHHELD),
   ];
 
   /** @param {Api["CheckedReceipt"]} each */
@@ -112,6 +124,7 @@ export async function dispute(page) {
         h("p", h("bdi", found.player.name), `, seat ${found.seat}, on ${dated(found.filed_at)}:`),
         h("blockquote", found.reason ?? WITHHELD),
         h("ul.findings", found.receipts?.map(receiptLine)),
+        found.replies.flatMap(replied),
       ),
       panel(
         "The ruling",

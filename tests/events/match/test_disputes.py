@@ -1,5 +1,7 @@
 """What a ruling makes of a result, today and in release 1."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from events.match import disputes, play
@@ -17,8 +19,7 @@ FIRST_RULES = registry.find("cubicles", 1)
 
 def ruled(game, remedy, winners=None, seats=2, **how):
     """A match that seat 0 has left, and a ruling on it."""
-    variant = next(each for each in game.variants if each.seats == seats)
-    pending = dealt(game, variant)
+    pending = dealt(game, SimpleNamespace(name="plain", seats=seats, options={}))
     play.resign(pending, 0)
     filed = disputes.file(pending, "ada", 1, digest("words"))["seq"]
     disputes.rule(pending, "arbiter", filed, "upheld", remedy, winners, digest("grounds"), **how)

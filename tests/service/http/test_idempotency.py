@@ -77,6 +77,7 @@ def requests(hustings, ada, ben):
         "talk": (ada, at(playing, "messages"), {"text": "Hello."}),
         "rematch": (ada, at(over, "rematch"), {}),
         "dispute": (ada, at(playing, "disputes"), {"seq": 1, "reason": "Hm."}),
+        "reply": (ben, f"/v1/disputes/{dispute['id']}/replies", {"reason": "Not so."}),
         "ruling": (arbiter, f"/v1/disputes/{dispute['id']}/ruling", ruling),
     }
 
@@ -96,6 +97,7 @@ KINDS = [
     "talk",
     "rematch",
     "dispute",
+    "reply",
     "ruling",
 ]
 

@@ -72,6 +72,17 @@ def test_one_player_cannot_use_up_anothers_share(limited, ada, ben, setting, par
     ada.through(limited(**{setting: 1}, rate_limits="off")).act(match, part, **body).ok(201)
 
 
+def test_replies_are_limited_for_each_player_and_dispute(limited, ada, ben, cat):
+    api, match = limited(dispute_replies=1), ada.start(ben, cat)
+    one, two = (ada.act(match, "disputes", seq=1, reason="?").ok(201)["id"] for _ in range(2))
+    sent = [
+        player.through(api).post(f"/v1/disputes/{dispute}/replies", reason="No.")
+        for player, dispute in ((ben, one), (ben, one), (ben, two), (cat, one))
+    ]
+    assert [reply.status for reply in sent] == [201, 429, 201, 201]
+    for_good(sent[1])
+
+
 def test_tokens_are_limited(limited, ada):
     for_good(ada.through(limited(tokens=1)).post("/v1/me/tokens"))
 

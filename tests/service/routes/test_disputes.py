@@ -114,7 +114,8 @@ def test_nobody_rules_on_their_own_match_or_looks_into_it(hustings, ada, arbiter
     hustings.projector.catch_up()
     rule(arbiter, dispute).problem(403, "forbidden")
     arbiter.get(at(match), as_="referee").problem(403, "forbidden")
-    assert arbiter.items("/v1/disputes") == []
+    assert arbiter.items("/v1/disputes", status="open") == []
+    assert [each["reason"] for each in arbiter.items("/v1/disputes")] == [None]
     assert arbiter.get(f"/v1/disputes/{dispute['id']}").ok()["reason"] is None
 
 
@@ -142,9 +143,9 @@ def test_the_queue_runs_oldest_first_and_players_list_their_own(hustings, ada, b
     def ids(reader, **query):
         return [each["id"] for each in reader.items("/v1/disputes", limit=2, **query)]
 
-    assert ids(arbiter) == [each["id"] for each in filed if each is not filed[2]]
+    assert ids(arbiter, status="open") == [each["id"] for each in filed if each is not filed[2]]
     assert ids(arbiter, status="upheld") == ids(ada, status="upheld") == [filed[2]["id"]]
-    assert ids(ben) == [each["id"] for each in filed[1::2]]
+    assert ids(ben, mine="true") == [each["id"] for each in filed[1::2]]
     assert ids(arbiter, mine="true") == []
 
 
