@@ -31,7 +31,9 @@ def dealt(game, variant, name=""):
     terms = agreed(
         *seats, game=game, options=options, seed=digest(name), first_seat=None, move_seconds=60
     )
-    pending = PendingEvents(Match("00" + digest(name)[:24], terms), START)
+    # Two logs with one id contradict each other. Version 1's recordings keep the ids they have.
+    match_id = "00" + digest(name + f" {game.version}" * (game.version > 1))[:24]
+    pending = PendingEvents(Match(match_id, terms), START)
     seating.convene(pending)
     seating.leave(pending, seats[1])
     for seat, player in enumerate(seats):
