@@ -42,7 +42,8 @@ class Checkpoint(NamedTuple):
     def verified(cls, note: str, keys: Iterable[VerifyKey]) -> "Checkpoint":
         """Reads a note that one of these keys has signed. Raises BadCheckpoint otherwise."""
         text, _, signatures = note.partition("\n\n")
-        if not (head := _TEXT.fullmatch(text := f"{text}\n")) or _SIGNATURE.sub("", signatures):
+        head = _TEXT.fullmatch(text := f"{text}\n")
+        if not (head and signatures) or _SIGNATURE.sub("", signatures):
             raise BadCheckpoint("is not a signed note with an origin, a size and a root")
         by_id = {_key_id(head[1], bytes(key)): key for key in keys}
         for name, encoded in _SIGNATURE.findall(signatures):

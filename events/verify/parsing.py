@@ -60,9 +60,23 @@ def read_receipts(file: IO[bytes]) -> list[Json]:
         if not (isinstance(found, dict) and {"match", "signature"} <= found.keys()):
             raise Unreadable(f"Line {line} is not a receipt, or a reply that holds one.")
         receipts.append(found)
-    if not receipts:
-        raise Unreadable("Line 1: the file holds no receipt.")
     return receipts
+
+
+def holds_receipts(file: IO[bytes]) -> bool:
+    """Whether a file starts with a receipt, or with a reply that holds one."""
+    _, first = next(_values(file), (1, None))
+    return isinstance(first, dict) and bool({"receipt", "signature"} & first.keys())
+
+
+def read_proofs(file: IO[bytes]) -> list[Json]:
+    """Parses saved replies of /v1/matches/{id}/proof. Raises Unreadable."""
+    proofs, parts = [], {"entry": dict, "checkpoint": str, "hashes": list}
+    for line, value in _values(file):
+        if not (isinstance(value, dict) and all(type(value.get(k)) is parts[k] for k in parts)):
+            raise Unreadable(f"Line {line} is not a proof. Save the reply of a match's /proof.")
+        proofs.append(value)
+    return proofs
 
 
 def read_keys(file: IO[bytes]) -> list[Any]:
@@ -97,6 +111,8 @@ def _values(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
         _text(file),
         json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number),
     )
+    if _SPACE.fullmatch(text):
+        raise Unreadable("Line 1: the file is empty.")
     line, counted, at, values = 1, 0, 0, 0
     while (at := _SPACE.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line, counted = line + text.count("\n", counted, at), at

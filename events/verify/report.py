@@ -9,6 +9,7 @@ from events.event import KNOWN_VERSIONS, NO_HASH, Event, hash_of
 from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
+from events.verify import outcome
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, check, has_unknown_key, public_keys, signature_fault
 from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
@@ -37,6 +38,10 @@ class Report:
     bad_seq: int | None = None
     why: str | None = None
     signer_checked: bool = False
+    # These three are filled in for a sound log.
+    players: list[Json] = field(default_factory=list)
+    result: Json | None = None
+    rulings: list[Json] = field(default_factory=list)
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
 
@@ -67,6 +72,8 @@ def verify(export: Export, keys: list[Any] | None = None, receipts: Sequence[Jso
             f"those {'that the file lists' if keys is None else 'given'}, so it may or may not be "
             "the server's. Give --keys a reply of /v1/keys from when it was signed."
         )
+    report.players, report.result = outcome.players(export, match), match.result
+    report.rulings = outcome.rulings(export)
     report.proved = _proved(export, match, own, report.signer_checked)
     report.not_proved = _not_proved(match, own, report.signer_checked)
     return report

@@ -1,0 +1,209 @@
+"""Verifies logs, receipts, proofs and ledgers together: each by itself, and that they all agree."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from events.proof.checkpoint import Checkpoint
+from events.proof.ledger_entry import LedgerEntry, match_hash, match_hash_in
+from events.verify import ledger, report
+from events.verify.parsing import Export, Unreadable
+from events.verify.receipts import Keys, has_unknown_key, public_keys, signature_fault
+from events.verify.redecide import Unsound
+from events.verify.report import Report
+from games.protocol import counted
+from games.shapes import Json
+
+_TWO_HISTORIES = "The server has signed two histories"
+
+
+@dataclass
+class Finding:
+    """What was found of something other than a log. `sound` is None if it cannot be checked."""
+
+    file: str
+    sound: bool | None
+    why: str
+    match: str | None = None
+
+
+@dataclass
+class Evidence:
+    """What is given beside the logs. Each item comes with the name of its file."""
+
+    keys: list[Any] | None = None
+    receipts: list[tuple[str, Json]] = field(default_factory=list)
+    proofs: list[tuple[str, Json]] = field(default_factory=list)
+    # A mirror's checkpoint, its entries and the keys that it has kept.
+    ledgers: list[tuple[str, str, list[bytes], list[Any]]] = field(default_factory=list)
+
+
+class Audit:
+    """Give it each log in turn, and then ask for the `other_findings`."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._findings: list[Finding] = []
+        self._receipts: dict[str, list[Json]] = defaultdict(list)
+        for _, receipt in evidence.receipts:
+            self._receipts[str(receipt["match"])].append(receipt)
+        # Without trusted keys, those that the files list are all there is.
+        self._keys: Keys = public_keys(evidence.keys or ())
+        # Each match's longest sound log so far: its file, and a way to read it again.
+        self._longest: dict[str, tuple[str, Callable[[], Export]]] = {}
+        self._given: set[str] = set()
+        self._statements: dict[Hashable, tuple[object, str]] = {}
+        self._proofs_used: set[int] = set()
+        self._ledgers: list[tuple[str, ledger.LedgerCopy]] = []
+        for name, note, lines, keys in evidence.ledgers:
+            self._add_ledger(name, note, lines, keys)
+
+    def check_log(self, name: str, read: Callable[[], Export]) -> Report:
+        """Raises Unreadable if the log cannot be checked."""
+        export = read()
+        self._trust(export.keys)
+        found = report.verify(export, self._evidence.keys, self._receipts.get(export.match, []))
+        self._given.add(export.match)
+        if found.sound:
+            try:
+                self._compare_with_earlier(name, read, export, found)
+                self._compare_with_ledger(export, found)
+            except Unsound as fault:
+                return Report(export.match, found.events, False, found.bad_seq, str(fault))
+        return found
+
+    def other_findings(self, *, complete: bool, beside_logs: bool) -> list[Finding]:
+        """With `complete`, a receipt or a proof whose log was not given is a fault.
+
+        Otherwise, `beside_logs`, receipts of other matches count only if they contradict others.
+        """
+        spare: dict[str, list[tuple[str, Json]]] = defaultdict(list)
+        for name, receipt in self._evidence.receipts:
+            if (match_id := str(receipt["match"])) not in self._given:
+                spare[match_id].append((name, receipt))
+        found = [self._receipts_alone(*each, complete) for each in spare.items()]
+        if beside_logs and not complete:
+            found = [each for each in found if each.why.startswith(_TWO_HISTORIES)]
+        return [*found, *self._proofs_alone(complete), *self._findings]
+
+    def count_spare_receipts(self) -> int:
+        return sum(len(each) for of, each in self._receipts.items() if of not in self._given)
+
+    def _trust(self, keys: Sequence[Any]) -> None:
+        if self._evidence.keys is None:
+            self._keys |= public_keys(keys)
+
+    def _state(self, subject: Hashable, said: object, file: str, what: str) -> None:
+        """Notes a signed statement. Raises Unsound if another file has a different one."""
+        earlier, source = self._statements.setdefault(subject, (said, file))
+        if earlier != said:
+            raise Unsound(f"{_TWO_HISTORIES}: {source} has another {what}.")
+
+    def _state_checkpoint(self, head: Checkpoint, file: str) -> None:
+        self._state(head[:2], head.root, file, f"ledger of {counted(head.size, 'item')}")
+
+    def _compare_with_earlier(
+        self, name: str, read: Callable[[], Export], export: Export, found: Report
+    ) -> None:
+        other_name, other = self._longest.setdefault(export.match, (name, read))
+        if other is read:
+            return
+        events = other().events
+        for mine, theirs in zip(export.events, events, strict=False):
+            if mine["hash"] != theirs["hash"]:
+                found.bad_seq = mine["seq"]
+                raise Unsound(f"{_TWO_HISTORIES}: {other_name} has another event here.")
+        if len(export.events) > len(events):
+            self._longest[export.match] = name, read
+
+    def _compare_with_ledger(self, export: Export, found: Report) -> None:
+        for number, (name, proof) in enumerate(self._evidence.proofs):
+            entry = proof["entry"]
+            if ledger.is_entry(entry) and match_hash_in(entry) == match_hash(export.match):
+                self._proofs_used.add(number)
+                entry, head = self._proved(name, proof)
+                if not ledger.is_in_log(entry, export):
+                    raise Unreadable(
+                        f"The proof in {name} is of an event that this log lacks. Download the log "
+                        "again, and give both: it has either grown or been rewritten."
+                    )
+                found.proved.append(_entered(entry, head.origin))
+        for name, copy in self._ledgers:
+            held = [
+                each for each in copy.entries_of(export.match) if ledger.is_in_log(each, export)
+            ]
+            found.proved += [_entered(entry, name) for entry in held[-1:]]
+
+    def _proved(self, name: str, proof: Json) -> tuple[LedgerEntry, Checkpoint]:
+        entry, head = ledger.check_proof(proof, self._keys)
+        self._state_checkpoint(head, name)
+        self._state((head.origin, "entry", entry["index"]), entry, name, "entry at that index")
+        if "seq" in entry:
+            self._state((entry["match"], entry["seq"]), entry["hash"], name, "event at that seq")
+        return entry, head
+
+    def _proofs_alone(self, complete: bool) -> Iterator[Finding]:
+        for number, (name, proof) in enumerate(self._evidence.proofs):
+            if number in self._proofs_used:
+                continue
+            try:
+                entry, head = self._proved(name, proof)
+            except (Unsound, Unreadable) as fault:
+                yield Finding(name, False if isinstance(fault, Unsound) else None, str(fault))
+                continue
+            # Beside logs, a proof of none of them is most likely the wrong file.
+            sound = False if complete else None if self._given else True
+            why = f"{_entered(entry, head.origin)} No sound log of its match was given."
+            yield Finding(name, sound, why, entry.get("match"))
+
+    def _receipts_alone(
+        self, match_id: str, receipts: list[tuple[str, Json]], complete: bool
+    ) -> Finding:
+        missing, unknown = f"The log of match {match_id} was not given.", None
+        for name, receipt in receipts:
+            try:
+                if has_unknown_key(receipt, self._keys):
+                    unknown = name
+                elif fault := signature_fault(receipt, self._keys):
+                    raise Unsound(f"A receipt {fault}, so it proves nothing.")
+                else:
+                    seq = receipt["seq"]
+                    self._state((match_id, seq), receipt["hash"], name, f"event {seq}")
+            except Unsound as fault:
+                return Finding(name, False, str(fault), match_id)
+        if unknown:
+            why = f"{missing} A receipt's key is not known: give --keys the reply of /v1/keys."
+            return Finding(unknown, False if complete else None, why, match_id)
+        name, last = max(receipts, key=lambda each: each[1]["seq"])
+        why = (
+            f"{missing} The server signed that it had reached event {last['seq']} at {last['at']}."
+        )
+        return Finding(name, not complete, " ".join([why, *self._in_ledgers(match_id)]), match_id)
+
+    def _in_ledgers(self, match_id: str) -> Iterator[str]:
+        for name, copy in self._ledgers:
+            if entries := copy.entries_of(match_id):
+                yield f"It has ended: it is entry {entries[-1]['index']} of {name}."
+            else:
+                yield f"It is not in {name}, so the server does not admit that it has ended."
+
+    def _add_ledger(self, name: str, note: str, lines: list[bytes], keys: list[Any]) -> None:
+        self._trust(keys)
+        try:
+            copy, head = ledger.check_copy(note, lines, self._keys)
+            self._state_checkpoint(head, name)
+            for other_name, other in self._ledgers:
+                if any(a != b for a, b in zip(copy.lines, other.lines, strict=False)):
+                    raise Unsound(f"{_TWO_HISTORIES}: {other_name} has other entries.")
+        except (Unsound, Unreadable) as fault:
+            sound = False if isinstance(fault, Unsound) else None
+            self._findings.append(Finding(name, sound, str(fault)))
+            return
+        self._ledgers.append((name, copy))
+        why = f"Its entries ({head.size}) are those that {head.origin} has signed."
+        self._findings.append(Finding(name, True, why))
+
+
+def _entered(entry: LedgerEntry, ledger_name: str) -> str:
+    return f"The match is entry {entry['index']} of the ledger {ledger_name}."

@@ -1,0 +1,40 @@
+"""A mirror's copy of the ledger on disk: its entries, its checkpoint and the server's keys."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class LedgerFolder:
+    path: Path
+
+    def contents(self) -> tuple[str, list[bytes], list[Any]]:
+        """Returns the checkpoint, the entries and the keys. None of them has been checked."""
+        note = (self.path / "checkpoint").read_text(encoding="utf-8-sig")
+        keys = json.loads((self.path / "keys.json").read_bytes())["keys"]
+        return note, (self.path / "entries.jsonl").read_bytes().splitlines(), list(keys)
+
+    def write(self, note: str, lines: list[bytes], keys: list[Any]) -> None:
+        """The checkpoint comes last, so the one on disk always signs a start of the entries."""
+        replace_file(self.path / "keys.json", json.dumps({"keys": keys}).encode())
+        replace_file(self.path / "entries.jsonl", b"".join(line + b"\n" for line in lines))
+        replace_file(self.path / "checkpoint", note.encode())
+
+
+def ledger_folders(mirror: Path) -> list[LedgerFolder]:
+    """Returns a mirror's ledger, and then any that the server has given in its place since."""
+    paths = [mirror / "ledger", *sorted(mirror.glob("conflicts/ledger-*"))]
+    return [LedgerFolder(path) for path in paths if (path / "checkpoint").exists()]
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Writes a file whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with (partial := path.with_name(f".{path.name}.part")).open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
