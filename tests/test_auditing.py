@@ -85,7 +85,7 @@ def test_export_goes_on_where_it_stopped(service, tmp_path):
     last[0] = ada.act(matches[0], "disputes", seq=1, reason="Late.").ok(201)["filed_seq"]
     (tmp_path / f"{matches[1]['id']}.jsonl").write_text("cut")
     assert [fetch(), fetch()] == ["Fetched 2", "Fetched 0"]
-    assert [verified(file.read_bytes(), keys=None).sound for file in tmp_path.iterdir()] == [
+    assert [verified(file.read_bytes(), keys=None).sound for file in tmp_path.glob("*.jsonl")] == [
         True
     ] * 3
     wrong = service.run("export", tmp_path, "--server", service.url, "--game", "chess")
