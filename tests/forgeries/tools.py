@@ -46,7 +46,10 @@ def forgeries(*cases):
     def listed(make):
         for case in cases:
             label = " ".join(each for each in case[:2] if isinstance(each, str))
-            forgery(make, *case, name=f"{make.__name__} {label}")
+            name = f"{make.__name__} {label}"
+            while name in FORGERIES:
+                name += " again"
+            forgery(make, *case, name=name)
         return make
 
     return listed

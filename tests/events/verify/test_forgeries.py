@@ -1,13 +1,16 @@
 """The verifier catches every forgery in tests/forgeries, and clears their honest twins."""
 
+import copy
+
 import pytest
 
 from events.verify.parsing import Unreadable
 from tests.exports import verified
 from tests.forgeries import FORGERIES
 from tests.forgeries.agreements import cancelled_by_the_server, resumed_by_the_server
+from tests.forgeries.hearings import FILED, heard
 from tests.forgeries.receipts import refusal
-from tests.forgeries.tools import caught, edited, resigned
+from tests.forgeries.tools import caught, edited, rechained, resigned
 
 
 @pytest.mark.parametrize("name", FORGERIES)
@@ -32,3 +35,8 @@ def test_the_server_may_act_once_the_time_is_up(act):
 def test_the_refusal_of_an_illegal_move_is_sound():
     file, receipt = refusal(legal=False)
     assert verified(file, [receipt]).sound
+
+
+def test_the_honest_hearing_is_sound_and_only_what_is_new_is_version_2():
+    assert verified(rechained(copy.deepcopy(heard()))).sound
+    assert [event["v"] for event in heard()[FILED:]] == [1, 2, 2, 1, 2]
