@@ -69,7 +69,7 @@ class Crowd:
             self._finish(f"/matches/{view['id']}", rng, DAWDLING[number])
 
     def end_tables(self):
-        """Leaves one match to its `join_by`, and pauses, resumes and abandons another."""
+        """Leaves one match to its `join_by`, and pauses, resumes, abandons and disputes another."""
         terms = {"game": registry.keys()[0], "seats": [{"kind": "me"}, {"kind": "open"}]}
         while not self.calm.is_set():
             # An outage can hold the request back until that time has passed.
@@ -80,6 +80,7 @@ class Crowd:
             self.call(1, f"/matches/{agreed}/join", {})
             for seat, kind in enumerate(["pause", "pause", "resume", "abandon", "abandon"]):
                 self.call(seat % 2, f"/matches/{agreed}/proposals", {"kind": kind})
+            self._dispute(agreed)
             while lapsing and lapsing.get("status") == "waiting":
                 lapsing = self._next(0, f"/matches/{lapsing['id']}", lapsing)
 
@@ -89,6 +90,14 @@ class Crowd:
                 session.trust_env = False
                 if (reply := session.get(f"{self.url}/v1/ledger/checkpoint", timeout=2)).ok:
                     self.notes.add(reply.content.decode())
+
+    def _dispute(self, match_id):
+        """However often a reply has to be sent, it is there once and with its words."""
+        filed = self.call(0, f"/matches/{match_id}/disputes", {"seq": 1, "reason": "Why?"})
+        if "id" in filed:  # or else `call` has noted the refusal
+            found = self.call(1, f"/disputes/{filed['id']}/replies", {"reason": "We agreed."})
+            if [each["reason"] for each in found.get("replies", ())] != ["We agreed."]:
+                self.surprises.append(f"a reply gave {found}")
 
     def _finish(self, path, rng, dawdling):
         view = self.call(0, path)
