@@ -11,6 +11,8 @@ from events.match import chance
 from events.verify.redecide import COMMANDS
 from games import registry
 from tests.exports import ENTROPY, verified
+from tests.forgeries import FORGERIES
+from tests.forgeries.tools import Forgery
 from tests.manual import DOCS, follow, needs
 from tests.matches import SEED
 from tests.recorded.record import FOLDER, RECORDINGS
@@ -42,7 +44,7 @@ def test_the_node_script_checks_a_real_export(service, tmp_path, game):
     ada.join(match, entropy=ENTROPY)
     ada.act(match, "resign").ok(201)
     file = ada.get(at(match, "export")).body
-    assert node(file, tmp_path).stdout.endswith("are sound.\n")
+    assert "the signature and the first shuffle hold" in node(file, tmp_path).stdout
     assert "seq 2" in node(file.replace(b"abab", b"cdcd"), tmp_path).stderr
     head = file.rindex(b'"kind":"head"')
     assert "signature" in node(file[:head] + b'"more":1,' + file[head:], tmp_path).stderr
@@ -52,6 +54,27 @@ def test_the_node_script_checks_a_real_export(service, tmp_path, game):
 def test_the_node_script_takes_a_recorded_match(tmp_path):
     file = gzip.decompress((FOLDER / next(iter(RECORDINGS))).read_bytes())
     assert node(file, tmp_path).returncode == 0
+
+
+@needs("node")
+def test_the_node_script_passes_no_forgery_without_saying_what_it_left_out(tmp_path):
+    for name, make in FORGERIES.items():
+        (tmp_path / name).write_bytes(make().file)
+    command = ["node", DOCS / "examples" / "verify.mjs", *FORGERIES, "absent"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path)
+    said = dict(line.split(": ", 1) for line in (done.stdout + done.stderr).splitlines())
+    assert (done.returncode, said.keys()) == (1, {*FORGERIES, "absent"})
+    for name, make in FORGERIES.items():
+        forged = make()
+        left_out = {
+            "against the rules": forged.needs_rules,
+            "receipts": forged.receipts,
+            "whose key": forged.keys != Forgery.keys,
+        }
+        _, _, not_checked = said[name].partition("Not checked:")
+        excused = any(needed and words in not_checked for words, needed in left_out.items())
+        assert excused or said[name].startswith(("NOT SOUND", "CANNOT BE CHECKED")), name
+    assert node(FORGERIES["a_file_with no head head is missing"]().file, tmp_path).returncode == 2
 
 
 def test_the_formats_page_has_every_event_type_and_true_vectors():
