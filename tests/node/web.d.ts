@@ -6,8 +6,25 @@ type Markup = { tag: string; attributes: Attributes; children: (Markup | string)
 type Child = Markup | string | number | boolean | null | undefined | Child[];
 
 type Account = { id: string; name: string; token: string };
-/** `holds` is null for what was not checked. */
-type Finding = { holds: boolean | null; text: string };
+type Log = { header: any; events: any[]; head: any };
+type Evidence = {
+  id: string;
+  view: Api["View"];
+  log: Log;
+  keys: any[];
+  receipts: any[];
+  /** What this browser saw and sent when it joined. */
+  joined: { commitment?: string; entropy: string } | null;
+};
+/** A check is `blocked` if it was due and could not be made, and `unchecked` if it was never due. */
+type Finding = {
+  state: "passed" | "failed" | "error" | "blocked" | "unchecked";
+  text: string;
+  why?: string;
+  ofView?: boolean;
+};
+/** `text` is the export. `logged` is what it says, unless it is at fault. */
+type Examined = { findings: Finding[]; text?: string; logged?: Pick<Api["View"], "result" | "seats"> };
 type Talker = { draft: string; type(text: string): void; send(): unknown };
 
 interface Page {

@@ -1,20 +1,12 @@
-"""Replays, case files, disputes, and the check in the browser."""
+"""Replays, case files and disputes."""
 
 import json
 
 import pytest
-from playwright.sync_api import expect
 
 from games import registry
-from tests.exports import verified
 from tests.running import wait_until
 from tests.service.client import Client, at, play
-
-
-def downloaded(visitor, name):
-    with visitor.page.expect_download() as download:
-        visitor.click(name)
-    return download.value.path().read_bytes()
 
 
 @pytest.mark.thorough
@@ -34,10 +26,7 @@ def test_from_a_replay_through_a_dispute_to_its_ruling(service, visit, wire):
     points = wire.get(at(match, "scores")).ok()["points"]
     votes = [each["votes"] for each in wire.view(match, at=150)["state"]["campaigns"]]
     assert [each for each in points if each["seq"] <= 150][-1]["scores"] == votes
-    cat.sees(f"Cat Castell {votes[0]}").page.get_by_text("checks passed").click()
-    receipts = json.loads(downloaded(cat, "Download my receipts"))
-    assert len(receipts) == 2
-    assert verified(downloaded(cat, "Download the match"), receipts, keys=None).sound
+    cat.sees(f"Cat Castell {votes[0]}").sees("whole and signed")
 
     cat.page.get_by_label("Case file of event 5", exact=True).click()
     cat.sees("Influence die. Draw").inspect("case-file")
@@ -51,28 +40,7 @@ def test_from_a_replay_through_a_dispute_to_its_ruling(service, visit, wire):
     judge.choose("Ruling", "Uphold it, and name the winners").page.get_by_label("Cat").check()
     judge.fill("Grounds", "For the sake of the test.").inspect("ruling").click("Give the ruling")
     judge.sees("Upheld")
-    cat.click("Match", "link").sees("Cat Castell wins, by a ruling").sees("5 checks passed")
-
-
-@pytest.mark.thorough
-@pytest.mark.parametrize(
-    ("doctor", "finding"),
-    [
-        (lambda text: text.replace('"public"', '"private"', 1), "breaks at event 1"),
-        (lambda text: text.replace('"seed":"', '"seed":"00', 1), "The seed is not"),
-        (lambda text: text.replace('"entropy":"', '"entropy":"00'), "receipt for event 2 does not"),
-        (lambda text: text.replace('"kind":"head"', '"kind":"tail"'), "is not signed"),
-    ],
-)
-def test_the_browser_notices_a_doctored_log(visit, wire, doctor, finding):
-    player = wire.sign_up()
-    ada = visit(f"match/{player.create(player, 'bot')['id']}", player).click("Take a seat")
-    ada.page.route(
-        "**/export",
-        lambda route: route.fulfill(response=(real := route.fetch()), body=doctor(real.text())),
-    )
-    ada.click("Resign").click("Yes, resign").sees("This log is not sound")
-    expect(ada.page.locator(".findings")).to_contain_text(finding)
+    cat.click("Match", "link").sees("Cat Castell wins, by a ruling").sees("whole and signed")
 
 
 def test_the_page_is_served_under_a_strict_policy(wire):

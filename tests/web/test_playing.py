@@ -20,7 +20,7 @@ def test_a_newcomer_plays_the_bots_in_one_click(visit, wire):
     assert view["seats"][0]["entropy_given"]
     assert len(wait_until(lambda: wire.matches(player=view["created_by"]))) == 1
     ada.click("Rules").sees(SECRETS.rules["CS-1"].text)
-    ada.click("Resign").click("Yes, resign").sees("Bot 1 wins").sees("5 checks passed")
+    ada.click("Resign").click("Yes, resign").sees("Bot 1 wins").sees("whole and signed")
     ada.click("Rematch").page.wait_for_selector(".prompt")
     assert wire.view(ada.match)["rematch_of"] == view["id"]
     ada.open("").sees("Your turn in Campaign Secrets").inspect("lobby-with-turns")
@@ -36,7 +36,7 @@ def test_campaign_secrets(visit, wire):
     ada.page.locator(".card[data-pick]").first.click()
     ada.inspect("campaign-secrets")
     ada.play(until=lambda: player.view(match)["decision"]["kind"] == "defence").inspect("defence")
-    ada.play().sees("checks passed").inspect("result")
+    ada.play().sees("whole and signed").inspect("result")
     assert ada.sent == {"play", "defend"}
 
 
@@ -115,7 +115,7 @@ def test_two_browsers_play_cubicles(visit, wire):
     (ada if ada.asked() else ben).inspect("cubicles")
     play(until=lambda: False)
     assert ada.sent | ben.sent == set(moves_of(CUBICLES))
-    ada.sees("checks passed"), ben.sees("checks passed")
+    ada.sees("whole and signed"), ben.sees("whole and signed")
 
 
 @pytest.mark.thorough
@@ -130,7 +130,7 @@ def test_a_game_with_no_table_is_played_from_its_choices(visit, wire):
     )
     match = player.create("me", "bot", game=CUBICLES, seed=SEED)
     ada.open(f"match/{match['id']}").page.reload()
-    ada.sees("Resource deck size").play().sees("checks passed")
+    ada.sees("Resource deck size").play().sees("whole and signed")
 
 
 @pytest.mark.thorough
@@ -160,7 +160,7 @@ def test_a_double_click_a_reload_and_a_restart_lose_nothing(visit, tmp_path):
         ada.sees("No connection")
         service.start()
         rival.act(match, "resign").ok(201)
-        ada.reaches(9).sees("checks passed")
+        ada.reaches(9).sees("whole and signed")
         ada.page.close()
         ada.errors[:] = [error for error in ada.errors if "net::ERR_" not in error]
 

@@ -12,7 +12,7 @@ from tests.manual import NODE_TOOLS
 from tests.running import PATIENCE
 
 AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
-SIZES = {"phone": {"width": 390, "height": 844}, "desktop": {"width": 1360, "height": 900}}
+SIZES = {"phone": {"width": 390, "height": 720}, "desktop": {"width": 1280, "height": 800}}
 MOVES = ".table button[data-move]:enabled:visible"
 PICKS = ".table button[data-pick]:visible"
 # A bot that is asked at the same time could close the decision in mid-click, so it answers first.

@@ -13,6 +13,8 @@ export class Refused extends Error {
   }
 }
 
+export class TooSlow extends Error {}
+
 /** @returns {Account | null} */
 export const account = () => recall("account");
 /** The server's time. */
@@ -72,9 +74,23 @@ async function json(path, init, token) {
 /** @param {string} path @param {string} [token] */
 export const get = (path, token) => json(path, {}, token);
 /** @param {string} path */
-export const getText = async (path) => (await answered(path)).text();
-/** @param {string} path */
 export const remove = (path) => answered(path, { method: "DELETE" });
+
+/** Gives up after `ms`, and throws TooSlow. @param {string} path @param {number} ms @returns {Promise<string>} */
+export function getText(path, ms) {
+  const giveUp = new AbortController();
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new TooSlow(`The server did not answer within ${ms / 1000} seconds.`));
+      giveUp.abort();
+      report(false);
+    }, ms);
+    answered(path, { signal: giveUp.signal })
+      .then((reply) => reply.text())
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}
 
 /** Every page of a list. @param {string} path @returns {Promise<any[]>} */
 export async function all(path) {

@@ -54,11 +54,11 @@ export function seatTag(seat, name) {
 /** @param {string} title @param {...Child} children */
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
 
-/** @param {string} name @param {string} text */
-export function save(name, text) {
+/** @param {string} name @param {Blob} file */
+export function save(name, file) {
   const link = Object.assign(document.createElement("a"), {
     download: name,
-    href: URL.createObjectURL(new Blob([text])),
+    href: URL.createObjectURL(file),
   });
   link.click();
   URL.revokeObjectURL(link.href);

@@ -1,103 +1,169 @@
-// Checks a match that is over, in this browser, and says exactly what was checked.
-import { get, getText, hex } from "./api.js";
-import { recall, receiptsOf } from "./store.js";
+// Checks a match that is over, and says exactly what was checked. It does not replay the rules.
+import { hex } from "./api.js";
+import { isOver, isWellFormed, resultOf, seatsOf } from "./log.js";
+import { bytesOf, canCheckSignatures, canonical, hasSignature, isSignedBy, keyOf, sha256 } from "./signatures.js";
 import { counted } from "./words.js";
 
-/** @param {any} value @returns {string} */
-function canonical(value) {
-  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
-  if (value === null || typeof value !== "object") return JSON.stringify(value);
-  const names = Object.keys(value).sort();
-  return `{${names.map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`).join(",")}}`;
+/** @param {string} text @returns {Finding} */
+const passed = (text) => ({ state: "passed", text });
+/** @param {string} text @returns {Finding} */
+const failed = (text) => ({ state: "failed", text });
+/** The view is at fault, and the log may be sound. @param {string} text @returns {Finding} */
+const misreported = (text) => ({ state: "failed", ofView: true, text });
+/** A check that was due and could not be made. @param {string} why for the headline @param {string} text
+ * @returns {Finding} */
+const blocked = (why, text) => ({ state: "blocked", why, text });
+/** @param {string} text @returns {Finding} */
+const unchecked = (text) => ({ state: "unchecked", text });
+
+/** @param {unknown} one @param {unknown} other */
+const same = (one, other) => canonical(one ?? null) === canonical(other ?? null);
+
+const NO_HASHES = "this browser checks hashes and signatures only over HTTPS";
+const NO_SIGNATURES = "this browser cannot check signatures";
+const UNKNOWN_KEY = "a signature is by a key that the server does not list";
+
+/** @param {Evidence} evidence */
+function whole({ id, view, log: { header, events, head } }) {
+  if ([header, head, ...events].some(({ match }) => match !== id)) return failed("The log is of another match.");
+  if (!(events.length >= view.seq)) {
+    return failed(`The log stops at event ${events.length}, but the match has reached event ${view.seq}.`);
+  }
+  if (!isOver(events)) return failed(`The log stops at event ${events.length}, before the match is over.`);
+  return passed("The log is of this match, and runs to its end.");
 }
 
-/** @param {unknown} value */
-const bytesOf = (value) => new TextEncoder().encode(canonical(value));
-/** @param {BufferSource} bytes */
-const sha256 = async (bytes) => hex(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
-
-/** @param {any} receipt @param {Api["Key"][]} keys */
-async function isSigned({ signature, ...signed }, keys) {
-  const jwk = keys.find((key) => key.kid === signed.key_id);
-  if (!jwk) return false;
-  const key = await crypto.subtle.importKey("jwk", { kty: jwk.kty, crv: jwk.crv, x: jwk.x }, "Ed25519", false, [
-    "verify",
-  ]);
-  const raw = Uint8Array.from(atob(signature.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
-  return crypto.subtle.verify("Ed25519", key, raw, bytesOf(signed));
-}
-
-/** @param {any[]} events @returns {Promise<Finding>} */
-async function chain(events) {
+/** @param {Evidence} evidence */
+async function chain({ log: { events } }) {
   let previous = "0".repeat(64);
   for (const [index, { hash, ...event }] of events.entries()) {
-    if (event.seq !== index + 1 || event.prev !== previous || (await sha256(bytesOf(event))) !== hash) {
-      return { holds: false, text: `The chain of hashes breaks at event ${index + 1}.` };
+    const linked = event.seq === index + 1 && event.prev === previous;
+    if (!linked || (crypto.subtle && hex(await sha256(bytesOf(event))) !== hash)) {
+      return failed(`The chain of hashes breaks at event ${index + 1}.`);
     }
     previous = hash;
   }
-  return { holds: true, text: `The hashes of all ${events.length} events form one unbroken chain.` };
+  if (!crypto.subtle) return blocked(NO_HASHES, "The hashes of the events.");
+  return passed(`The hashes of its ${counted(events.length, "event")} form one unbroken chain.`);
 }
 
-/** @param {any[]} events @param {{commitment?: string} | null} promise @returns {Promise<Finding>} */
-async function commitment([{ data }], promise) {
-  const seed = Uint8Array.from(data.seed.match(/../g), (pair) => Number.parseInt(String(pair), 16));
-  const holds =
-    (await sha256(seed)) === data.commitment && (promise?.commitment ?? data.commitment) === data.commitment;
-  const when = promise?.commitment ? "before you joined" : "in event 1";
-  return { holds, text: `The seed ${holds ? "is" : "is not"} the one that the server committed to ${when}.` };
+/** Returns what keeps a signature from being trusted, or null.
+ * @param {string} what @param {any} receipt @param {any[]} keys @returns {Promise<Finding | null>} */
+async function signatureDoubt(what, receipt, keys) {
+  const bad = failed(`The signature on ${what} is not valid.`);
+  if (!hasSignature(receipt)) return bad;
+  if (!(await canCheckSignatures())) {
+    return blocked(crypto.subtle ? NO_SIGNATURES : NO_HASHES, `The signature on ${what}.`);
+  }
+  const key = await keyOf(receipt.key_id, keys);
+  if (!key) return blocked(UNKNOWN_KEY, `Who signed ${what}. That takes the server's keys from back then.`);
+  return (await isSignedBy(receipt, key)) ? null : bad;
 }
 
-/** @param {any[]} events @param {{entropy: string}} promise @returns {Finding} */
-function entropy(events, promise) {
-  const holds = events.some((event) => event.data.entropy === promise.entropy);
-  return { holds, text: `The entropy that this browser made ${holds ? "is" : "is not"} in the log.` };
+/** @param {Evidence} evidence */
+async function signedHead({ keys, log: { header, events, head } }) {
+  const last = events.at(-1);
+  if (head.kind !== "head" || !["seq", "hash", "at"].every((name) => same(head[name], last[name]))) {
+    return failed("The server's signature is not for this log's last event.");
+  }
+  const doubt = await signatureDoubt("the log", head, keys);
+  // A head by an unknown key must still be signed by one that the log itself lists.
+  if (doubt?.why === UNKNOWN_KEY && (await signatureDoubt("the log", head, header.keys))) {
+    return failed("The signature on the log is not valid.");
+  }
+  return doubt ?? passed("It is signed with a key that the server lists.");
 }
 
-/** @param {any[]} events @param {any} receipt @param {Api["Key"][]} keys */
-async function agrees(events, receipt, keys) {
+/** @param {Evidence} evidence */
+async function commitment({ view, joined, log: { events } }) {
+  const { seed, commitment } = events[0].data;
+  if (typeof seed !== "string" || !/^[0-9a-f]{64}$/.test(seed)) return failed("The log has no valid seed.");
+  const when = joined?.commitment ? "before you joined" : "in event 1";
+  const wrong = failed(`The seed is not the one that the server committed to ${when}.`);
+  if ([view.commitment, joined?.commitment ?? commitment].some((each) => each !== commitment)) return wrong;
+  if (!crypto.subtle) return blocked(NO_HASHES, "That the seed is the one that the server committed to.");
+  const bytes = Uint8Array.from(seed.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+  if (hex(await sha256(bytes)) !== commitment) return wrong;
+  return passed(`The seed is the one that the server committed to ${when}.`);
+}
+
+/** @param {Evidence} evidence */
+function entropy({ joined, receipts, log: { events } }) {
+  if (!joined || !receipts.some(({ kind }) => kind === "join")) return null;
+  return events.some(({ type, data }) => type === "seat.joined" && data.entropy === joined.entropy)
+    ? passed("The random number that this browser added to the deal is in the log.")
+    : failed("The random number that this browser added to the deal is not in the log.");
+}
+
+/** @param {any} receipt @param {any[]} events */
+function agrees(receipt, events) {
   const event = events[receipt.seq - 1];
-  const same = (/** @type {string} */ name) => canonical(receipt[name] ?? null) === canonical(event.data[name] ?? null);
-  const fields = { move: ["decision", "move"], join: ["entropy"] }[String(receipt.kind)] ?? [];
-  return event?.hash === receipt.hash && fields.every(same) && isSigned(receipt, keys);
+  if (!event) return false;
+  const logged = { ...event.data, ...event, seat: event.actor.seat, commitment: events[0].data.commitment };
+  const own = { move: ["seat", "decision", "move"], join: ["seat", "entropy", "commitment", "signing_key"] }[
+    String(receipt.kind)
+  ];
+  return ["hash", "at", ...(own ?? [])].every((name) => same(receipt[name], logged[name]));
 }
 
-/** @param {any[]} events @param {any[]} kept @param {Api["Key"][]} keys @returns {Promise<Finding>} */
-async function receipts(events, kept, keys) {
-  if (!kept.length) return { holds: null, text: "Receipts: this browser has none of this match." };
-  const known = kept.filter((receipt) => keys.some((key) => key.kid === receipt.key_id));
-  for (const receipt of known) {
-    if (!(await agrees(events, receipt, keys))) {
-      return { holds: false, text: `Your receipt for event ${receipt.seq} does not agree with the log.` };
+/** @param {Evidence} evidence */
+async function ownReceipts({ receipts, keys, log: { events } }) {
+  if (!receipts.length) return unchecked("That this is the log the players saw. This browser has no receipts of it.");
+  let firstDoubt = null;
+  for (const receipt of receipts) {
+    const what = `receipt for event ${receipt.seq}`;
+    const doubt = await signatureDoubt(`your ${what}`, receipt, keys);
+    if (doubt?.state === "failed") return doubt;
+    if (!agrees(receipt, events)) {
+      const restore = events.findLast(({ type, seq }) => type === "match.restored" && seq <= receipt.seq);
+      const lost = restore ? ` The restore from a backup in event ${restore.seq} lost it.` : "";
+      return failed(`Your ${what} does not agree with the log.${lost}`);
+    }
+    firstDoubt ??= doubt;
+  }
+  const count = receipts.length;
+  const yours = `Your ${counted(count, "receipt")}, kept in this browser,`;
+  return firstDoubt ?? passed(`${yours} ${count === 1 ? "agrees" : "agree"} with the log.`);
+}
+
+/** @param {Evidence} evidence */
+function result({ view, log }) {
+  // The log may have gained a ruling since the view was read.
+  const logged = resultOf(log.events.slice(0, view.seq));
+  if (!same(view.result, logged)) return misreported("The server announced a result that is not the log's.");
+  const final = resultOf(log.events);
+  if (!final) return null;
+  if (!isWellFormed(final, seatsOf(log))) return failed("The log's result is malformed.");
+  const players = (/** @type {Api["Seat"][]} */ seats) =>
+    seats.map(({ seat, kind, player }) => [seat, kind === "bot" ? kind : (player?.id ?? null)]);
+  if (view.game !== log.events[0].data.game || !same(players(view.seats), players(seatsOf(log)))) {
+    return misreported("The server announced players or a game that are not the log's.");
+  }
+  return passed("The result on this page is the one in the log.");
+}
+
+const CHECKS = Object.entries({
+  "the log's length": whole,
+  "the hashes": chain,
+  "the signature": signedHead,
+  "the seed": commitment,
+  "this browser's part in the deal": entropy,
+  "your receipts": ownReceipts,
+  "the result": result,
+});
+
+/** Makes every check. One that meets an error has failed. @param {Evidence} evidence */
+export async function check(evidence) {
+  /** @type {Finding[]} */
+  const findings = [];
+  for (const [what, one] of CHECKS) {
+    try {
+      const finding = await one(evidence);
+      if (finding) findings.push(finding);
+    } catch {
+      findings.push({ state: "error", text: `The check of ${what} met data that it could not handle.` });
     }
   }
-  if (known.length < kept.length) {
-    return { holds: null, text: "Receipts: some of yours are signed with a key that the server no longer lists." };
-  }
-  return { holds: true, text: `Your ${counted(kept.length, "receipt")}, kept in this browser, agree with the log.` };
-}
-
-/** @param {string} match @returns {Promise<Finding[]>} */
-export async function check(match) {
-  if (!crypto.subtle)
-    return [{ holds: null, text: "Anything: a browser checks hashes only over HTTPS or on localhost." }];
-  const lines = (await getText(`/matches/${match}/export`)).trim().split("\n");
-  const events = lines.slice(1).map((line) => JSON.parse(line));
-  const { head } = events.pop();
-  const promise = recall(`joined:${match}`);
-  const kept = await receiptsOf(match);
-  const found = [await chain(events), await commitment(events, promise)];
-  if (promise && kept.some((receipt) => receipt.kind === "join")) found.push(entropy(events, promise));
-  try {
-    const { keys } = await get("/keys");
-    const holds = head.seq === events.length && (await agrees(events, head, keys));
-    found.push({ holds, text: `The last event ${holds ? "is" : "is not"} signed with a key that the server lists.` });
-    found.push(await receipts(events, kept, keys));
-  } catch (error) {
-    if (!(error instanceof DOMException)) throw error;
-    found.push({ holds: null, text: "Signatures and receipts: this browser has no Ed25519." });
-  }
-  const rest =
-    "That the dice and shuffles follow from the seed, and that each move was legal. hustings verify does that.";
-  return [...found, { holds: null, text: rest }];
+  const rules = "That the moves, dice, clocks and result follow the rules. The command below checks that.";
+  return [...findings, unchecked(rules)];
 }

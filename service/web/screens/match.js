@@ -4,7 +4,7 @@ import { button, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { join } from "../lib/seating.js";
 import { recall, remember } from "../lib/store.js";
-import { counted, duration, outcome, seatName } from "../lib/words.js";
+import { counted, duration, seatName } from "../lib/words.js";
 import { tableFor } from "../tables/index.js";
 import { proof, standings } from "./result.js";
 import { sidebar } from "./sidebar.js";
@@ -28,8 +28,7 @@ export async function match(page) {
   /** @type {{talk: Api["Message"][], look: Api["Look"][]}} */
   const notes = { talk: [], look: [] };
   const [table, aside] = [tableFor(page, game), sidebar(page, game, true)];
-  /** @type {(() => Child) | undefined} */
-  let checked;
+  const check = proof(page, id);
   let resigning = false;
 
   /** @param {"talk" | "look"} kind @param {{number: number}[]} added */
@@ -102,17 +101,17 @@ export async function match(page) {
   }
 
   function ending() {
-    checked ??= proof(page, id);
+    const checked = check(view);
     return h(
       "section.panel.result",
-      h("h2", { "data-landing": true, tabindex: -1 }, outcome(view)),
-      standings(view),
+      h("h2", { "data-landing": true, tabindex: -1 }, checked.outcome),
+      standings(checked.view),
       h(
         ".row",
         view.you !== null && button("Rematch", rematch, { class: "primary" }),
         h("a", { href: `#/replay/${id}` }, "Replay this match"),
       ),
-      checked(),
+      checked.panel,
     );
   }
 

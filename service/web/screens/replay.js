@@ -16,7 +16,7 @@ export async function replay(page) {
   const head = await get(path);
   const [game, { points }, talk] = await Promise.all([gameOf(head), get(`${path}/scores`), all(`${path}/messages`)]);
   const [table, aside, names] = [tableFor(page, game), sidebar(page, game, false), head.seats.map(seatName)];
-  const checked = head.finished_at ? proof(page, id) : null;
+  const check = head.result || head.finished_at ? proof(page, id) : null;
   /** @type {[string, string][]} */
   const everyone = [
     ["referee", "The referee: every card"],
@@ -69,7 +69,11 @@ export async function replay(page) {
   document.title = `Replay · ${game.title}`;
   const oninput = (/** @type {any} */ event) => go(Number(event.target.value));
   return () => [
-    h(".bar", h("h1", game.title, h("span.badge", "Replay")), h("a", { href: `#/match/${id}` }, outcome(head))),
+    h(
+      ".bar",
+      h("h1", game.title, h("span.badge", "Replay")),
+      h("a", { href: `#/match/${id}` }, check?.(head).outcome ?? outcome(head)),
+    ),
     h(
       ".match",
       { "data-seq": shown.at },
@@ -95,7 +99,7 @@ export async function replay(page) {
             " ",
             h("a", { href: `#/audit/${id}/${shown.at}` }, "Case file"),
           ),
-          checked?.(),
+          check?.(head).panel,
         ),
         table(shown.view, null),
       ),

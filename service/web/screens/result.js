@@ -1,10 +1,9 @@
 // How a match came out, and what this browser has checked of it.
-import { getText } from "../lib/api.js";
-import { button, save, seatTag } from "../lib/controls.js";
+import { button, copyable, save, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { check } from "../lib/proof.js";
-import { receiptsOf } from "../lib/store.js";
-import { seatName } from "../lib/words.js";
+import { bundle, examine } from "../lib/evidence.js";
+import { isWellFormed } from "../lib/log.js";
+import { outcome, seatName } from "../lib/words.js";
 
 /** @param {Api["View"]} view */
 export function standings({ result, seats }) {
@@ -13,37 +12,95 @@ export function standings({ result, seats }) {
   return result && h("ol.standings", result.standings.map(place));
 }
 
-/** Starts the check, and gives what draws it. @param {Page} page @param {string} id */
-export function proof(page, id) {
-  /** @type {Finding[]} */
-  let findings = [];
-  check(id).then((found) => {
-    findings = found;
-    page.redraw();
-  }, page.fail);
+/** The worst finding decides. @param {Finding[]} findings */
+function verdictOf(findings) {
+  const first = (/** @type {Finding["state"]} */ state) => findings.find((each) => each.state === state);
+  const [fault, error, block] = [first("failed"), first("error"), first("blocked")];
+  const rules = "Its moves, dice and result were not checked against the rules.";
+  if (fault) {
+    const title = fault.ofView ? "✗ The server contradicts its own log." : "✗ This log is not sound.";
+    return { kind: "failed", title, more: fault.text };
+  }
+  if (error) return { kind: "error", title: "✗ The check failed.", more: error.text };
+  if (block) return { kind: "partial", title: `Only partly checked: ${block.why}.`, more: rules };
+  return { kind: "passed", title: "✓ The log is whole and signed.", more: rules };
+}
 
-  const saveMatch = () => page.act(async () => save(`${id}.jsonl`, await getText(`/matches/${id}/export`)));
-  const saveReceipts = () => page.act(async () => save(`${id}-receipts.json`, JSON.stringify(await receiptsOf(id))));
-  /** @param {Finding} finding */
-  function line({ holds, text }) {
-    const [kind, word] = holds === null ? ["soft", "Not checked: "] : holds ? ["good", "✓ "] : ["bad", "✗ Failed: "];
-    return h("li", h(`b.${kind}`, word), text);
+/** @type {Record<Finding["state"], [string, string]>} */
+const MARKS = {
+  passed: ["good", "✓ "],
+  failed: ["bad", "✗ "],
+  error: ["bad", "✗ "],
+  blocked: ["wary", "Not checked: "],
+  unchecked: ["soft", "Not checked: "],
+};
+
+const ADVICE = {
+  failed: "Save the evidence now, while the server still sends it.",
+  error: "So nothing about this match is confirmed. Try again, and save the evidence if it still fails.",
+};
+
+/** @param {Finding} finding */
+const line = ({ state, text }) => h("li", h(`b.${MARKS[state][0]}`, MARKS[state][1]), text);
+
+/** Gives a function that draws the check of a view, and starts it again whenever the view changes.
+ * Its `view` and `outcome` have the log's result, which is the one that was checked.
+ * @param {Page} page @param {string} id */
+export function proof(page, id) {
+  /** @type {{of: string, examined?: Examined} | null} */
+  let latest = null;
+
+  function again() {
+    latest = null;
+    page.redraw();
   }
 
-  return () => {
-    const failed = findings.some((finding) => finding.holds === false);
-    const passed = findings.filter((finding) => finding.holds).length;
-    const verdict = failed
-      ? h("b.bad", "✗ This log is not sound")
-      : passed
-        ? h("b.good", `✓ ${passed} checks passed in this browser`)
-        : "Not checked";
+  const name = `hustings-${id}.zip`;
+  const download = () => page.act(async () => save(name, await bundle(id, latest?.examined?.text)));
+
+  /** @param {Examined} examined @param {ReturnType<typeof verdictOf>} verdict */
+  function details({ findings, logged }, { kind, title, more }) {
+    const bad = kind === "failed" || kind === "error";
+    // Ticks under a fault would reassure, though a check that passes proves little about a bad log.
+    const rest = bad
+      ? findings.filter(({ state, text }) => ["failed", "error"].includes(state) && text !== more)
+      : findings.toSorted((one, other) => Number(other.state === "passed") - Number(one.state === "passed"));
     return h(
       "details.proof",
-      { open: failed },
-      h("summary", findings.length ? verdict : "Checking the log…"),
-      h("ul.findings", findings.map(line)),
-      h(".row", button("Download the match", saveMatch), button("Download my receipts", saveReceipts)),
+      { open: bad, "data-verdict": kind },
+      h("summary", h("b", title), " ", h("span", more)),
+      bad && h("p", logged && "This page shows the result from the log. ", ADVICE[kind]),
+      rest.length > 0 && h("ul.findings", rest.map(line)),
+      h(
+        ".row",
+        button("Download the evidence", download),
+        kind !== "passed" && button("Check again", again),
+        h("span.soft", "One file, with the log, the server's keys and your receipts."),
+      ),
+      copyable("To check everything, run this in the folder that it is saved in", `hustings verify ${name}`),
     );
+  }
+
+  /** @param {Api["View"]} announced */
+  return (announced) => {
+    const of = JSON.stringify([announced.seq, announced.result, announced.seats, announced.game, announced.commitment]);
+    if (latest?.of !== of) {
+      /** @type {NonNullable<typeof latest>} */
+      const started = { of };
+      latest = started;
+      examine(id, announced).then((examined) => {
+        started.examined = examined;
+        page.redraw();
+      });
+    }
+    const { examined } = latest;
+    const view = { ...announced, ...examined?.logged };
+    const garbled = view.result && !isWellFormed(view.result, view.seats);
+    const told = garbled ? "no readable result" : outcome(view);
+    return {
+      view: garbled ? { ...view, result: null } : view,
+      outcome: examined?.logged || !(examined || garbled) ? told : `Not confirmed: ${told}`,
+      panel: examined ? details(examined, verdictOf(examined.findings)) : h("p.proof", "Checking the log…"),
+    };
   };
 }

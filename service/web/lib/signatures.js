@@ -1,0 +1,58 @@
+// Hashes and signatures, as docs/log-format.md defines them.
+
+/** RFC 8785, for the values that a log holds. @param {any} value @returns {string} */
+export function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const names = Object.keys(value).sort();
+  return `{${names.map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`).join(",")}}`;
+}
+
+/** @param {unknown} value */
+export const bytesOf = (value) => new TextEncoder().encode(canonical(value));
+/** @param {BufferSource} bytes */
+export const sha256 = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+
+/** @param {Uint8Array} bytes */
+const base64url = (bytes) =>
+  btoa(String.fromCharCode(...bytes))
+    .replaceAll("+", "-")
+    .replaceAll("/", "_")
+    .replaceAll("=", "");
+/** @param {string} text */
+const decoded = (text) =>
+  Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
+
+// 64 bytes in unpadded base64url: the last character holds only two bits.
+const SIGNATURE = /^[\w-]{85}[AQgw]$/;
+
+/** Asked with nothing of the server's, so that no bad input can pass for an old browser. */
+export async function canCheckSignatures() {
+  if (!crypto.subtle) return false;
+  try {
+    await crypto.subtle.generateKey("Ed25519", false, ["sign", "verify"]);
+    return true;
+  } catch (error) {
+    if (error instanceof DOMException && error.name === "NotSupportedError") return false;
+    throw error;
+  }
+}
+
+/** @param {any} receipt */
+export const hasSignature = ({ signature, key_id }) =>
+  typeof key_id === "string" && typeof signature === "string" && SIGNATURE.test(signature);
+
+/** Finds a key by its RFC 7638 thumbprint, whatever `kid` it claims. @param {string} id @param {any[]} keys */
+export async function keyOf(id, keys) {
+  for (const { x } of keys) {
+    const jwk = { crv: "Ed25519", kty: "OKP", x };
+    if (base64url(await sha256(bytesOf(jwk))) === id) return jwk;
+  }
+  return null;
+}
+
+/** @param {any} receipt @param {JsonWebKey} jwk */
+export async function isSignedBy({ signature, ...signed }, jwk) {
+  const key = await crypto.subtle.importKey("jwk", jwk, "Ed25519", false, ["verify"]);
+  return crypto.subtle.verify("Ed25519", key, decoded(signature), bytesOf(signed));
+}

@@ -1,0 +1,138 @@
+"""The check of a real match on its page, and the download that `hustings verify` takes."""
+
+import json
+import shlex
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.forgeries.receipts import STRANGER
+from tests.running import hustings, wait_until
+from tests.service.client import at
+
+pytestmark = pytest.mark.thorough
+
+PASSED = "whole and signed. Its moves, dice and result were not checked against the rules."
+NO_ED25519 = """crypto.subtle.generateKey = crypto.subtle.importKey = async () => {
+    throw new DOMException("Unrecognized name", "NotSupportedError");
+}"""
+NO_HTTPS = "Object.defineProperty(crypto, 'subtle', {value: undefined})"
+
+
+@pytest.fixture
+def ada(visit, wire):
+    """She has just resigned to a bot, and her browser holds her receipts."""
+    player = wire.sign_up()
+    ada = visit(f"match/{player.create(player, 'bot')['id']}", player).click("Take a seat")
+    return says(ada.click("Resign").click("Yes, resign"), PASSED)
+
+
+def says(visitor, headline, outcome=None):
+    expect(visitor.page.locator(".proof summary")).to_contain_text(headline)
+    if outcome:
+        expect(visitor.page.locator(".result h2")).to_have_text(outcome)
+    return visitor
+
+
+def served(visitor, path, change):
+    """Reloads the page, with one reply changed and nothing else."""
+    page = visitor.page
+    page.unroute_all(behavior="ignoreErrors")
+    page.route(f"**{path}", lambda route: route.fulfill(body=change(route.fetch().text())))
+    # The stream would put a changed view right.
+    page.route("**/stream", lambda route: None)
+    page.reload()
+    return visitor
+
+
+def changed(change):
+    def rewrite(text):
+        change(value := json.loads(text))
+        return json.dumps(value)
+
+    return rewrite
+
+
+def test_a_doctored_log_gets_a_verdict_in_words(ada, wire):
+    ada.inspect("check-passed").page.locator(".proof summary").click()
+    ada.sees("Your 2 receipts").sees("that this browser added").inspect("check-passed-open")
+    player = wire.sign_up()
+    other = player.create("me", "bot")
+    player.act(other, "resign").ok(201)
+    for doctor, headline in [
+        (lambda _: player.get(at(other, "export")).body, "not sound. The log is of another match."),
+        (lambda text: text.replace('"public"', '"private"', 1), "breaks at event 1"),
+        (lambda text: text[: len(text) // 2], "The check failed. Line"),
+    ]:
+        says(served(ada, "/export", doctor), headline, "Not confirmed: Bot 1 wins")
+        ada.inspect(f"check-{ada.page.locator('.proof').get_attribute('data-verdict')}")
+    ada.page.unroute("**/export")
+    says(ada.click("Check again"), PASSED, "Bot 1 wins")
+    says(served(ada, "/v1/keys", lambda _: "{}"), "The check failed. The server's list of keys")
+
+
+def test_the_result_on_screen_is_the_logs(ada):
+    path = at(ada.match).rstrip("/")
+    served(ada, path, changed(lambda view: view["result"].update(winners=[0])))
+    says(ada, "contradicts its own log", "Bot 1 wins").inspect("check-contradicted")
+    ada.click("Replay this match", "link").sees("Seen as")
+    says(ada, "contradicts its own log").inspect("check-replay").click("Bot 1 wins", "link")
+    usurp = changed(lambda view: view["seats"][1].update(view["seats"][0], seat=1))
+    says(served(ada, path, usurp), "announced players", "Bot 1 wins")
+    ahead = changed(lambda view: view.update(seq=view["seq"] + 1))
+    says(served(ada, path, ahead), "not sound. The log stops at event")
+
+
+def test_a_check_that_cannot_be_made_is_partial_and_hides_no_fault(ada):
+    unlisted = served(ada, "/v1/keys", lambda _: json.dumps({"keys": [STRANGER.jwk]}))
+    says(unlisted, "Only partly checked: a signature is by a key").inspect("check-unknown-key")
+    for script, why in [(NO_ED25519, "cannot check signatures"), (NO_HTTPS, "only over HTTPS")]:
+        ada.page.add_init_script(script)
+        says(served(ada, "/export", str), "Only partly checked: this browser", "Bot 1 wins")
+        says(ada, why).inspect(f"check-{why.split()[-1].lower()}")
+        served(ada, "/export", lambda text: text.replace('"signature":"', '"signature":"A'))
+        says(ada, "The signature on the log is not valid")
+        served(ada, "/export", lambda text: text.replace('"entropy":"', '"entropy":"00'))
+        says(ada, "not sound").sees("Your receipt for event 2 does not agree")
+
+
+def test_a_server_that_never_sends_the_log_fails_the_check(ada):
+    ada.page.clock.install()
+    ada.page.route("**/export", lambda route: None)
+    ada.page.reload()
+    ada.sees("Checking the log").page.clock.fast_forward(31_000)
+    says(ada, "The check failed. The server did not answer", "Not confirmed: Bot 1 wins")
+
+
+def downloaded(visitor, folder):
+    """The names in the download, and the outcome of the page's own command on it."""
+    if not visitor.page.locator(".proof[open]").count():
+        visitor.page.locator(".proof summary").click()
+    with visitor.page.expect_download() as download:
+        visitor.click("Download the evidence")
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    program, *arguments = shlex.split(
+        visitor.page.get_by_label("To check everything").input_value()
+    )
+    assert program == "hustings"
+    with zipfile.ZipFile(path) as bundle:
+        assert bundle.testzip() is None
+        return set(bundle.namelist()), hustings(*arguments, cwd=folder)
+
+
+def test_the_pages_command_verifies_its_download(ada, visit, wire, tmp_path):
+    match = ada.match
+    wait_until(lambda: wire.get(at(match, "proof")).status == 200)
+    files = {f"{match['id']}.jsonl", "keys.json", "receipts.json", "proof.json"}
+    for visitor, receipts in [(ada, True), (visit(f"replay/{match['id']}"), False)]:
+        names, done = downloaded(says(visitor, PASSED), tmp_path)
+        assert (names, done.returncode) == (files, 0), done.stdout + done.stderr
+        assert ("Every receipt given (2) agrees" in done.stdout) == receipts
+        assert "one of the keys given" in done.stdout
+
+    # The server sends a doctored log to the check, and the real one to the download.
+    says(served(ada, "/export", lambda text: text.replace('"public"', '"private"', 1)), "not sound")
+    ada.page.unroute("**/export")
+    names, done = downloaded(ada, tmp_path)
+    assert (names - files, done.returncode) == ({f"{match['id']}-as-first-sent.jsonl"}, 1)
