@@ -84,7 +84,7 @@ def _lost(old: Held, now: LedgerCopy, head: Checkpoint, mirror: Path) -> Iterato
     if old.head.origin == head.origin:
         yield f"The server's ledger contradicts the one that it signed in {old.folder.path}."
     else:
-        yield f"The server has a new ledger, {head.origin}, which does not extend {old.folder.path}."
+        yield f"The server's new ledger, {head.origin}, does not extend {old.folder.path}."
     ids = {match_hash(path.stem): path.stem for path in mirror.glob("*.jsonl")}
     for entry in old.copy.entries():
         entries = now.entries_by_hash(of_match := match_hash_in(entry))

@@ -25,7 +25,7 @@ class Server:
     def copy(self):
         """Returns all that Redis has."""
         self.settle()
-        return {key: self.redis.dump(key) for key in self.redis.keys()}
+        return {key: self.redis.dump(key) for key in self.redis.scan_iter()}
 
     def put_back(self, copy):
         both = self.redis.pipeline().flushall()
