@@ -105,7 +105,7 @@ class Settings:
     address_rate: Rate = _setting("HUSTINGS_ADDRESS_RATE", _rate, Rate(600, 10))
     sign_up_rate: Rate = _setting("HUSTINGS_SIGN_UP_RATE", _rate, Rate(60, 60))
     daily_sign_ups: int = _setting("HUSTINGS_DAILY_SIGN_UPS", _QUOTA, 2000)
-    daily_matches: int = _setting("HUSTINGS_DAILY_MATCHES", _QUOTA, 10_000)
+    daily_matches: int = _setting("HUSTINGS_DAILY_MATCHES", _QUOTA, 100_000)
     daily_kb: int = _setting("HUSTINGS_DAILY_KB", _QUOTA, 32_768)
     busy_percent: int = _setting("HUSTINGS_BUSY_PERCENT", _between(1, 100), 40)
     open_requests: int = _setting("HUSTINGS_OPEN_REQUESTS", _QUOTA, 500)
