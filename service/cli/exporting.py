@@ -37,21 +37,28 @@ def export(folder: Path, server: str, token: str | None, **filters: str | None) 
         listed = dict(api.finished(chosen))
         folder.mkdir(parents=True, exist_ok=True)
         entered, complaints = ledger.follow(api, folder)
+        for complaint in complaints:
+            say(complaint, err=True)
         logs, wanted = Logs(api, folder, entered), set(listed)
         # The list can miss a match that ends while it is read, and the ledger cannot.
         if entered and not chosen:
-            finished = (e["match"] for e in entered.entries() if e.get("status") == "finished")
+            finished = (
+                str(e.get("match", "")) for e in entered.entries() if e.get("status") == "finished"
+            )
             wanted.update(filter(is_safe_id, finished))
         matches = sorted(wanted.union(logs.held()))
-        with progress("Fetching", len(matches)) as advance:
-            for match in matches:
-                logs.update(match, listed.get(match))
-                advance(1)
+        try:
+            with progress("Fetching", len(matches)) as advance:
+                for match in matches:
+                    logs.update(match, listed.get(match))
+                    advance(1)
+        finally:
+            # A server that fails later must not silence these.
+            for complaint in logs.complaints:
+                say(complaint, err=True)
     except ServerError as error:
         raise click.ClickException(printable(str(error))) from None
     except OSError as error:
         raise click.ClickException(f"Cannot write to {folder}: {error.strerror}.") from None
     say(f"Fetched {logs.fetched}; {len(logs.held()) - logs.fetched} were already in {folder}.")
-    for complaint in complaints + logs.complaints:
-        say(complaint, err=True)
     sys.exit(bool(complaints or logs.complaints))

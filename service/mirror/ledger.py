@@ -1,6 +1,8 @@
 """Follows a server's ledger, and finds what it has dropped or changed."""
 
+import hashlib
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,11 +47,11 @@ def follow(server: Server, mirror: Path) -> Followed:
         if copy := _extended(server, base.copy if base else LedgerCopy(), head):
             break
     else:
-        replace_file(kept := mirror / "conflicts" / f"checkpoint-{head.root.hex()}", note.encode())
+        replace_file(kept := mirror / "conflicts" / _file_name(note), note.encode())
         return Followed(None, [f"The server's entries are not those that it signs in {kept}."])
-    folder = base.folder if base else LedgerFolder(mirror / _new_folder(len(held)))
+    folder = base.folder if base else _new_folder(mirror, held)
     if base and base.head.origin != head.origin:
-        replace_file(folder.path / f"checkpoint-{base.head.root.hex()}", base.note.encode())
+        replace_file(folder.path / _file_name(base.note), base.note.encode())
     if not (base and base.note == note):
         earlier = base.keys if base else []
         folder.write(note, copy.lines, keys + [key for key in earlier if key not in keys])
@@ -57,15 +59,23 @@ def follow(server: Server, mirror: Path) -> Followed:
     return Followed(copy, [line for old in others for line in _lost(old, copy, head, mirror)])
 
 
-def _new_folder(held: int) -> str:
-    return f"conflicts/ledger-{held:03d}" if held else "ledger"
+def _new_folder(mirror: Path, held: list[Held]) -> LedgerFolder:
+    if not held:
+        return LedgerFolder(mirror / "ledger")
+    paths = (mirror / f"conflicts/ledger-{number:03d}" for number in count(1))
+    return LedgerFolder(next(path for path in paths if not path.exists()))
+
+
+def _file_name(note: str) -> str:
+    """Different checkpoints may have one root, so the name is from the whole note."""
+    return f"checkpoint-{hashlib.sha256(note.encode()).hexdigest()[:12]}"
 
 
 def _read(folder: LedgerFolder) -> Held:
     try:
         note, lines, keys = folder.contents()
         return Held(folder, note, keys, *check_copy(note, lines, public_keys(keys)))
-    except (FileNotFoundError, ValueError, LookupError, TypeError, Unsound, Unreadable):
+    except (Unsound, Unreadable):
         raise ServerError(f"{folder.path} is damaged. Move it away, and run this again.") from None
 
 

@@ -133,3 +133,43 @@ def test_a_damaged_copy_of_the_ledger_is_not_blamed_on_the_server(server):
     entries.write_text(json.dumps(json.loads(entries.read_text()) | {"rated": True}))
     assert "mirror/ledger is damaged" in server.mirror().stderr
     assert "The entries are not those that the checkpoint signs" in verify("mirror").output
+
+
+def test_a_third_ledger_overwrites_nothing_once_the_first_is_moved_away(server):
+    before = server.copy()
+
+    def start_again():
+        server.put_back(before)
+        cancelled(server.ada)
+        return server.mirror()
+
+    start_again(), start_again()
+    Path("mirror/ledger").rename("moved")
+    evidence = files()
+    assert start_again().exit_code == 1
+    assert files().items() > evidence.items()
+
+
+def test_every_origins_last_checkpoint_is_kept(server):
+    ledger = server.parts.ledger
+    server.mirror()
+    for _ in range(2):
+        ledger.take_new_origin(ledger.head().origins, "2026-03-01T12:00:00.000Z", {})
+        assert server.mirror().exit_code == 0
+    assert len(list(Path("mirror/ledger").glob("checkpoint*"))) == 3
+
+
+def test_a_server_cannot_silence_a_complaint_by_failing_afterwards(server, monkeypatch):
+    before = server.copy()
+    dropped = finished(server.ada, server.ben)
+    server.mirror()
+    server.put_back(before)
+
+    def refuse_logs():
+        if request.path.startswith("/v1/matches/"):
+            raise Problem("forbidden", "Not today.")
+
+    server.app.before_request_funcs[None].append(refuse_logs)
+    said = server.mirror().stderr
+    assert "Not today." in said
+    assert f"Match {dropped['id']}: the ledger has dropped its entry" in said
