@@ -107,8 +107,7 @@ def file_archived(store: Store, done: Callable[[int], None]) -> set[str]:
         lists.put(made, rebuilding=True)
         done(len(batch))
     lists.recount()
-    Ledger(store).file_archived()
-    return unreadable
+    return unreadable | Ledger(store).file_archived()
 
 
 def _sweep(store: Store, keep: int, progress: Callable[[int], None]) -> None:

@@ -9,6 +9,7 @@ from events.store.archive import transfer
 from events.store.archive.errors import ArchiveError, Damaged
 from events.store.archive.whole_stream import WholeStream
 from events.store.event_store import EventStore
+from events.store.ledger.ledger import Ledger
 from games.shapes import Json
 
 _BYTES_AT_ONCE = 8 << 20
@@ -69,6 +70,8 @@ def repair(log: EventStore, path: Path) -> list[str]:
     records = backup_file.read(path)
     next(records)
     for record in records:
+        if record["kind"] == "ledger" and record["entries"]:
+            repaired += Ledger(log.store).repair([entry.encode() for entry in record["entries"]])
         try:
             if record["kind"] == "archived":
                 archive.get(record["id"])

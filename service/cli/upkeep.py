@@ -22,7 +22,7 @@ def rebuild(data: str | None) -> None:
         with progress("Rebuilding", matches) as advance:
             unreadable = rebuild(hustings.store, advance)
     if unreadable:
-        raise click.ClickException(f"Rebuilt all but these matches: {', '.join(unreadable)}.")
+        raise click.ClickException(f"Rebuilt all but these: {', '.join(unreadable)}.")
     say(f"Rebuilt the projections of {matches} matches.")
 
 
@@ -85,7 +85,7 @@ def archive(repair: Path | None, data: str | None) -> None:
             raise click.ClickException("There is no archive. Set HUSTINGS_ARCHIVE_URL.")
         if repair:
             repaired = archive_records.repair(hustings.referee.log, repair)
-            say(f"Repaired {len(repaired)} matches. Run `hustings rebuild` to check the rest.")
+            say(f"Repaired {len(repaired)} rows. Run `hustings rebuild` to check the rest.")
             return
         with progress("Archiving", hustings.archiver.waiting()) as advance:
             moved, failed = hustings.archiver.archive_all(advance)

@@ -19,6 +19,7 @@ from events.proof.ledger_entry import LedgerEntry, match_hash_in
 from events.store import Store
 from events.store.archive import transfer
 from events.store.archive.errors import Damaged
+from events.store.archive.whole_stream import WholeStream
 from events.store.event_store import EventStore, StreamKind
 from events.store.keys import partition_key
 from events.store.scripts import Script
@@ -143,10 +144,30 @@ class Ledger:
             redis.zrem(_BY_MATCH, *map(_member, entries))
             redis.hset(_HEAD, "archived", number + 1)
 
-    def file_archived(self) -> None:
-        """Builds again the archive's index of the entries by match."""
+    def file_archived(self) -> set[str]:
+        """Builds again the archive's index of the entries by match. Returns the damaged rows."""
+        damaged = set()
         for number in range(int(self.store.redis.hget(_HEAD, "archived") or 0)):
-            self.store.archive.file_ledger_indexes(_indexes(self._entries_of(number)))
+            try:
+                self.store.archive.file_ledger_indexes(_indexes(self._entries_of(number)))
+            except Damaged:
+                damaged.add(_segment_id(number))
+        return damaged
+
+    def repair(self, entries: list[bytes]) -> list[str]:
+        """Puts a full segment in place of its row, if that is damaged or gone. Returns its id."""
+        start = orjson.loads(entries[0])["index"]
+        subtree, number = range(start, start + SEGMENT), start // SEGMENT
+        # The tree shows whether these are the entries that were signed.
+        root = merkle.root_of([merkle.leaf_hash(entry) for entry in entries])
+        if self._nodes([subtree]).get(subtree) != root:
+            return []
+        try:
+            self._entries_of(number)
+        except Damaged:
+            stream = WholeStream(_segment_id(number), entries, {}, {})
+            return list(self.store.archive.put(SEGMENTS.name, [stream]))
+        return []
 
     def clear(self) -> None:
         """Deletes what Redis has of the ledger. Only for a restore that starts again."""
