@@ -74,7 +74,7 @@ def entry_for(match: Match, index: int) -> LedgerEntry:
 
 
 def match_hash(match_id: str) -> str:
-    return hashlib.sha256(match_id.encode()).hexdigest()
+    return hashlib.sha256(match_id.encode(errors="replace")).hexdigest()
 
 
 def match_hash_in(entry: LedgerEntry) -> str:

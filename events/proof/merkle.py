@@ -74,6 +74,19 @@ def includes(root: bytes, size: int, index: int, leaf: bytes, hashes: Sequence[b
     return _are_hashes(hashes) and subtree_hash(range(size), known.get) == root
 
 
+def subtrees_shown(
+    size: int, index: int, leaf: bytes, hashes: Sequence[bytes]
+) -> dict[range, bytes]:
+    """Returns every subtree whose hash follows from a valid proof of inclusion."""
+    subtree = range(index, index + 1)
+    shown = {subtree: leaf_hash(leaf)}
+    for sibling, digest in zip(inclusion_path(index, size), hashes, strict=True):
+        shown[sibling] = digest
+        subtree = range(min(subtree.start, sibling.start), max(subtree.stop, sibling.stop))
+        shown[subtree] = subtree_hash(subtree, shown.get)
+    return shown
+
+
 def extends(
     root: bytes, size: int, old_root: bytes, old_size: int, hashes: Sequence[bytes]
 ) -> bool:

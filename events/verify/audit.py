@@ -16,6 +16,10 @@ from games.protocol import counted
 from games.shapes import Json
 
 _TWO_HISTORIES = "The server has signed two histories"
+_LACKED = (
+    "is of an event that this log lacks. Download the log again, and give both: it has either "
+    "grown or been rewritten."
+)
 
 
 @dataclass
@@ -56,6 +60,7 @@ class Audit:
         self._statements: dict[Hashable, tuple[object, str]] = {}
         self._proofs_used: set[int] = set()
         self._ledgers: list[tuple[str, ledger.LedgerCopy]] = []
+        self._origins: dict[str, str] = {}
         for name, note, lines, keys in evidence.ledgers:
             self._add_ledger(name, note, lines, keys)
 
@@ -103,6 +108,20 @@ class Audit:
     def _state_checkpoint(self, head: Checkpoint, file: str) -> None:
         self._state(head[:2], head.root, file, f"ledger of {counted(head.size, 'item')}")
 
+    def _state_event(self, match_id: str, seq: int, digest: object, file: str) -> None:
+        for name, copy in self._ledgers:
+            for entry in copy.entries_of(match_id):
+                if entry.get("seq") == seq:
+                    self._state((match_id, seq), entry["hash"], name, f"event {seq}")
+        self._state((match_id, seq), digest, file, f"event {seq}")
+
+    def _state_subtree(self, origin: str, subtree: range, digest: bytes, file: str) -> None:
+        what = f"entry between {subtree[0]} and {subtree[-1]}"
+        for name, copy in self._ledgers:
+            if self._origins[name] == origin and copy.differs_in(subtree, digest):
+                raise Unsound(f"{_TWO_HISTORIES}: {name} has another {what}.")
+        self._state((origin, subtree), digest, file, what)
+
     def _compare_with_earlier(
         self, name: str, read: Callable[[], Export], export: Export, found: Report
     ) -> None:
@@ -124,23 +143,27 @@ class Audit:
                 self._proofs_used.add(number)
                 entry, head = self._proved(name, proof)
                 if not ledger.is_in_log(entry, export):
-                    raise Unreadable(
-                        f"The proof in {name} is of an event that this log lacks. Download the log "
-                        "again, and give both: it has either grown or been rewritten."
-                    )
+                    raise Unreadable(f"The proof in {name} {_LACKED}")
                 found.proved.append(_entered(entry, head.origin))
         for name, copy in self._ledgers:
-            held = [
-                each for each in copy.entries_of(export.match) if ledger.is_in_log(each, export)
-            ]
-            found.proved += [_entered(entry, name) for entry in held[-1:]]
+            entries = copy.entries_of(export.match)
+            held = [each for each in entries if ledger.is_in_log(each, export)]
+            if not entries:
+                found.not_proved.append(f"That the match is in the ledger: {name} lacks it.")
+            elif not held:
+                raise Unreadable(f"Its entry in {name} {_LACKED}")
+            else:
+                found.proved.append(_entered(held[-1], name))
+                if held[-1] != entries[-1]:
+                    found.not_proved.append(f"That the log is whole: {name} has a later event.")
 
     def _proved(self, name: str, proof: Json) -> tuple[LedgerEntry, Checkpoint]:
-        entry, head = ledger.check_proof(proof, self._keys)
+        entry, head, subtrees = ledger.check_proof(proof, self._keys)
         self._state_checkpoint(head, name)
-        self._state((head.origin, "entry", entry["index"]), entry, name, "entry at that index")
-        if "seq" in entry:
-            self._state((entry["match"], entry["seq"]), entry["hash"], name, "event at that seq")
+        for subtree, digest in subtrees.items():
+            self._state_subtree(head.origin, subtree, digest, name)
+        if "match_hash" not in entry:
+            self._state_event(entry["match"], entry["seq"], entry["hash"], name)
         return entry, head
 
     def _proofs_alone(self, complete: bool) -> Iterator[Finding]:
@@ -167,9 +190,10 @@ class Audit:
                     unknown = name
                 elif fault := signature_fault(receipt, self._keys):
                     raise Unsound(f"A receipt {fault}, so it proves nothing.")
+                elif type(receipt.get("seq")) is not int or not {"hash", "at"} <= receipt.keys():
+                    raise Unsound("A receipt is signed, but names no event.")
                 else:
-                    seq = receipt["seq"]
-                    self._state((match_id, seq), receipt["hash"], name, f"event {seq}")
+                    self._state_event(match_id, receipt["seq"], receipt["hash"], name)
             except Unsound as fault:
                 return Finding(name, False, str(fault), match_id)
         if unknown:
@@ -201,7 +225,10 @@ class Audit:
             self._findings.append(Finding(name, sound, str(fault)))
             return
         self._ledgers.append((name, copy))
+        self._origins[name] = head.origin
         why = f"Its entries ({head.size}) are those that {head.origin} has signed."
+        if self._evidence.keys is None:
+            why += " The signer was not checked. Give --keys."
         self._findings.append(Finding(name, True, why))
 
 

@@ -23,6 +23,7 @@ class LedgerCopy:
     def __init__(self, lines: Iterable[bytes] = ()) -> None:
         self.lines: list[bytes] = []
         self._leaves: list[bytes] = []
+        self._subtrees: dict[range, bytes] = {}
         self._by_match: dict[str, list[int]] = defaultdict(list)
         for line in lines:
             self.add(orjson.loads(line))
@@ -37,6 +38,14 @@ class LedgerCopy:
 
     def is_signed_by(self, checkpoint: Checkpoint) -> bool:
         return (len(self.lines), merkle.root_of(self._leaves)) == checkpoint[1:]
+
+    def differs_in(self, subtree: range, digest: bytes) -> bool:
+        """Whether it has all of these entries, and they have another hash."""
+        if subtree.stop > len(self.lines):
+            return False
+        if subtree not in self._subtrees:
+            self._subtrees[subtree] = merkle.root_of(self._leaves[subtree.start : subtree.stop])
+        return self._subtrees[subtree] != digest
 
     def entries(self) -> Iterable[LedgerEntry]:
         return map(orjson.loads, self.lines)
@@ -66,8 +75,8 @@ def signed_checkpoint(note: str, keys: Keys) -> Checkpoint:
         raise Unsound(f"The checkpoint {error}.") from None
 
 
-def check_proof(proof: Json, keys: Keys) -> tuple[LedgerEntry, Checkpoint]:
-    """Returns an entry, and the signed head that it is proved to be under. Raises otherwise."""
+def check_proof(proof: Json, keys: Keys) -> tuple[LedgerEntry, Checkpoint, dict[range, bytes]]:
+    """Returns an entry, its signed head and the subtrees that the proof shows. Raises otherwise."""
     head, entry = signed_checkpoint(proof["checkpoint"], keys), proof["entry"]
     try:
         hashes, leaf = [bytes.fromhex(each) for each in proof["hashes"]], canonical(entry)
@@ -77,7 +86,7 @@ def check_proof(proof: Json, keys: Keys) -> tuple[LedgerEntry, Checkpoint]:
         is_entry(entry) and merkle.includes(head.root, head.size, entry["index"], leaf, hashes)
     ):
         raise Unsound("The entry is not in the ledger that the checkpoint signs.")
-    return entry, head
+    return entry, head, merkle.subtrees_shown(head.size, entry["index"], leaf, hashes)
 
 
 def check_copy(note: str, lines: Sequence[bytes], keys: Keys) -> tuple[LedgerCopy, Checkpoint]:

@@ -69,7 +69,7 @@ class Given:
         for each in ledger_folders(folder):
             try:
                 self.evidence.ledgers.append((str(each.path), *each.contents()))
-            except (OSError, ValueError, LookupError) as error:
+            except Unreadable as error:
                 exit_unreadable(str(each.path), error)
 
 

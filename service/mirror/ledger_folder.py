@@ -6,16 +6,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from events.verify.parsing import Unreadable, read_keys
+
 
 @dataclass(frozen=True)
 class LedgerFolder:
     path: Path
 
     def contents(self) -> tuple[str, list[bytes], list[Any]]:
-        """Returns the checkpoint, the entries and the keys. None of them has been checked."""
-        note = (self.path / "checkpoint").read_text(encoding="utf-8-sig")
-        keys = json.loads((self.path / "keys.json").read_bytes())["keys"]
-        return note, (self.path / "entries.jsonl").read_bytes().splitlines(), list(keys)
+        """Returns the checkpoint, the entries and the keys, unchecked. Raises Unreadable."""
+        try:
+            note = (self.path / "checkpoint").read_text(encoding="utf-8-sig")
+            with (self.path / "keys.json").open("rb") as file:
+                keys = read_keys(file)
+            return note, (self.path / "entries.jsonl").read_bytes().splitlines(), keys
+        except (OSError, UnicodeError) as error:
+            raise Unreadable(str(error)) from None
 
     def write(self, note: str, lines: list[bytes], keys: list[Any]) -> None:
         """The checkpoint comes last, so the one on disk always signs a start of the entries."""
