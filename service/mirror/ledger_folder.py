@@ -19,9 +19,12 @@ class LedgerFolder:
             note = (self.path / "checkpoint").read_text(encoding="utf-8-sig")
             with (self.path / "keys.json").open("rb") as file:
                 keys = read_keys(file)
-            return note, (self.path / "entries.jsonl").read_bytes().splitlines(), keys
+            entries = (self.path / "entries.jsonl").read_text(encoding="utf-8-sig")
         except (OSError, UnicodeError) as error:
             raise Unreadable(str(error)) from None
+        # An editor may have added or dropped white space, which is no forgery.
+        note = "".join(f"{line.rstrip()}\n" for line in note.strip().split("\n"))
+        return note, [line.encode() for line in entries.split("\n") if line.strip()], keys
 
     def write(self, note: str, lines: list[bytes], keys: list[Any]) -> None:
         """The checkpoint comes last, so the one on disk always signs a start of the entries."""

@@ -173,3 +173,12 @@ def test_a_server_cannot_silence_a_complaint_by_failing_afterwards(server, monke
     said = server.mirror().stderr
     assert "Not today." in said
     assert f"Match {dropped['id']}: the ledger has dropped its entry" in said
+
+
+@pytest.mark.parametrize("ending", ["", " \r\n\r\n"])
+def test_white_space_from_an_editor_is_no_forgery(server, ending):
+    cancelled(server.ada)
+    server.mirror()
+    for path in Path("mirror/ledger").iterdir():
+        path.write_text(path.read_text().rstrip() + ending, encoding="utf-8-sig")
+    assert verify("mirror").exit_code == server.mirror().exit_code == 0
