@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from events.proof.checkpoint import Checkpoint
@@ -37,6 +37,8 @@ class Evidence:
     """What is given beside the logs. Each item comes with the name of its file."""
 
     keys: list[Any] | None = None
+    # Whoever forged a zip file chose its keys too, so these do not show who signed it.
+    bundled_keys: list[Any] = field(default_factory=list)
     receipts: list[tuple[str, Json]] = field(default_factory=list)
     proofs: list[tuple[str, Json]] = field(default_factory=list)
     # A mirror's checkpoint, its entries and the keys that it has kept.
@@ -54,6 +56,7 @@ class Audit:
             self._receipts[str(receipt["match"])].append(receipt)
         # Without trusted keys, those that the files list are all there is.
         self._keys: Keys = public_keys(evidence.keys or ())
+        self._trust(evidence.bundled_keys)
         # Each match's longest sound log so far: its file, and a way to read it again.
         self._longest: dict[str, tuple[str, Callable[[], Export]]] = {}
         self._given: set[str] = set()
@@ -67,6 +70,7 @@ class Audit:
     def check_log(self, name: str, read: Callable[[], Export]) -> Report:
         """Raises Unreadable if the log cannot be checked."""
         export = read()
+        export = replace(export, keys=[*export.keys, *self._evidence.bundled_keys])
         self._trust(export.keys)
         found = report.verify(export, self._evidence.keys, self._receipts.get(export.match, []))
         self._given.add(export.match)

@@ -27,7 +27,6 @@ class Given:
     def __init__(self, files: Sequence[str], keys: str | None) -> None:
         self.logs: list[Input] = []
         self.evidence = Evidence(named(keys).read_or_exit(parsing.read_keys) if keys else None)
-        self._has_own_keys = bool(keys)
         for name in files:
             if (path := Path(name)).is_dir():
                 self._add_mirror(path)
@@ -57,9 +56,8 @@ class Given:
                     self.add_receipts(file)
                 case "proof.json":
                     self.add_proofs(file)
-                case "keys.json" if not self._has_own_keys:
-                    kept = file.read_or_exit(parsing.read_keys)
-                    self.evidence.keys = [*(self.evidence.keys or ()), *kept]
+                case "keys.json":
+                    self.evidence.bundled_keys += file.read_or_exit(parsing.read_keys)
                 case other if other.endswith(".jsonl"):
                     self.logs.append(file)
 

@@ -114,7 +114,8 @@ def test_a_zip_file_brings_its_keys_receipts_and_proof(server, match):
         for name in ("log.jsonl", "keys.json", "receipts.json", "proof.json"):
             bundle.write(name, f"folder/{name}")
     said = run("verify", "all.zip").stdout
-    assert all(each in said for each in ("keys given", "receipt given (1)", "is entry 0"))
+    assert all(each in said for each in ("not checked", "receipt given (1)", "is entry 0"))
+    assert "one of the keys given" in verify("all.zip").stdout
 
     zipfile.ZipFile("empty.zip", "w").close()
     assert run("verify", "empty.zip").exit_code == 2

@@ -129,7 +129,7 @@ def test_the_pages_command_verifies_its_download(ada, visit, wire, tmp_path):
         names, done = downloaded(says(visitor, PASSED), tmp_path)
         assert (names, done.returncode) == (files, 0), done.stdout + done.stderr
         assert ("Every receipt given (2) agrees" in done.stdout) == receipts
-        assert "one of the keys given" in done.stdout
+        assert "the signer was not checked" in done.stdout
 
     # The server sends a doctored log to the check, and the real one to the download.
     says(served(ada, "/export", lambda text: text.replace('"public"', '"private"', 1)), "not sound")
