@@ -1215,7 +1215,8 @@ paths:
             examples:
               typical:
                 $ref: '#/components/examples/JoinTypical'
-      description: 'The last join starts it. Keep the receipt: it proves which entropy you gave, and when.'
+      description: 'The last join starts it. Keep the receipt: it proves which entropy and key you gave,
+        and when.'
       tags:
       - seats
       parameters:
@@ -1448,10 +1449,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/NoFields'
-            examples:
-              typical:
-                $ref: '#/components/examples/NoFieldsTypical'
+              $ref: '#/components/schemas/SignedRequest'
       description: |-
         The seat cannot win, and ranks below those that stay. The game's rules say whether its turns
         are skipped or played by default moves.
@@ -2574,7 +2572,8 @@ paths:
           $ref: '#/components/responses/Unavailable'
       description: |-
         A part that the viewer may not see is null. Once the match is over nothing is hidden, unless
-        `as` names a seat or `spectator`.
+        `as` names a seat or `spectator`, except that `sent_with` is only ever for that seat and for
+        arbiters who have no seat in the match.
       tags:
       - audit
       security:
@@ -5298,6 +5297,17 @@ components:
           description: What was said within ten events of it.
           items:
             $ref: '#/components/schemas/Message'
+        sent_with:
+          anyOf:
+          - $ref: '#/components/schemas/SentWith'
+          - type: 'null'
+          description: The token behind a move, proposal or resignation. Only for that seat and arbiters.
+        signed:
+          type:
+          - boolean
+          - 'null'
+          description: Whether it has a good signature of its seat. Null unless a seat that signs sent
+            it.
         reproduced:
           type: boolean
           description: Whether replaying the event under the rules gives the same.
@@ -5311,6 +5321,8 @@ components:
       - draws
       - refusals
       - talk
+      - sent_with
+      - signed
       - reproduced
     CheckedReceipt:
       type: object
@@ -10609,6 +10621,11 @@ components:
           minLength: 1
           maxLength: 100
           description: The code of a `link` seat, from the match's creator.
+        signing_key:
+          description: With it, you sign every move, proposal and resignation of this seat.
+          anyOf:
+          - $ref: '#/components/schemas/NewSigningKey'
+          - type: 'null'
       additionalProperties: false
     JoinReceipt:
       type: object
@@ -10651,6 +10668,9 @@ components:
           - string
           - 'null'
           pattern: ^[0-9a-f]{64}$
+        signing_key:
+          $ref: '#/components/schemas/SigningKey'
+          description: If the seat gave one.
       required:
       - kind
       - match
@@ -11594,6 +11614,13 @@ components:
       type: object
       description: One move, with all that follows from it.
       properties:
+        seen:
+          type: integer
+          minimum: 1
+          description: 'With `signature`: the `seq` of the view that the player had.'
+        signature:
+          type: string
+          description: The seat's own, if it signs. During play, shown only to that seat.
         effects:
           type: array
           description: In order. During play, only those that the viewer may see.
@@ -11729,6 +11756,22 @@ components:
     MoveRequest:
       type: object
       properties:
+        seen:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
+          description: The `seq` of a view no older than your last move or proposal.
+        signature:
+          type:
+          - string
+          - 'null'
+          minLength: 1
+          maxLength: 200
+          description: 'If you joined with a `signing_key`: Ed25519, in unpadded base64url, over the RFC
+            8785 form of `{match, seat, seen, decision, move}`. `decision` is null if none is answered.
+            `move` is the move as you send it, `"resign"`, or the proposal''s `kind`.'
         decision:
           type:
           - string
@@ -11834,6 +11877,22 @@ components:
     NewProposal:
       type: object
       properties:
+        seen:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
+          description: The `seq` of a view no older than your last move or proposal.
+        signature:
+          type:
+          - string
+          - 'null'
+          minLength: 1
+          maxLength: 200
+          description: 'If you joined with a `signing_key`: Ed25519, in unpadded base64url, over the RFC
+            8785 form of `{match, seat, seen, decision, move}`. `decision` is null if none is answered.
+            `move` is the move as you send it, `"resign"`, or the proposal''s `kind`.'
         kind:
           type: string
           enum:
@@ -11878,6 +11937,24 @@ components:
       - reason
       - verdict
       additionalProperties: false
+    NewSigningKey:
+      type: object
+      properties:
+        kty:
+          type: string
+          enum:
+          - OKP
+        crv:
+          type: string
+          enum:
+          - Ed25519
+        x:
+          type: string
+          description: The key, in unpadded base64url.
+      required:
+      - crv
+      - kty
+      - x
     NewToken:
       type: object
       properties:
@@ -12875,6 +12952,13 @@ components:
       type: object
       description: A player proposes to pause, resume or abandon. It replaces that seat's earlier proposal.
       properties:
+        seen:
+          type: integer
+          minimum: 1
+          description: 'With `signature`: the `seq` of the view that the player had.'
+        signature:
+          type: string
+          description: The seat's own, if it signs. During play, shown only to that seat.
         kind:
           type: string
           description: 'Known values: `pause`, `resume`, `abandon`.'
@@ -13026,6 +13110,10 @@ components:
         code:
           type: string
           description: The problem's code.
+        received_at:
+          type: string
+          format: date-time
+          description: When the server had the whole request. Release 1 left it out.
       required:
       - kind
       - match
@@ -13061,7 +13149,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Move'
           - type: 'null'
-          description: Null if it was too long to keep.
+          description: Null if it was too long to keep, or was no move of this game.
         code:
           type: string
           description: The problem's code.
@@ -13071,6 +13159,18 @@ components:
           - 'null'
         detail:
           type: string
+        received_at:
+          type: string
+          format: date-time
+          description: When the server had the whole request.
+        sent_with:
+          anyOf:
+          - $ref: '#/components/schemas/SentWith'
+          - type: 'null'
+          description: Null except for that seat and arbiters.
+        sent:
+          type: string
+          description: 'With `invalid`: the start of the body, without its `signature`, as JSON.'
       required:
       - seq
       - at
@@ -13295,6 +13395,9 @@ components:
         entropy_given:
           type: boolean
           description: Whether its player added entropy on joining.
+        signs:
+          type: boolean
+          description: True if its player joined with a `signing_key`.
         declined:
           type: boolean
           description: Whether the invited player has turned it down.
@@ -13318,6 +13421,9 @@ components:
           - 'null'
           pattern: ^[0-9a-f]{64}$
           description: During play, shown only to the seat that gave it.
+        signing_key:
+          $ref: '#/components/schemas/SigningKey'
+          description: If the seat signs its moves, proposals and resignation.
       required:
       - player
     SeatJoinedEvent:
@@ -13477,6 +13583,13 @@ components:
       type: object
       description: A player resigns.
       properties:
+        seen:
+          type: integer
+          minimum: 1
+          description: 'With `signature`: the `seq` of the view that the player had.'
+        signature:
+          type: string
+          description: The seat's own, if it signs. During play, shown only to that seat.
         effects:
           type: array
           description: What the rules do when the seat leaves, if anything.
@@ -13545,6 +13658,59 @@ components:
       - prev
       - hash
       - text
+    SentWith:
+      type: object
+      description: The token that a request came with, as it was then. It may have been revoked since.
+      properties:
+        token_id:
+          type: string
+        name:
+          type: string
+          description: 'Chosen by the player: show it as text, never as markup.'
+      required:
+      - token_id
+      - name
+    SignedRequest:
+      type: object
+      properties:
+        seen:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
+          description: The `seq` of a view no older than your last move or proposal.
+        signature:
+          type:
+          - string
+          - 'null'
+          minLength: 1
+          maxLength: 200
+          description: 'If you joined with a `signing_key`: Ed25519, in unpadded base64url, over the RFC
+            8785 form of `{match, seat, seen, decision, move}`. `decision` is null if none is answered.
+            `move` is the move as you send it, `"resign"`, or the proposal''s `kind`.'
+      additionalProperties: false
+    SigningKey:
+      type: object
+      description: The public key with which a seat signs its moves, as an RFC 8037 JWK.
+      properties:
+        kty:
+          type: string
+          description: 'Known values: `OKP`.'
+          x-extensible-enum:
+          - OKP
+        crv:
+          type: string
+          description: 'Known values: `Ed25519`.'
+          x-extensible-enum:
+          - Ed25519
+        x:
+          type: string
+          description: The key, in unpadded base64url.
+      required:
+      - kty
+      - crv
+      - x
     Standing:
       type: object
       description: One seat's place. Rank 1 is best, and level seats share a rank.
@@ -14377,6 +14543,8 @@ components:
         draws: null
         refusals: []
         talk: []
+        sent_with: null
+        signed: null
         reproduced: true
     ConfirmedCancelMatchCampaignSecrets:
       value:
@@ -17813,8 +17981,9 @@ components:
             shares: []
             type: play
           code: decision-closed
+          received_at: '2026-03-01T12:00:04.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: M-X9EVZ3i7jnG7gUE8NXzg5C5IVwDKKyiyFwoNPFAf-iuruRZQxGg4Xqj96zm5KilhmikKp8GNysnq_s-WHWDw
+          signature: P0kopGxmyk-dlJJwWA7-J1KFPN0pCKAsdRKlvXOK-M60-9MtyrsO1DgFqLuEn6NNuw8b6qCstynhx_4W-Ej4AQ
     ProblemForbidden:
       value:
         type: about:blank
@@ -17848,8 +18017,9 @@ components:
             shares: []
             type: play
           code: illegal-move
+          received_at: '2026-03-01T12:00:12.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: uaFYXEwQgJAVGRfXQWEo4Kkq-tnCrNOwrieXZQKu7oTOJkFfDZ3W9Mxob0WDni3N7zekCKwOQ1SbC46nHM7qAg
+          signature: kwISO8WqXIDQRgsYeRt66S6Uij4IgEbd_k3TT2VJ792a0mgkImKktKAGV6mc_g57GRYCIrTR4b_KA8zv9gnJDA
     ProblemInProgress:
       value:
         type: about:blank
@@ -17926,8 +18096,9 @@ components:
             shares: []
             type: play
           code: offer-closed
+          received_at: '2026-03-01T12:00:04.000Z'
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
-          signature: JI7xLUinCGpE_aJbJf_2VEtiJ9TnZ54jWMBpp2Y0edZzQW5EmXctz0BT3TMxinqCN_7jwTGjOgXpbqnBuTFfCg
+          signature: RgeXdp_btVmNAFyOvXEA9DiwNRYsWj_nrF7iPpFUC58MveV9_QWN4FW_5MVsms0IJTnoK5ZwJrz-aOurr8dhAA
     ProblemRateLimited:
       value:
         type: about:blank

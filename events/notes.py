@@ -3,7 +3,7 @@
 A note is stored as JSON, so each is a typed dict. Reading one back adds its `number`.
 """
 
-from typing import Annotated, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from events.fields import MoveJson, PlayerRef, Positive, SeatNumber, Seq, Timestamp, schema_name
 
@@ -40,12 +40,26 @@ class ArbiterLook(Numbered, StoredLook):
     """An arbiter's look at a match in play."""
 
 
+class SentWith(TypedDict):
+    """The token that a request came with, as it was then. It may have been revoked since."""
+
+    token_id: str
+    name: Annotated[str, "Chosen by the player: show it as text, never as markup."]
+
+
 class RefusedMove(Note):
     """A move that the referee turned down."""
 
     seat: SeatNumber
     decision: str | None
-    move: Annotated[MoveJson | None, "Null if it was too long to keep."]
+    move: Annotated[
+        MoveJson | None, "Null if it was too long to keep, or was no move of this game."
+    ]
     code: Annotated[str, "The problem's code."]
     rule: str | None
     detail: str
+    received_at: NotRequired[Annotated[Timestamp, "When the server had the whole request."]]
+    sent_with: NotRequired[Annotated[SentWith | None, "Null except for that seat and arbiters."]]
+    sent: NotRequired[
+        Annotated[str, "With `invalid`: the start of the body, without its `signature`, as JSON."]
+    ]

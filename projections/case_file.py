@@ -1,21 +1,24 @@
 """Everything that bears on one event, as far as a viewer may know it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Annotated, cast
 
+from events.commands.refusals import REFUSALS_KEPT
 from events.event import Event
 from events.fields import Count, Format
 from events.match import Match
 from events.match.decisions import Decision
-from events.notes import Message, RefusedMove
+from events.notes import Message, RefusedMove, SentWith
 from events.problem import Problem
+from events.store import senders
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
 from events.times import millis
+from events.verify import signatures
 from events.verify.chance_trace import TracedEvents, UseOfChance
 from events.verify.redecide import Unsound, redecide, unstarted
-from games.protocol import Words, counted
+from games.protocol import Seat, Words, counted
 from games.shapes import Json, load_effect
 from projections import views
 from projections.reader import Look
@@ -62,6 +65,14 @@ class CaseFile:
     draws: Annotated[list[UseOfChance] | None, "Null until the match is over."]
     refusals: Annotated[list[RefusedMove] | None, "The actor's first few for this decision."]
     talk: Annotated[list[Message], "What was said within ten events of it."]
+    sent_with: Annotated[
+        SentWith | None,
+        "The token behind a move, proposal or resignation. Only for that seat and arbiters.",
+    ] = None
+    signed: Annotated[
+        bool | None,
+        "Whether it has a good signature of its seat. Null unless a seat that signs sent it.",
+    ]
     reproduced: Annotated[bool, "Whether replaying the event under the rules gives the same."]
 
 
@@ -70,7 +81,10 @@ class CaseFiles:
         self._referee = referee
         self._side_streams = side_streams
 
-    def open(self, look: Look, seq: int, names: Sequence[str]) -> CaseFile:
+    def open(
+        self, look: Look, seq: int, names: Sequence[str], tokens_of: Collection[Seat] = ()
+    ) -> CaseFile:
+        """Returns an event's case file. `tokens_of` has the seats whose tokens may be named."""
         match = look.match
         event = self._referee.log.event(match.id, seq) if 1 <= seq <= match.seq else None
         if event is None:
@@ -80,7 +94,13 @@ class CaseFiles:
             self._side_streams.read(match.id, "refusals"),
             self._side_streams.read(match.id, "talk"),
         )
-        return case_file(look, before, event, names, refusals, talk)
+        seat, token = event["actor"]["seat"], None
+        if seat is None or seat not in tokens_of:
+            refusals = [note | {"sent_with": None} for note in refusals]
+        elif signatures.is_sent_from_seat(event):
+            notes = self._side_streams.read(match.id, "senders")
+            token = senders.sent_with(notes, seat, seq, len(before.restores))
+        return case_file(look, before, event, names, refusals, talk, token)
 
 
 def case_file(
@@ -90,6 +110,7 @@ def case_file(
     names: Sequence[str],
     refusals: list[Json],
     talk: list[Json],
+    sent_with: SentWith | None = None,
 ) -> CaseFile:
     match, viewer = look
     actor, served = event["actor"]["seat"], views.served(match, event, viewer, names)
@@ -104,25 +125,39 @@ def case_file(
         choices=_choices(view, decision) if view else None,
         effects=_effects(match, served, names),
         draws=draws if match.over and viewer == REFEREE else None,
-        refusals=_refusals(event, refusals) if privy else None,
+        refusals=_refusals(before, event, refusals) if privy else None,
         talk=_talk(event, talk),
+        sent_with=sent_with,
+        signed=_signed(before, event),
         reproduced=reproduced,
     )
     case.summary = _summary(case, decision, names)
     return case
 
 
-def _refusals(event: Event, refusals: list[Json]) -> list[RefusedMove]:
+def _signed(before: Match, event: Event) -> bool | None:
+    seat = event["actor"]["seat"]
+    if seat is None or not (signatures.is_sent_from_seat(event) and before.seats[seat].signing_key):
+        return None
+    return signatures.fault(before, event) is None
+
+
+def _refusals(before: Match, event: Event, refusals: list[Json]) -> list[RefusedMove]:
     """Returns the actor's refused moves for this decision, or else for this position.
 
     Their numbers are left out, as they would tell how often the other seats were refused.
     """
-    decision = event["data"].get("decision")
+    seat, decision, seq = event["actor"]["seat"], event["data"].get("decision"), event["seq"]
+    own = [note for note in refusals if note["seat"] == seat]
+    found = [n for n in own if (n["decision"] == decision if decision else n["seq"] == seq - 1)]
+    if seat is not None:
+        # An invalid move out of turn belongs to no decision, so it goes with the next one.
+        since = before.seats[seat].moved_seq
+        strays = (n for n in own if n["code"] == "invalid" and not n["decision"] and n not in found)
+        found = [n for n in strays if since <= n["seq"] < seq][:REFUSALS_KEPT] + found
     return [
         cast(RefusedMove, {name: value for name, value in note.items() if name != "number"})
-        for note in refusals
-        if note["seat"] == event["actor"]["seat"]
-        and (note["decision"] == decision if decision else note["seq"] == event["seq"] - 1)
+        for note in found
     ]
 
 
@@ -175,6 +210,10 @@ def _summary(case: CaseFile, decision: Decision | None, names: Sequence[str]) ->
         left = (decision.deadline - millis(event["at"])) / 1000
         timing = f", {abs(left):,.1f} s {'before' if left > 0 else 'after'} its deadline"
     sentences = [f"Event {event['seq']} was {sender} at {event['at']}{timing}.", event["text"]]
+    if case.sent_with:
+        sentences.append(f"It came with the token {case.sent_with['token_id']}.")
+    if case.signed is not None:
+        sentences.append(f"It {'has' if case.signed else 'lacks'} a good signature of its seat.")
     if decision and case.choices:
         sentences.append(f"The seat was shown {counted(len(case.choices), 'choice')}.")
     if case.refusals:

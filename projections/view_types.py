@@ -39,6 +39,7 @@ class SeatView(TypedDict):
     level: NotRequired[BotLevel]
     bank_ms: NotRequired[Annotated[Count, "A player's spare time left."]]
     entropy_given: NotRequired[Annotated[bool, "Whether its player added entropy on joining."]]
+    signs: NotRequired[Annotated[bool, "True if its player joined with a `signing_key`."]]
     declined: NotRequired[Annotated[bool, "Whether the invited player has turned it down."]]
     code: NotRequired[
         Annotated[str, "An empty `link` seat's one-use code, shown only to the creator."]

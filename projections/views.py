@@ -134,7 +134,7 @@ def _seat(seat: Seat, seat_state: SeatState) -> SeatView:
             "status": seat_state.status,
         }
     if seat_state.player is not None:
-        return {
+        held: SeatView = {
             "seat": seat,
             "kind": "player",
             "player": seat_state.player,
@@ -142,6 +142,9 @@ def _seat(seat: Seat, seat_state: SeatState) -> SeatView:
             "bank_ms": seat_state.bank_ms,
             "entropy_given": seat_state.entropy is not None,
         }
+        if seat_state.signing_key:
+            held["signs"] = True
+        return held
     empty: SeatView = {"seat": seat, "kind": seat_state.plan.kind, "status": "empty"}
     if seat_state.plan.player is not None:
         empty["player"], empty["declined"] = seat_state.plan.player, seat_state.vacated > 0

@@ -7,7 +7,7 @@ from service import api
 from service.http import headers, pacing, problems, storing, tracing
 from service.http.blueprint import refuse_stray_query
 from service.http.bodies import LARGEST_BODY
-from service.http.context import admit, begin, request_context
+from service.http.context import admit, begin, receive, request_context
 from service.wiring import Hustings
 
 
@@ -32,7 +32,10 @@ def create_app(hustings: Hustings) -> Flask:
 def _before_request() -> None:
     context = begin()
     tracing.begin(context)
+    bad_body = receive(context)
     admit(context)
+    if bad_body:
+        raise bad_body
     refuse_stray_query(context.request)
     storing.admit(context)
     context.repeatable = context.request.method != "POST"

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from events.commands.invite_codes import InviteCodes
 from events.match import Match
+from events.match.signing import UNSIGNED, Signed
+from events.notes import SentWith
 from events.proof.keyring import Keyring
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
@@ -29,6 +31,18 @@ class CommandContext:
     # How often a player may join one match, and propose in it.
     most_joins: int = LARGEST_INTEGER
     most_proposals: int = LARGEST_INTEGER
+
+
+class Origin(NamedTuple):
+    """How a player's request came: its token, its signature, and when all of it had arrived."""
+
+    sent_with: SentWith | None = None
+    signed: Signed = UNSIGNED
+    received_at: int | None = None
+
+
+# For a caller that is no request.
+NO_ORIGIN = Origin()
 
 
 class Confirmation(NamedTuple):

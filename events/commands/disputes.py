@@ -8,6 +8,7 @@ import hashlib
 import json
 import secrets
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import rfc8785
 
@@ -132,7 +133,8 @@ def _checked(context: CommandContext, match: Match, receipts: Sequence[Json]) ->
         event = referee.log.event(match.id, seq)
         return event and (event, referee.replay(match.id, seq))
 
-    return [check(receipt, match, keys, place)._asdict() for receipt in receipts]
+    between = partial(referee.log.read, match.id)
+    return [check(receipt, match, keys, place, between)._asdict() for receipt in receipts]
 
 
 def _with_words(match: Match, digest: str) -> list[Dispute]:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from events.commands.context import CommandContext, Confirmation
+from events.commands.context import NO_ORIGIN, CommandContext, Confirmation, Origin
 from events.commands.submitting import submit
-from events.match import Match, play, proposals, seating
+from events.match import Match, play, proposals, seating, signing
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
 from events.problem import Problem, invalid, used_up
@@ -19,6 +19,8 @@ class JoinRequest(NamedTuple):
     entropy: str | None = None
     # The code of a `link` seat.
     code: str | None = None
+    # The `x` of the key with which the seat will sign.
+    signing_key: str | None = None
 
 
 def join_match(
@@ -37,7 +39,8 @@ def join_match(
         seat = _seat_to_join(context, pending.match, player, wanted)
         if pending.match.joins_made.get(player, 0) >= context.most_joins:
             raise used_up(f"A player can join one match at most {context.most_joins} times.")
-        seating.join(pending, player, seat, wanted.entropy and wanted.entropy.lower())
+        entropy = wanted.entropy and wanted.entropy.lower()
+        seating.join(pending, player, seat, entropy, wanted.signing_key)
         if not counted and player != pending.match.terms.created_by:
             context.require_room(player)
             counted = True
@@ -62,10 +65,22 @@ def cancel_match(
 
 
 def resign_match(
-    context: CommandContext, match_id: str, player: str, claim: IdempotencyClaim | None = None
+    context: CommandContext,
+    match_id: str,
+    player: str,
+    claim: IdempotencyClaim | None = None,
+    origin: Origin = NO_ORIGIN,
 ) -> Confirmation:
     """Resigns the player's seat in a match that is being played."""
-    return _confirm(context, match_id, player, _resign, claim)
+
+    def resign(pending: PendingEvents, player: str) -> None:
+        match, seat = pending.match, _own_seat(pending.match, player)
+        signing.require_signature(match, seat, origin.signed, None, signing.RESIGN)
+        signing.require_fresh(match, seat, origin.signed)
+        pending.sent_with = origin.sent_with
+        play.resign(pending, seat, origin.signed)
+
+    return _confirm(context, match_id, player, resign, claim)
 
 
 def make_proposal(
@@ -74,22 +89,22 @@ def make_proposal(
     player: str,
     kind: ProposalKind,
     claim: IdempotencyClaim | None = None,
+    origin: Origin = NO_ORIGIN,
 ) -> Confirmation:
     """Proposes to pause, resume or abandon a match. The same proposal again appends nothing."""
 
     def propose(pending: PendingEvents, player: str) -> None:
         seat = _own_seat(pending.match, player)
+        signing.require_signature(pending.match, seat, origin.signed, None, kind)
         if pending.match.proposals.get(seat) == kind:
             return
-        proposals.propose(pending, seat, kind)
+        signing.require_fresh(pending.match, seat, origin.signed)
+        pending.sent_with = origin.sent_with
+        proposals.propose(pending, seat, kind, origin.signed)
         if kind != "resume" and pending.match.proposals_made[seat] > context.most_proposals:
             raise used_up(f"A player has at most {context.most_proposals} proposals in a match.")
 
     return _confirm(context, match_id, player, propose, claim)
-
-
-def _resign(pending: PendingEvents, player: str) -> None:
-    play.resign(pending, _own_seat(pending.match, player))
 
 
 def _own_seat(match: Match, player: str) -> Seat:

@@ -6,9 +6,11 @@ from events.event import By, Event, hash_of
 from events.match import chance
 from events.match.event_types.base import EventData
 from events.match.state import Match, Status
+from events.notes import SentWith
 from events.times import stamp
 from games.codec import encode
 from games.protocol import Seat, Table
+from games.shapes import Json
 
 
 class SeededTable(Table[Any]):
@@ -27,6 +29,8 @@ class PendingEvents:
         self.announced: list[tuple[Event, Status]] = []
         # A worker that will play the next bot move itself keeps the others off for this long.
         self.hold_bots_ms = 0
+        # The token with which a seat has sent the first event. It is kept beside the log.
+        self.sent_with: SentWith | None = None
 
     def table(self, leaving: Seat | None = None) -> SeededTable:
         """Returns the table on which the game decides the next event, with `leaving` gone from it.
@@ -45,10 +49,18 @@ class PendingEvents:
     def chance(self) -> chance.SeededChance:
         return chance.SeededChance(self.match.key, self.match.drawn)
 
-    def record(self, by: By, seat: Seat | None, data: EventData, version: int = 1) -> Event:
+    def record(
+        self,
+        by: By,
+        seat: Seat | None,
+        data: EventData,
+        version: int = 1,
+        verbatim: Json | None = None,
+    ) -> Event:
         """Makes the next event in the chain, applies it and returns it.
 
         The event's version follows from its fields. Pass one if it gives old fields a new meaning.
+        `verbatim` has fields to store exactly as a player signed them, with no defaults filled in.
         """
         match, (stored, needed) = self.match, encode(data)
         event: Event = {
@@ -58,7 +70,7 @@ class PendingEvents:
             "type": data.type,
             "at": stamp(self.at),
             "actor": {"by": by, "seat": seat},
-            "data": stored,
+            "data": stored | verbatim if verbatim else stored,
             "prev": match.hash,
             "salt": chance.salt(match.terms.seed, match.seq + 1),
             "hash": "",

@@ -8,11 +8,13 @@ from events.match.event_types.clocks import ClockCredited, MatchRestored
 from events.match.event_types.play import MatchStarted, MoveMade, SeatResigned
 from events.match.event_types.results import MatchResult
 from events.match.pending_events import PendingEvents, SeededTable
+from events.match.signing import UNSIGNED, Signed
 from events.match.state import Match
 from events.problem import Problem
 from events.times import stamp
 from games.outcome import outcome
 from games.protocol import Ask, Move, Seat
+from games.shapes import Json
 
 
 def start(pending: PendingEvents) -> Event:
@@ -26,9 +28,17 @@ def start(pending: PendingEvents) -> Event:
     return pending.record("server", None, started)
 
 
-def move(pending: PendingEvents, by: By, seat: Seat, chosen: Move) -> Event:
+def move(
+    pending: PendingEvents,
+    by: By,
+    seat: Seat,
+    chosen: Move,
+    signed: Signed = UNSIGNED,
+    sent: Json | None = None,
+) -> Event:
     """Plays a move, which answers the seat's open decision unless it is an `anytime` move.
 
+    The caller checks `signed`. A signed move is logged as it was `sent`.
     Raises what `Game.decide` raises.
     """
     match, decision, forfeited, banks = pending.match, None, False, {}
@@ -46,9 +56,13 @@ def move(pending: PendingEvents, by: By, seat: Seat, chosen: Move) -> Event:
     if forfeited:
         match.game.leave(table, seat)
     made = MoveMade(
-        decision=decision, move=chosen, forfeited=forfeited, **_consequences(pending, table, banks)
+        decision=decision,
+        move=chosen,
+        forfeited=forfeited,
+        **signed._asdict(),
+        **_consequences(pending, table, banks),
     )
-    return pending.record(by, seat, made)
+    return pending.record(by, seat, made, verbatim={"move": sent} if signed.signature else None)
 
 
 def require_unpaused(match: Match) -> None:
@@ -61,7 +75,7 @@ def default_move(pending: PendingEvents, by: By, decision: Decision) -> Event:
     return move(pending, by, decision.ask.seat, match.game.default(match.state, decision.ask))
 
 
-def resign(pending: PendingEvents, seat: Seat) -> Event:
+def resign(pending: PendingEvents, seat: Seat, signed: Signed = UNSIGNED) -> Event:
     match = pending.match
     if match.status != "playing":
         hint = " Leave or cancel it instead." if match.status == "waiting" else ""
@@ -70,7 +84,8 @@ def resign(pending: PendingEvents, seat: Seat) -> Event:
         raise Problem("wrong-status", f"You have already {match.seats[seat].status}.")
     table = pending.table(leaving=seat)
     match.game.leave(table, seat)
-    return pending.record("player", seat, SeatResigned(**_consequences(pending, table, {})))
+    resigned = SeatResigned(**signed._asdict(), **_consequences(pending, table, {}))
+    return pending.record("player", seat, resigned)
 
 
 def credit(pending: PendingEvents, began: int, ended: int) -> Event:

@@ -11,6 +11,7 @@ from events.match.event_types.proposals import (
 )
 from events.match.event_types.results import ABANDONED, MatchResult, level_standings
 from events.match.pending_events import PendingEvents
+from events.match.signing import UNSIGNED, Signed
 from events.match.state import Match
 from events.problem import Problem
 from games.protocol import Seat
@@ -18,7 +19,9 @@ from games.protocol import Seat
 SHORTEST_CLOCK_AFTER_PAUSE_MS = 60_000
 
 
-def propose(pending: PendingEvents, seat: Seat, kind: ProposalKind) -> Event:
+def propose(
+    pending: PendingEvents, seat: Seat, kind: ProposalKind, signed: Signed = UNSIGNED
+) -> Event:
     """Records a seat's proposal. `settle` then puts it into effect, if it is agreed."""
     match = pending.match
     if match.status != "playing":
@@ -32,7 +35,7 @@ def propose(pending: PendingEvents, seat: Seat, kind: ProposalKind) -> Event:
     if kind == "abandon" and match.state.departed:
         detail = "A seat has resigned or forfeited, so the match can no longer be abandoned."
         raise Problem("wrong-status", detail)
-    return pending.record("player", seat, ProposalMade(kind=kind))
+    return pending.record("player", seat, ProposalMade(kind=kind, **signed._asdict()))
 
 
 def agreed(match: Match) -> ProposalKind | None:

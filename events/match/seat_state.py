@@ -1,10 +1,18 @@
 """A seat in a match, and whoever is in it."""
 
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from events.match.terms import SeatPlan
 
 SeatStatus = Literal["empty", "playing", "resigned", "forfeited"]
+
+
+class SigningKey(TypedDict):
+    """The public key with which a seat signs its moves, as an RFC 8037 JWK."""
+
+    kty: Literal["OKP"]
+    crv: Literal["Ed25519"]
+    x: Annotated[str, "The key, in unpadded base64url."]
 
 
 class SeatState(NamedTuple):
@@ -18,6 +26,11 @@ class SeatState(NamedTuple):
     bank_ms: int = 0
     timeouts_in_a_row: int = 0
     moves_made: int = 0
+    # The `seq` of its latest move, whoever played it.
+    moved_seq: int = 0
+    signing_key: SigningKey | None = None
+    # The `seq` of its latest signed event.
+    signed_seq: int = 0
 
     @property
     def is_bot(self) -> bool:

@@ -4,6 +4,7 @@ from events.event import Event
 from events.match.event_types.seating import MatchCancelled, MatchCreated, SeatJoined, SeatLeft
 from events.match.pending_events import PendingEvents
 from events.match.play import start
+from events.match.signing import signing_key
 from events.match.state import Match
 from events.problem import Problem, invalid
 from games.protocol import Seat
@@ -40,8 +41,13 @@ def seat_for(match: Match, player: str) -> Seat:
     raise Problem("seat-taken", "No open seat is left. The others need an invitation or a code.")
 
 
-def join(pending: PendingEvents, player: str, seat: Seat, entropy: str | None) -> Event:
-    """Seats a player. The caller checks a `link` seat's code, as that is not in the log."""
+def join(
+    pending: PendingEvents, player: str, seat: Seat, entropy: str | None, key_x: str | None = None
+) -> Event:
+    """Seats a player. The caller checks a `link` seat's code, as that is not in the log.
+
+    `key_x` is the `x` of the key with which the seat will sign, if it will.
+    """
     match = pending.match
     require_waiting(match, "joined")
     if not 0 <= seat < len(match.seats):
@@ -53,7 +59,10 @@ def join(pending: PendingEvents, player: str, seat: Seat, entropy: str | None) -
         raise Problem("forbidden", f"Seat {seat} is kept for another player.")
     if (invited := match.invitation_of(player)) not in (None, seat):
         raise Problem("forbidden", f"Seat {invited} is kept for you. Join that one.")
-    return pending.record("player", seat, SeatJoined(player=player, entropy=entropy))
+    key = None if key_x is None else signing_key(key_x)
+    return pending.record(
+        "player", seat, SeatJoined(player=player, entropy=entropy, signing_key=key)
+    )
 
 
 def leave(pending: PendingEvents, player: str) -> Event:

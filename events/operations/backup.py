@@ -26,7 +26,7 @@ TRUTH = (
     ("positions", "signers"),
     ("claim", "tally", "retries"),
     ("log", "name", "token"),
-    ("outbox", "links", "talk", "refusals", "words", "looks"),
+    ("outbox", "links", "talk", "refusals", "words", "looks", "senders"),
     ("player", "tokens"),
 )
 # A restore makes these again, from the logs, the ledger's entries and the time.

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar
 
 from events.event import Event, canonical
-from events.fields import Hex32, MatchId, MoveJson, SeatNumber, Seq, Timestamp
+from events.fields import Hex32, MatchId, MoveJson, SeatNumber, Seq, Timestamp, public
 from events.match import Match
 from events.match.event_types.base import seat_of
+from events.match.seat_state import SigningKey
 from events.match.terms import Commitment
 from events.proof.keyring import Key
 from events.times import stamp
@@ -32,6 +33,8 @@ class Receipt:
     def signed(self, key: Key) -> Json:
         """Returns it as a dict with its signature: only a dict's keys are sorted for signing."""
         fields = {"kind": self.kind, **vars(self), "key_id": key.id}
+        if not fields.get("signing_key"):
+            fields.pop("signing_key", None)
         fields["signature"] = key.sign(canonical(fields))
         return fields
 
@@ -64,6 +67,9 @@ class RefusalReceipt(Receipt):
     decision: str | None
     move: MoveJson
     code: Annotated[str, "The problem's code."]
+    received_at: Timestamp = public(
+        "When the server had the whole request. Release 1 left it out.", since=2
+    )
 
 
 @dataclass
@@ -75,6 +81,7 @@ class JoinReceipt(Receipt):
     seat: SeatNumber
     commitment: Commitment
     entropy: Hex32 | None
+    signing_key: SigningKey | None = public("If the seat gave one.", default=None, since=2)
 
 
 def for_move(key: Key, event: Event) -> Json:
@@ -83,14 +90,20 @@ def for_move(key: Key, event: Event) -> Json:
 
 
 def for_join(key: Key, match: Match, event: Event) -> Json:
-    entropy = event["data"]["entropy"]
-    return JoinReceipt(*_place(event), seat_of(event), match.terms.commitment, entropy).signed(key)
+    given = event["data"]["entropy"], event["data"].get("signing_key")
+    return JoinReceipt(*_place(event), seat_of(event), match.terms.commitment, *given).signed(key)
 
 
 def for_refusal(
-    key: Key, match: Match, seat: Seat, decision: str | None, move: Json, code: str
+    key: Key,
+    match: Match,
+    seat: Seat,
+    decision: str | None,
+    move: Json,
+    code: str,
+    received_at: int,
 ) -> Json:
-    return RefusalReceipt(*_head(match), seat, decision, move, code).signed(key)
+    return RefusalReceipt(*_head(match), seat, decision, move, code, stamp(received_at)).signed(key)
 
 
 def for_head(key: Key, match: Match) -> Json:

@@ -2,9 +2,10 @@
 -- Appends one command's events to a stream, with its timers and its outbox entries.
 -- Redis rolls nothing back, so every check comes before every write.
 local log, feed, feed_floor, ticket, outbox, heartbeat, outages = unpack(KEYS, 1, 7)
-local lanes = {unpack(KEYS, 8)}
 -- `EventStore.append` describes the plan. A value that does not apply is false.
 local plan, events = cjson.decode(table.remove(ARGV, 1)), ARGV
+local lanes = {unpack(KEYS, 8, 7 + #plan.timers)}
+local tally, senders = unpack(KEYS, 8 + #plan.timers)
 
 -- The expected head, and whatever has come after it.
 local tail = redis.call('XRANGE', log, math.max(plan.head_seq, 1), '+', 'COUNT', 2)
@@ -44,6 +45,14 @@ local seq = plan.head_seq
 for i, event in ipairs(events) do
   seq = seq + 1
   redis.call('XADD', log, seq .. '-0', 'event', event, 'hash', plan.hashes[i])
+end
+
+local sender = plan.sender
+if sender and redis.call('HGET', tally, sender.seat_field) ~= sender.token_id then
+  redis.call('HSET', tally, sender.seat_field, sender.token_id)
+  local unnamed = redis.call('HSETNX', tally, sender.name_field, 1) == 1
+  local number = redis.call('XLEN', senders) + 1
+  redis.call('XADD', senders, number .. '-0', 'note', unnamed and sender.named_note or sender.note)
 end
 
 redis.call('ZADD', feed, feed_count(feed, feed_floor) + 1, plan.id)

@@ -16,6 +16,7 @@ from events.store.outbox import OutboxEntry, outbox_key
 from events.store.redis_store import Store
 from events.store.replicas import NotReplicated
 from events.store.scripts import Script
+from events.store.senders import Sender
 from events.store.timers import DEADLINE_LANES, OUTAGE_MS, SET_ONCE_LANES, Lane, lane_key
 
 _APPEND = Script("events.store", "append.lua")
@@ -51,7 +52,7 @@ class StreamKind(NamedTuple):
         return f"{self.name}:{stream_id}"
 
 
-Topic = Literal["refusals", "talk", "words", "looks"]
+Topic = Literal["refusals", "talk", "words", "looks", "senders"]
 MATCHES = StreamKind("match", log="log", feed="feed", topics=get_args(Topic))
 
 
@@ -62,6 +63,7 @@ class Change(NamedTuple):
     events: Sequence[Event]
     timers: Mapping[Lane, int | None]
     outbox: Sequence[OutboxEntry] = ()
+    sender: Sender | None = None
 
 
 class Guard(NamedTuple):
@@ -188,7 +190,7 @@ class EventStore:
 
     def append(self, change: Change, decided_at: int, guard: Guard = UNGUARDED) -> AppendResult:
         """Writes all of a change or none of it, if its first event follows the log's head."""
-        stream_id, events, timers, outbox = change
+        stream_id, events, timers, outbox, sender = change
         partition = partition_of(stream_id)
         keys = [
             self.kind.log_key(stream_id),
@@ -199,6 +201,7 @@ class EventStore:
             heartbeat_key(partition),
             outages_key(partition),
             *(lane_key(partition, lane) for lane in timers),
+            *([stream_key(stream_id, "tally"), stream_key(stream_id, "senders")] if sender else ()),
         ]
         plan = {
             "id": stream_id,
@@ -216,6 +219,7 @@ class EventStore:
             "set_once": [lane in SET_ONCE_LANES for lane in timers],
             "urgent_from": _or_false(_urgent_from(timers)),
             "outbox": [entry.stored() for entry in outbox],
+            "sender": sender.plan() if sender else False,
         }
         args = [orjson.dumps(plan), *map(canonical, events)]
         outcome, *rest = self.store.run(_APPEND, keys, args, confirmed=True)

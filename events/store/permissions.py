@@ -38,7 +38,7 @@ QUEUE_COMMANDS = (
 )
 CHANNELS = (
     *("feed", "due", "outbox", "match:0", "inbox:0", "revoked:0"),
-    *("talk:0", "refusals:0", "words:0", "looks:0"),
+    *("talk:0", "refusals:0", "words:0", "looks:0", "senders:0"),
 )
 
 _DENIED = """#!lua flags=no-writes,allow-stale

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from events.event import Event
 from events.match import Match, schedule, seating
+from events.match.event_types.base import seat_of
 from events.match.pending_events import PendingEvents
 from events.match.terms import DAY_SECONDS, Terms
 from events.problem import Problem, no_such_match
@@ -11,6 +12,7 @@ from events.store.event_store import MATCHES, Change, EventStore, Guard
 from events.store.outbox import OutboxEntry
 from events.store.redis_store import Store
 from events.store.repository import CACHED_STATES, Recorded, Repository
+from events.store.senders import Sender
 from events.store.timers import Lane
 
 Command = Callable[[PendingEvents], Guard | None]
@@ -37,7 +39,8 @@ class Referee(Repository[Match, PendingEvents]):
             OutboxEntry(MATCHES.name, match_id, event["seq"], event["hash"], event["type"], status)
             for event, status in pending.announced
         ]
-        return Change(match_id, pending.events, _timers(pending, self._waiting_ms), outbox)
+        timers = _timers(pending, self._waiting_ms)
+        return Change(match_id, pending.events, timers, outbox, _sender(pending))
 
     def _replayed(self, events: Iterable[Event]) -> Match:
         return Match.replayed(events)
@@ -52,6 +55,13 @@ class Referee(Repository[Match, PendingEvents]):
 def bot_lane(match: Match) -> Lane:
     """Returns the lane for a match's bots. Those that a person is waiting for go first."""
     return "bots" if schedule.has_people(match) else "bots-alone"
+
+
+def _sender(pending: PendingEvents) -> Sender | None:
+    if pending.sent_with is None:
+        return None
+    sent = pending.events[0]
+    return Sender(seat_of(sent), sent["seq"], len(pending.match.restores), pending.sent_with)
 
 
 def _timers(pending: PendingEvents, waiting_ms: int) -> dict[Lane, int | None]:

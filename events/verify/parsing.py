@@ -7,9 +7,9 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
-from typing import IO, Any
+from typing import IO, Any, cast
 
-from events.event import FORMAT_VERSION, KNOWN_VERSIONS
+from events.event import FORMAT_VERSION, KNOWN_VERSIONS, Event
 from events.proof import export
 from games.shapes import Json
 
@@ -32,6 +32,10 @@ class Export:
     keys: list[Any]
     events: list[Json]
     head: Json
+
+    def between(self, first: int, last: int) -> list[Event]:
+        """Returns the events from one `seq` to another. Use it on a part that has been checked."""
+        return cast(list[Event], self.events[first - 1 : last])
 
 
 def read_export(file: IO[bytes]) -> Export:

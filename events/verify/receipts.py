@@ -11,7 +11,9 @@ from nacl.signing import VerifyKey
 from events.event import Event, canonical
 from events.match import Match
 from events.match.chance import SeededChance
+from events.match.decisions import opened_by
 from events.proof.keyring import base64url, thumbprint
+from events.times import millis
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Table
 from games.shapes import Json, load_move
 
@@ -19,6 +21,8 @@ Finding = Literal["agrees", "contradicts", "unsigned", "other-match"]
 Keys = dict[str, VerifyKey]
 # Looks up an event by its `seq`, together with the match just after it.
 Place = Callable[[int], tuple[Event, Match] | None]
+# Gives the events from one `seq` to another, both included.
+Between = Callable[[int, int], Iterable[Event]]
 
 
 class Check(NamedTuple):
@@ -52,7 +56,7 @@ def signature_fault(receipt: Json, keys: Keys) -> str | None:
     return None
 
 
-def check(receipt: Json, match: Match, keys: Keys, place: Place) -> Check:
+def check(receipt: Json, match: Match, keys: Keys, place: Place, between: Between) -> Check:
     """Returns whether the receipt is validly signed and agrees with the log, and why."""
     if fault := signature_fault(receipt, keys):
         return Check("unsigned", f"The receipt {fault}, so it proves nothing.")
@@ -65,7 +69,44 @@ def check(receipt: Json, match: Match, keys: Keys, place: Place) -> Check:
         restores = [each for each in match.restores if type(seq) is int and each <= seq]
         lost = f" The restore from a backup in event {restores[-1]} lost it." if restores else ""
         return Check("contradicts", fault + lost)
-    return Check("agrees", f"The receipt agrees with event {seq}.")
+    timing = arrival(receipt, between)
+    if timing and timing.finding == "contradicts":
+        return timing
+    return Check(
+        "agrees", f"The receipt agrees with event {seq}. {timing.detail if timing else ''}".strip()
+    )
+
+
+def arrival(receipt: Json, between: Between) -> Check | None:
+    """Holds a refusal's `received_at` against its decision's deadline, if it has both.
+
+    The receipt must otherwise agree with the log. A move that was in time and still timed out is
+    the server's fault. That need not be a lie: a move can be held up inside an honest server until
+    the timeout has gone in.
+    """
+    decision, received_at = receipt.get("decision"), receipt.get("received_at")
+    opening = opened_by(decision) if isinstance(decision, str) else None
+    if receipt.get("kind") != "refusal" or not (opening and isinstance(received_at, str)):
+        return None
+    deadline, timeout = None, None
+    for event in between(opening, receipt["seq"]):
+        for asked in event["data"].get("asked", ()):
+            # A credit for an outage lists the decision again, with a later deadline.
+            deadline = asked["deadline"] if asked["decision"] == decision else deadline
+        if event["data"].get("decision") == decision:
+            timeout = event["seq"] if event["actor"]["by"] == "timeout" else None
+            break
+    if deadline is None:
+        return None
+    spare_ms = millis(deadline) - millis(received_at)
+    arrived = (
+        f"The refused move for decision {decision} arrived {abs(spare_ms) / 1000:,.3f} s "
+        f"{'before' if spare_ms > 0 else 'after'} its deadline"
+    )
+    if spare_ms > 0 and timeout:
+        fault = "That is the server's fault: it held the move up, or ignored it."
+        return Check("contradicts", f"{arrived}, yet event {timeout} timed it out. {fault}")
+    return Check("agrees", f"{arrived}.")
 
 
 def _disagreement(receipt: Json, event: Event, match: Match) -> str | None:
@@ -76,6 +117,7 @@ def _disagreement(receipt: Json, event: Event, match: Match) -> str | None:
     elif receipt.get("kind") == "join":
         logged = {
             "entropy": data.get("entropy"),
+            "signing_key": data.get("signing_key"),
             "commitment": match.terms.commitment,
             "seat": seat,
         }
@@ -84,7 +126,17 @@ def _disagreement(receipt: Json, event: Event, match: Match) -> str | None:
             return f"The server signed a receipt with another `{name}` than the log has here."
     if receipt.get("code") == "illegal-move" and _is_legal(receipt, match):
         return "The server signed a refusal of a move that was legal here."
+    if receipt.get("code") == "decision-closed" and _is_open(receipt, match):
+        return "The server signed that a decision was closed, but it was open and the move legal."
     return None
+
+
+def _is_open(refused: Json, match: Match) -> bool:
+    seat = refused["seat"]
+    standing = match.decisions.get(seat)
+    if standing is None or standing.id != refused["decision"] or match.paused:
+        return False
+    return match.seats[seat].status == "playing" and _is_legal(refused, match)
 
 
 def _is_legal(refused: Json, match: Match) -> bool:

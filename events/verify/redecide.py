@@ -11,9 +11,11 @@ from events.match import Match, chance, disputes, play, proposals, schedule, sea
 from events.match.event_types.disputes import Remedy, Verdict
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
+from events.match.signing import Signed
 from events.match.terms import Terms
 from events.problem import Problem
 from events.times import millis
+from events.verify import signatures
 from games.protocol import BadSetup, Move, OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import load_move, load_options
 
@@ -73,7 +75,8 @@ def _joined(pending: PendingEvents, seat: Any, event: Event) -> Event:
     entropy = event["data"]["entropy"]
     if entropy is not None and not _HEX_32_BYTES.fullmatch(entropy):
         raise Unsound("Its entropy is not 64 hex digits.")
-    return seating.join(pending, event["data"]["player"], seat, entropy)
+    key = event["data"].get("signing_key")
+    return seating.join(pending, event["data"]["player"], seat, entropy, key["x"] if key else None)
 
 
 def _cancelled(pending: PendingEvents, seat: Any, event: Event) -> Event:
@@ -96,7 +99,7 @@ def _moved(pending: PendingEvents, seat: Any, event: Event) -> Event:
         raise Unsound(f"The timeout came {early} ms before its deadline.")
     if by in ("timeout", "autopilot") and move != _default(match, seat, move):
         raise Unsound("The move played for the seat is not the default move.")
-    return play.move(pending, by, seat, move)
+    return play.move(pending, by, seat, move, _signed(match, event), event["data"]["move"])
 
 
 def _default(match: Match, seat: Seat, move: Move) -> Move | None:
@@ -108,14 +111,14 @@ def _resigned(pending: PendingEvents, seat: Any, event: Event) -> Event:
     _require_play(pending.match, seat)
     if pending.match.seats[seat].is_bot:
         raise Unsound("A bot does not resign.")
-    return play.resign(pending, seat)
+    return play.resign(pending, seat, _signed(pending.match, event))
 
 
 def _proposed(pending: PendingEvents, seat: Any, event: Event) -> Event:
     _require_play(pending.match, seat)
     if event["data"]["kind"] not in get_args(ProposalKind):
         raise Unsound("There is no such kind of proposal.")
-    return proposals.propose(pending, seat, event["data"]["kind"])
+    return proposals.propose(pending, seat, event["data"]["kind"], _signed(pending.match, event))
 
 
 def _settled(pending: PendingEvents, seat: Any, event: Event) -> Event:
@@ -161,6 +164,12 @@ def _ruled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     ruling = verdict, remedy, data.get("winners"), data["words"]
     old = event["v"] == pending.match.game.version == 1
     return disputes.rule(pending, data["player"], data["dispute"], *ruling, as_release_1=old)
+
+
+def _signed(match: Match, event: Event) -> Signed:
+    if fault := signatures.fault(match, event):
+        raise Unsound(fault)
+    return signatures.signed_in(event)
 
 
 def _require_play(match: Match, seat: Any) -> None:

@@ -130,7 +130,9 @@ class _Verifier:
     def _check_receipts(self, match: Match, event: Event | None) -> None:
         place = event and (event, match)
         for receipt in self._receipts.get(self.seq, ()):
-            finding, detail = check(receipt, match, self._keys, lambda _: place)
+            finding, detail = check(
+                receipt, match, self._keys, lambda _: place, self._export.between
+            )
             if finding != "agrees":
                 raise Unsound(detail)
 

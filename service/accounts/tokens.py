@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple, TypedDict, cast
 
 import orjson
+from cachetools import LRUCache
 
 from events import times
 from events.fields import Timestamp
+from events.notes import SentWith
 from events.store import Store
 
 Scope = Literal["play", "read"]
@@ -26,6 +28,8 @@ class Caller(NamedTuple):
     player: str
     arbiter: bool
     scope: Scope
+    # Release 1 kept a token's name only in its player's list. Use `Tokens.sent_with`.
+    name: str | None = None
 
 
 class TokenFacts(TypedDict):
@@ -54,6 +58,7 @@ class Tokens:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._trusted: dict[str, tuple[float, Caller]] = {}
+        self._old_names: LRUCache[str, str] = LRUCache(10_000)
 
     def issue(self, player: str, arbiter: bool, name: str, scope: Scope = "play") -> IssuedToken:
         """Makes a token. It is listed before it works, so a crash cannot leave one unlisted."""
@@ -67,7 +72,7 @@ class Tokens:
         key, confirmed = _token_key(token), self._store.confirmed
         confirmed("HSET", _list_key(player), token_id, orjson.dumps({**shown, "key": key}))
         held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
-        confirmed("SET", key, orjson.dumps(held))
+        confirmed("SET", key, orjson.dumps(held | {"name": name}))
         return {**shown, "token": token}
 
     def caller(self, token: str) -> Caller | None:
@@ -80,6 +85,14 @@ class Tokens:
             self._trusted = {}
         self._trusted[key] = now + TRUST_SECONDS, (caller := Caller(key, **orjson.loads(stored)))
         return caller
+
+    def sent_with(self, caller: Caller) -> SentWith:
+        """Returns a token's id and name. Only one from release 1 costs a read, and only once."""
+        name = caller.name or self._old_names.get(caller.token_id)
+        if name is None:
+            stored = self._store.redis.hget(_list_key(caller.player), caller.token_id)
+            name = self._old_names[caller.token_id] = orjson.loads(stored)["name"] if stored else ""
+        return {"token_id": caller.token_id, "name": name}
 
     def holds(self, caller: Caller) -> bool:
         return bool(self._store.redis.exists(caller.key))

@@ -8,11 +8,15 @@ from typing import Any, ParamSpec
 
 import orjson
 from flask import Request, Response, current_app, request
+from werkzeug.exceptions import RequestEntityTooLarge
 
+from events.commands.context import Origin
+from events.match.signing import Signed
 from events.problem import Problem
 from events.store.idempotency import IdempotencyClaim
+from games.shapes import Json
 from service.accounts.tokens import Caller
-from service.http import idempotency, pacing
+from service.http import bodies, idempotency, pacing
 from service.http.counters import Allowance
 from service.http.limits import network_of
 from service.wiring import Hustings
@@ -41,6 +45,8 @@ class RequestContext:
     # Whom its work is charged to: the caller's account, or else its address.
     payer: str = ""
     stores_bytes: bool = False
+    # When all of it had arrived, by the service's clock, if its route is `timed`.
+    received_at: int | None = None
 
     @property
     def claims_key(self) -> bool:
@@ -71,6 +77,22 @@ def begin() -> RequestContext:
 def parts() -> Hustings:
     """Returns the service that is handling the current request."""
     return request_context().hustings
+
+
+def receive(context: RequestContext) -> Problem | None:
+    """Reads the body of a `timed` route and notes the time, before anything can hold it up.
+
+    Returns the problem with the body, if any, to be raised once the request has been counted.
+    """
+    if getattr(context.route, "timed", False):
+        try:
+            bodies.raw(context.request)
+        except Problem as problem:
+            return problem
+        except RequestEntityTooLarge:
+            return bodies.too_large()
+        context.received_at = context.hustings.store.clock.now()
+    return None
 
 
 def admit(context: RequestContext) -> None:
@@ -128,6 +150,12 @@ def caller() -> Caller:
     return found
 
 
+def origin(body: Json) -> Origin:
+    """Returns how the current request came, given its body with `seen` and `signature`."""
+    context, signed = request_context(), Signed(body["seen"], body["signature"])
+    return Origin(context.hustings.tokens.sent_with(caller()), signed, context.received_at)
+
+
 def visitor() -> str | None:
     """Returns the calling player's id, or None if the request has no token."""
     known = request_context().caller
@@ -162,6 +190,12 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
 def without_retries(route: Callable[P, Response]) -> Callable[P, Response]:
     """Makes a route ignore `Idempotency-Key`, so no reply is stored. Put it below `signed_in`."""
     vars(route)["without_retries"] = True
+    return route
+
+
+def timed(route: Callable[P, Response]) -> Callable[P, Response]:
+    """Notes when each of a route's requests has arrived. Put it below `signed_in`."""
+    vars(route)["timed"] = True
     return route
 
 

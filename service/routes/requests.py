@@ -8,7 +8,7 @@ from marshmallow import ValidationError, fields, post_load, validate
 
 from events.times import since_epoch
 from games import registry
-from games.shapes import LARGEST_INTEGER, StrictSchema
+from games.shapes import LARGEST_INTEGER, StrictInteger, StrictSchema
 from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 50, 500
@@ -125,6 +125,25 @@ def free_text(description: str) -> fields.String:
 def _not_blank(text: str) -> None:
     if text.isspace():
         raise ValidationError("Must not be blank.")
+
+
+class SignedRequest(StrictSchema):
+    """Only a seat that joined with a `signing_key` sends these, and it always does."""
+
+    seen = StrictInteger(
+        load_default=None,
+        validate=from_(1),
+        metadata=about("The `seq` of a view no older than your last move or proposal."),
+    )
+    signature = fields.String(
+        load_default=None,
+        validate=validate.Length(1, 200),
+        metadata=about(
+            "If you joined with a `signing_key`: Ed25519, in unpadded base64url, over the RFC 8785 "
+            "form of `{match, seat, seen, decision, move}`. `decision` is null if none is "
+            'answered. `move` is the move as you send it, `"resign"`, or the proposal\'s `kind`.'
+        ),
+    )
 
 
 class NoFields(StrictSchema):

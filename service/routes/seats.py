@@ -1,9 +1,9 @@
 """Taking a seat, giving it up, and proposals."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from flask import Response
-from marshmallow import fields, validate
+from marshmallow import EXCLUDE, ValidationError, fields, post_load, pre_load, validate
 
 from events.commands import seats
 from events.commands.context import Confirmation
@@ -12,10 +12,10 @@ from games.shapes import Json, StrictInteger, StrictSchema
 from projections.viewer import may_see
 from projections.views import summary
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import caller, claim, parts, reply, signed_in
+from service.http.context import caller, claim, origin, parts, reply, signed_in
 from service.http.storing import charged_as
 from service.presenter import Confirmed
-from service.routes.requests import HEX_32_BYTES, NoFields, about, from_
+from service.routes.requests import HEX_32_BYTES, NoFields, SignedRequest, about, from_
 
 routes = Blueprint(
     "seats",
@@ -23,6 +23,27 @@ routes = Blueprint(
     url_prefix="/v1/matches/<match_id>",
     description="Joining, leaving and pausing.",
 )
+
+
+class NewSigningKey(StrictSchema):
+    """An Ed25519 public key, as an RFC 8037 JWK. Other members, such as `kid`, are ignored."""
+
+    class Meta:
+        unknown = EXCLUDE
+
+    kty = fields.String(required=True, validate=validate.OneOf(["OKP"]))
+    crv = fields.String(required=True, validate=validate.OneOf(["Ed25519"]))
+    x = fields.String(required=True, metadata=about("The key, in unpadded base64url."))
+
+    @pre_load
+    def _refuse_a_private_key(self, jwk: Any, **_: object) -> Any:
+        if isinstance(jwk, dict) and "d" in jwk:
+            raise ValidationError("This is the private half. Make a new key, and keep `d`.", "d")
+        return jwk
+
+    @post_load
+    def _as_x(self, jwk: Json, **_: object) -> str:
+        return str(jwk["x"])
 
 
 class Join(StrictSchema):
@@ -41,9 +62,14 @@ class Join(StrictSchema):
         validate=validate.Length(1, 100),
         metadata=about("The code of a `link` seat, from the match's creator."),
     )
+    signing_key = fields.Nested(
+        NewSigningKey,
+        load_default=None,
+        metadata=about("With it, you sign every move, proposal and resignation of this seat."),
+    )
 
 
-class NewProposal(StrictSchema):
+class NewProposal(SignedRequest):
     kind = fields.String(required=True, validate=validate.OneOf(get_args(ProposalKind)))
 
 
@@ -56,7 +82,7 @@ class NewProposal(StrictSchema):
 def join_match(body: Json, match_id: str) -> Response:
     """Join a match
 
-    The last join starts it. Keep the receipt: it proves which entropy you gave, and when.
+    The last join starts it. Keep the receipt: it proves which entropy and key you gave, and when.
     """
     wanted = seats.JoinRequest(**body)
     return _confirmed(
@@ -95,7 +121,7 @@ def cancel_match(body: Json, match_id: str) -> Response:
 @routes.route("/resign", methods=["POST"])
 @signed_in
 @charged_as("play")
-@routes.arguments(NoFields)
+@routes.arguments(SignedRequest)
 @routes.response(201, Confirmed)
 @refuses("forbidden", "wrong-status")
 def resign_match(body: Json, match_id: str) -> Response:
@@ -104,7 +130,8 @@ def resign_match(body: Json, match_id: str) -> Response:
     The seat cannot win, and ranks below those that stay. The game's rules say whether its turns
     are skipped or played by default moves.
     """
-    return _confirmed(seats.resign_match(parts().commands, match_id, caller().player, claim()))
+    commands, player = parts().commands, caller().player
+    return _confirmed(seats.resign_match(commands, match_id, player, claim(), origin(body)))
 
 
 @routes.route("/proposals", methods=["POST"])
@@ -122,7 +149,9 @@ def make_proposal(body: Json, match_id: str) -> Response:
     after 30 days. An abandoned match counts for nobody, so that is refused once a seat has left.
     """
     commands, player = parts().commands, caller().player
-    return _confirmed(seats.make_proposal(commands, match_id, player, body["kind"], claim()))
+    return _confirmed(
+        seats.make_proposal(commands, match_id, player, body["kind"], claim(), origin(body))
+    )
 
 
 def _confirmed(confirmation: Confirmation) -> Response:

@@ -228,7 +228,7 @@ def _problems(game: AnyGame) -> Json:
     _move(pending, first)
 
     def refused(code: Code, decision: str | None, detail: str = "", **more: Any) -> Problem:
-        receipt = receipts.for_refusal(_KEY, match, 0, decision, plain(first), code)
+        receipt = receipts.for_refusal(_KEY, match, 0, decision, plain(first), code, pending.at)
         return Problem(code, detail or MEANING[code], **more, seq=match.seq, receipt=receipt)
 
     found = [Problem(code, meaning) for code, meaning in MEANING.items()]

@@ -9,7 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from events.event import Actor, Event
-from events.fields import Audience
+from events.fields import Audience, Seq, actor_only
 from games.game import AnyGame
 
 if TYPE_CHECKING:
@@ -49,6 +49,24 @@ class EventData(ABC):
     @abstractmethod
     def sentences(self, scene: Scene) -> Iterable[str]:
         """Tells the event in words. A field that is not `public` is None here."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signable(EventData):
+    """An event that a seat with a `signing_key` signs, when its player sends it."""
+
+    seen: Seq | None = actor_only(
+        "With `signature`: the `seq` of the view that the player had.", default=None, since=2
+    )
+    # With it, a rival could test guesses at a hidden move.
+    signature: str | None = actor_only(
+        "The seat's own, if it signs. During play, shown only to that seat.", default=None, since=2
+    )
+
+    def note_signature(self, match: Match, event: Event) -> None:
+        if self.signature:
+            seat = seat_of(event)
+            match.seats[seat] = match.seats[seat]._replace(signed_seq=match.seq)
 
 
 @cache

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from events.event import Event
 from events.fields import Count, SeatNumber, actor_only, public, secret
 from events.match.decisions import Asked
-from events.match.event_types.base import EventData, Scene, seat_of
+from events.match.event_types.base import EventData, Scene, Signable, seat_of
 from events.match.event_types.results import MatchResult, result_sentence
 from games.protocol import Effect, Move, Words
 
@@ -78,7 +78,7 @@ class MatchStarted(GameStep):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MoveMade(GameStep):
+class MoveMade(GameStep, Signable):
     """One move, with all that follows from it."""
 
     type = "move.made"
@@ -99,7 +99,8 @@ class MoveMade(GameStep):
         after = match.seats[seat]
         if self.decision is not None:
             after = match.seat_after(seat, match.at, timed_out=event["actor"]["by"] == "timeout")
-        match.seats[seat] = after._replace(moves_made=after.moves_made + 1)
+        match.seats[seat] = after._replace(moves_made=after.moves_made + 1, moved_seq=match.seq)
+        self.note_signature(match, event)
         if event["actor"]["by"] == "player":
             match.person_moved = True
             if seat in match.proposals:
@@ -120,7 +121,7 @@ class MoveMade(GameStep):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SeatResigned(GameStep):
+class SeatResigned(GameStep, Signable):
     """A player resigns."""
 
     type = "seat.resigned"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 from events.event import Event
 from events.fields import public
 from events.match.decisions import Asked
-from events.match.event_types.base import EventData, Scene, seat_of
+from events.match.event_types.base import EventData, Scene, Signable, seat_of
 from events.match.event_types.results import MatchResult
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ ProposalKind = Literal["pause", "resume", "abandon"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProposalMade(EventData):
+class ProposalMade(Signable):
     """A player proposes to pause, resume or abandon. It replaces that seat's earlier proposal."""
 
     type = "proposal.made"
@@ -31,6 +31,7 @@ class ProposalMade(EventData):
         seat, made = seat_of(event), match.proposals_made
         match.proposals = match.proposals | {seat: self.kind}
         match.proposals_made = made | {seat: made.get(seat, 0) + 1}
+        self.note_signature(match, event)
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield f"{scene.actor_name} proposes to {self.kind} the match."

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from events.event import Event
 from events.fields import Hex32, actor_only, public
 from events.match.event_types.base import EventData, Scene, seat_of
-from events.match.seat_state import SeatState
+from events.match.seat_state import SeatState, SigningKey
 from events.match.terms import Terms
 from events.times import millis
 from games.protocol import counted
@@ -44,6 +44,9 @@ class SeatJoined(EventData):
 
     player: str = public("The player's id.")
     entropy: Hex32 | None = actor_only("During play, shown only to the seat that gave it.")
+    signing_key: SigningKey | None = public(
+        "If the seat signs its moves, proposals and resignation.", default=None, since=2
+    )
 
     def apply(self, match: Match, event: Event) -> None:
         seat, joins = seat_of(event), match.joins_made
@@ -52,6 +55,7 @@ class SeatJoined(EventData):
             status="playing",
             player=self.player,
             entropy=self.entropy,
+            signing_key=self.signing_key,
             joined_seq=match.seq,
             bank_ms=1000 * match.terms.clock.bank_seconds,
         )

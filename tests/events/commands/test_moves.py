@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.commands.moves import REFUSALS_KEPT
+from events.commands.refusals import REFUSALS_KEPT
 from events.match import play
 from events.problem import Problem
 from events.store.referee import Referee

@@ -63,7 +63,10 @@ def test_a_receipt_names_its_event_and_signs_every_field(keyring, kind, more):
         "head": (receipts.for_head(key, match), moved),
         "join": (receipts.for_join(key, match, joined), joined),
         "move": (receipts.for_move(key, moved), moved),
-        "refusal": (receipts.for_refusal(key, match, 0, "d1-0", {"é": 1}, "illegal-move"), moved),
+        "refusal": (
+            receipts.for_refusal(key, match, 0, "d1-0", {"é": 1}, "illegal-move", 0),
+            moved,
+        ),
     }[kind]
     place = {"match", "seq", "hash", "at"}
 
