@@ -9,9 +9,16 @@ from events.event import KNOWN_VERSIONS, NO_HASH, Event, hash_of
 from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
-from events.verify import outcome
+from events.verify import outcome, signatures
 from events.verify.parsing import Export, Unreadable
-from events.verify.receipts import Keys, check, has_unknown_key, public_keys, signature_fault
+from events.verify.receipts import (
+    Keys,
+    arrival,
+    check,
+    has_unknown_key,
+    public_keys,
+    signature_fault,
+)
 from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
 from games.protocol import counted
 from games.registry import UnknownGame
@@ -38,10 +45,11 @@ class Report:
     bad_seq: int | None = None
     why: str | None = None
     signer_checked: bool = False
-    # These three are filled in for a sound log.
+    # These four are filled in for a sound log.
     players: list[Json] = field(default_factory=list)
     result: Json | None = None
     rulings: list[Json] = field(default_factory=list)
+    signed_seats: list[signatures.SeatSigning] = field(default_factory=list)
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
 
@@ -76,6 +84,11 @@ def verify(export: Export, keys: list[Any] | None = None, receipts: Sequence[Jso
     report.rulings = outcome.rulings(export)
     report.proved = _proved(export, match, own, report.signer_checked)
     report.not_proved = _not_proved(match, own, report.signer_checked)
+    report.signed_seats = signatures.signed_seats(match, own)
+    report.proved += signatures.proved(report.signed_seats)
+    report.proved += [timing.detail for each in own if (timing := arrival(each, export.between))]
+    report.not_proved += signatures.not_proved(match, report.signed_seats)
+    report.not_proved += signatures.replaced_join(match, own)
     return report
 
 

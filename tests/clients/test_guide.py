@@ -14,12 +14,13 @@ from tests.running import PATIENCE, Running, wait_until
 from tests.service.client import at, over_the_wire
 
 
-@needs("curl", "jq")
+@needs("curl", "jq", "openssl")
 def test_the_guides_commands(service, tmp_path):
     said = follow("clients.md", service, tmp_path)
     assert said.startswith("Bid on a card in the pool, or pass.\nPass\nBid $")
     assert '"kind": "move"' in said
     assert "}\n200\n1\n1\nFirst Mover takes " in said
+    assert "\nSigned move: event 4\n" in said
     assert said.endswith('["first"]\n')
 
 
