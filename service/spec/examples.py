@@ -104,6 +104,7 @@ def gather(app: Flask) -> Examples:
         "LookList": Page([{**{k: v for k, v in message.items() if k != "seat"}, "as": "referee"}]),
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},
+        "SignedRequest": {},
         "KeySet": {"keys": [_KEY.jwk]},
         **_ledger(registry.newest()[0]),
         "Health": {"status": "ok", "warnings": []},

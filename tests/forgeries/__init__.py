@@ -3,7 +3,7 @@
 To add one, write a function under `@forgery` in one of the modules imported here.
 """
 
-from tests.forgeries import agreements, files, hearings, play, receipts
+from tests.forgeries import agreements, files, hearings, play, receipts, signatures
 from tests.forgeries.tools import FORGERIES
 
-__all__ = ["FORGERIES", "agreements", "files", "hearings", "play", "receipts"]
+__all__ = ["FORGERIES", "agreements", "files", "hearings", "play", "receipts", "signatures"]

@@ -20,7 +20,9 @@ def refusal(legal):
     pending = dealt(game, game.variants[0])
     match, decision = pending.match, first_decision(pending.match)
     move = plain(game.default(match.state, decision.ask)) if legal else {"type": "pass"}
-    receipt = receipts.for_refusal(KEY, match, decision.ask.seat, decision.id, move, "illegal-move")
+    receipt = receipts.for_refusal(
+        KEY, match, decision.ask.seat, decision.id, move, "illegal-move", match.at
+    )
     return finished(pending), receipt
 
 

@@ -52,7 +52,7 @@ def test_the_newest_key_signs_and_a_retired_one_still_verifies(tmp_path):
         ("head", set()),
         ("join", {"seat", "commitment", "entropy"}),
         ("move", {"seat", "decision", "move"}),
-        ("refusal", {"seat", "decision", "move", "code"}),
+        ("refusal", {"seat", "decision", "move", "code", "received_at"}),
     ],
 )
 def test_a_receipt_names_its_event_and_signs_every_field(keyring, kind, more):
