@@ -1450,6 +1450,9 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/SignedRequest'
+            examples:
+              typical:
+                $ref: '#/components/examples/SignedRequestTypical'
       description: |-
         The seat cannot win, and ranks below those that stay. The game's rules say whether its turns
         are skipped or played by default moves.
@@ -11604,11 +11607,15 @@ components:
       - items
       - next
     Move:
-      description: A move of the match's game. Two games may share a `type`.
+      description: A move of the match's game. Two games may share a `type`. A signed move is as it was
+        sent, so it may lack a field that has a default.
       anyOf:
       - $ref: '#/components/schemas/CampaignSecretsMove'
       - $ref: '#/components/schemas/ElectionNightMove'
       - $ref: '#/components/schemas/CubiclesMove'
+      - $ref: '#/components/schemas/CampaignSecretsMoveRequest'
+      - $ref: '#/components/schemas/ElectionNightMoveRequest'
+      - $ref: '#/components/schemas/CubiclesMoveRequest'
       - $ref: '#/components/schemas/OtherMove'
     MoveMadeData:
       type: object
@@ -18234,6 +18241,8 @@ components:
           scores:
           - 0
           - 0
+    SignedRequestTypical:
+      value: {}
     TokenListTypical:
       value:
         items:

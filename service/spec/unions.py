@@ -124,10 +124,12 @@ def _parts_of_any_game(replies: Converter) -> Schemas:
     moves = [kind for game in editions for kind in moves_of(game)]
     effects = [kind for game in editions for kind in effects_of(game)]
     shared = "of the match's game. Two games may share a `type`."
+    signed = "A signed move is as it was sent, so it may lack a field that has a default."
+    as_sent = [name_of(game, "MoveRequest") for game in registry.newest()]
     # A client that knows no game may send any choice's move, whatever its `type`.
     replies.schemas["OtherChoice"]["properties"]["move"] = {"type": "object"}
     return {
-        "Move": of_any("Move", f"A move {shared}", "OtherMove"),
+        "Move": of_any("Move", f"A move {shared} {signed}", *as_sent, "OtherMove"),
         "Effect": of_any("Effect", f"An effect {shared}", "OtherEffect"),
         "Options": of_any("Options", "The options of the match's game."),
         "OtherMove": fallback("A move", "type", moves, shape()),
