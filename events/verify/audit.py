@@ -223,7 +223,10 @@ class Audit:
             self._state_checkpoint(head, name)
             for other_name, other in self._ledgers:
                 if any(a != b for a, b in zip(copy.lines, other.lines, strict=False)):
-                    raise Unsound(f"{_TWO_HISTORIES}: {other_name} has other entries.")
+                    origins = (
+                        f"Its origin is {self._origins[other_name]}, and this is {head.origin}."
+                    )
+                    raise Unsound(f"{_TWO_HISTORIES}: {other_name} has other entries. {origins}")
         except (Unsound, Unreadable) as fault:
             sound = False if isinstance(fault, Unsound) else None
             self._findings.append(Finding(name, sound, str(fault)))

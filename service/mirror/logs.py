@@ -14,7 +14,7 @@ from events.verify.ledger import LedgerCopy, is_in_log
 from events.verify.parsing import Export, Unreadable, read_export
 from events.verify.redecide import Unsound
 from service.mirror.ledger_folder import replace_file
-from service.mirror.server import Absent, Server, is_safe_id
+from service.mirror.server import Absent, Server, ServerError, is_safe_id
 
 
 class Logs:
@@ -36,15 +36,18 @@ class Logs:
                 self.complaints.append(f"Match {match_id}: the server no longer has it as ended.")
         except (Unsound, Unreadable) as fault:
             self.complaints.append(f"Match {match_id}: {fault}")
+        except ServerError as error:
+            # One match that cannot be read must not keep the others out. A dead server raises here.
+            self._server.get("/v1/keys")
+            self.complaints.append(f"Match {match_id}: {error}")
 
     def _path(self, match_id: str) -> Path:
         return self._folder / f"{match_id}.jsonl"
 
     def _is_current(self, match_id: str, listed_seq: int | None) -> bool:
         try:
-            head = json.loads(self._path(match_id).read_bytes().rstrip().rpartition(b"\n")[2])[
-                "head"
-            ]
+            last_line = self._path(match_id).read_bytes().rstrip().rpartition(b"\n")[2]
+            head = json.loads(last_line)["head"]
             seq, digest = head["seq"], head["hash"]
         except (FileNotFoundError, ValueError, LookupError, TypeError):
             return False

@@ -182,3 +182,16 @@ def test_white_space_from_an_editor_is_no_forgery(server, ending):
     for path in Path("mirror/ledger").iterdir():
         path.write_text(path.read_text().rstrip() + ending, encoding="utf-8-sig")
     assert verify("mirror").exit_code == server.mirror().exit_code == 0
+
+
+def test_a_match_that_cannot_be_read_keeps_no_other_out(server, monkeypatch):
+    bad, good = sorted((finished(server.ada, server.ben) for _ in range(2)), key=saved)
+
+    def damaged():
+        if bad["id"] in request.path:
+            raise Problem("unavailable", "Damaged.")
+
+    server.app.before_request_funcs[None].append(damaged)
+    monkeypatch.setattr("service.mirror.server._TRIES", 1)
+    done = server.mirror()
+    assert (done.exit_code, bad["id"] in done.stderr, saved(good).exists()) == (1, True, True)
