@@ -13,7 +13,7 @@ from tests.service.client import at
 
 pytestmark = pytest.mark.thorough
 
-PASSED = "whole and signed. Its moves, dice and result were not checked against the rules."
+PASSED = "whole and signed. The moves, dice and result were not checked against the rules."
 NO_ED25519 = """crypto.subtle.generateKey = crypto.subtle.importKey = async () => {
     throw new DOMException("Unrecognized name", "NotSupportedError");
 }"""
@@ -25,7 +25,15 @@ def ada(visit, wire):
     """She has just resigned to a bot, and her browser holds her receipts."""
     player = wire.sign_up()
     ada = visit(f"match/{player.create(player, 'bot')['id']}", player).click("Take a seat")
-    return says(ada.click("Resign").click("Yes, resign"), PASSED)
+    held = []
+    ada.page.route("**/resign", lambda route: held.append((route, route.fetch())))
+    # The stream ends the match first, and the last receipt must still be checked.
+    says(ada.click("Resign").click("Yes, resign"), PASSED).sees("Your 1 receipt,")
+    # Playwright runs a route's handler only during a call to the page.
+    wait_until(lambda: ada.page.title() and held)
+    route, reply = held[0]
+    route.fulfill(response=reply)
+    return says(ada.sees("Your 2 receipts"), PASSED)
 
 
 def says(visitor, headline, outcome=None):
@@ -56,7 +64,7 @@ def changed(change):
 
 def test_a_doctored_log_gets_a_verdict_in_words(ada, wire):
     ada.inspect("check-passed").page.locator(".proof summary").click()
-    ada.sees("Your 2 receipts").sees("that this browser added").inspect("check-passed-open")
+    ada.sees("that this browser added").inspect("check-passed-open")
     player = wire.sign_up()
     other = player.create("me", "bot")
     player.act(other, "resign").ok(201)
@@ -112,9 +120,7 @@ def downloaded(visitor, folder):
     with visitor.page.expect_download() as download:
         visitor.click("Download the evidence")
     download.value.save_as(path := folder / download.value.suggested_filename)
-    program, *arguments = shlex.split(
-        visitor.page.get_by_label("To check everything").input_value()
-    )
+    program, *arguments = shlex.split(visitor.page.get_by_label("Then run this").input_value())
     assert program == "hustings"
     with zipfile.ZipFile(path) as bundle:
         assert bundle.testzip() is None

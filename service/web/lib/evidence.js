@@ -34,11 +34,12 @@ export async function examine(id, view) {
   /** @type {Examined} */
   const examined = { findings: [] };
   try {
+    // Before the log, so that none is of an event that came after it was sent.
+    const [receipts, joined] = [await receiptsOf(id), recall(`joined:${id}`)];
     examined.text = await fetched(`/matches/${id}/export`);
     const log = parseLog(examined.text);
     // After the log, so that the list has a key that was added just before it was signed.
     const keys = parseKeys(await fetched("/keys"));
-    const [receipts, joined] = [await receiptsOf(id), recall(`joined:${id}`)];
     examined.findings = await check({ id, view, log, keys, receipts, joined });
     const faults = examined.findings.filter(({ state }) => state === "failed" || state === "error");
     if (faults.every(({ ofView }) => ofView)) examined.logged = { result: resultOf(log.events), seats: seatsOf(log) };
@@ -64,8 +65,8 @@ const eventsIn = (text) => text.trim().split("\n").slice(1, -1).join("\n");
 /** Returns a zip of the log, the keys, the receipts and the ledger's proof.
  * @param {string} id @param {string} [checked] the export that this page checked */
 export async function bundle(id, checked) {
-  // The proof comes first, so that the log has reached the event that it names.
-  const proof = await proofOf(id);
+  // These come first, so that the log has reached the events that they name.
+  const [receipts, proof] = [await receiptsOf(id), await proofOf(id)];
   // A server that now withholds the log must not keep a player from saving the one that it sent.
   const latest = await fetched(`/matches/${id}/export`).catch((error) => checked ?? Promise.reject(error));
   const contradicted = checked !== undefined && !eventsIn(latest).startsWith(eventsIn(checked));
@@ -73,7 +74,7 @@ export async function bundle(id, checked) {
     [`${id}.jsonl`]: latest,
     ...(contradicted && { [`${id}-as-first-sent.jsonl`]: checked }),
     "keys.json": await fetched("/keys"),
-    "receipts.json": JSON.stringify(await receiptsOf(id)),
+    "receipts.json": JSON.stringify(receipts),
     ...(proof && { "proof.json": proof }),
   });
 }

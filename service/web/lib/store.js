@@ -24,9 +24,13 @@ opening.onupgradeneeded = () =>
   opening.result.createObjectStore("receipts", { keyPath: ["match", "seq", "signature"] });
 const database = outcome(opening);
 
+/** By match, how many receipts have been kept since the page was loaded. @type {Map<string, number>} */
+export const newReceipts = new Map();
+
 /** @param {Api["Receipt"]} receipt */
 export async function keepReceipt(receipt) {
   await outcome((await database).transaction("receipts", "readwrite").objectStore("receipts").put(receipt));
+  newReceipts.set(receipt.match, (newReceipts.get(receipt.match) ?? 0) + 1);
 }
 
 /** @param {string} match @returns {Promise<Api["Receipt"][]>} in the order of their events */

@@ -3,6 +3,7 @@ import { button, copyable, save, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { bundle, examine } from "../lib/evidence.js";
 import { isWellFormed } from "../lib/log.js";
+import { newReceipts } from "../lib/store.js";
 import { outcome, seatName } from "../lib/words.js";
 
 /** @param {Api["View"]} view */
@@ -16,7 +17,7 @@ export function standings({ result, seats }) {
 function verdictOf(findings) {
   const first = (/** @type {Finding["state"]} */ state) => findings.find((each) => each.state === state);
   const [fault, error, block] = [first("failed"), first("error"), first("blocked")];
-  const rules = "Its moves, dice and result were not checked against the rules.";
+  const rules = "The moves, dice and result were not checked against the rules.";
   if (fault) {
     const title = fault.ofView ? "✗ The server contradicts its own log." : "✗ This log is not sound.";
     return { kind: "failed", title, more: fault.text };
@@ -43,7 +44,7 @@ const ADVICE = {
 /** @param {Finding} finding */
 const line = ({ state, text }) => h("li", h(`b.${MARKS[state][0]}`, MARKS[state][1]), text);
 
-/** Gives a function that draws the check of a view, and starts it again whenever the view changes.
+/** Gives a function that draws the check of a view, and starts it again when the view or the receipts change.
  * Its `view` and `outcome` have the log's result, which is the one that was checked.
  * @param {Page} page @param {string} id */
 export function proof(page, id) {
@@ -77,13 +78,15 @@ export function proof(page, id) {
         kind !== "passed" && button("Check again", again),
         h("span.soft", "One file, with the log, the server's keys and your receipts."),
       ),
-      copyable("To check everything, run this in the folder that it is saved in", `hustings verify ${name}`),
+      copyable("Then run this in the same folder", `hustings verify ${name}`),
     );
   }
 
   /** @param {Api["View"]} announced */
   return (announced) => {
-    const of = JSON.stringify([announced.seq, announced.result, announced.seats, announced.game, announced.commitment]);
+    const { seq, result, seats, game, commitment } = announced;
+    // The stream can end a match before the reply with its last receipt has come.
+    const of = JSON.stringify([seq, result, seats, game, commitment, newReceipts.get(id)]);
     if (latest?.of !== of) {
       /** @type {NonNullable<typeof latest>} */
       const started = { of };
