@@ -119,7 +119,7 @@ for (const path of paths) {
     const chance = checkChance(log) ? "the first shuffle" : "the seed";
     console.log(
       `${path}: PARTLY CHECKED. The chain of ${log.events.length} events, the signature and ${chance} hold. ` +
-        "Not checked: the moves, later dice and result against the rules; receipts; whose key signed it.",
+        "Not checked: the moves, later dice and result against the rules; receipts; players' signatures; whose key signed it.",
     );
   } catch (error) {
     const unsound = error instanceof Unsound;

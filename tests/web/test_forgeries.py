@@ -7,7 +7,7 @@ import pytest
 
 from tests.exports import exported
 from tests.forgeries import FORGERIES
-from tests.forgeries.tools import Forgery, honest
+from tests.forgeries.tools import Forgery, edited, honest
 
 # Draws the check alone, with only these receipts kept, and gives its verdict and headline.
 CHECK = """async ({view, receipts}) => {
@@ -65,6 +65,8 @@ def test_no_forgery_passes_unless_the_headline_says_that_the_rules_were_not_chec
         return page.evaluate(CHECK, {"view": view, "receipts": list(forged.receipts)})
 
     assert check(Forgery(exported(honest()), None, []))[0] == "passed"
+    keyed = edited(lambda event: event["seq"] == 2, lambda e: e["data"].update(signing_key="any"))
+    assert check(keyed)[1].endswith("Nor were the players' signatures.")
     for name, make in FORGERIES.items():
         forged = make()
         verdict, headline = check(forged)

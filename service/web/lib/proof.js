@@ -142,6 +142,12 @@ function result({ view, log }) {
   return passed("The result on this page is the one in the log.");
 }
 
+/** @param {Evidence} evidence @returns {Finding | null} */
+function playersSignatures({ log: { events } }) {
+  if (!events.some(({ data }) => data.signing_key)) return null;
+  return { ...unchecked("The players' own signatures on their moves."), why: "Nor were the players' signatures." };
+}
+
 const CHECKS = Object.entries({
   "the log's length": whole,
   "the hashes": chain,
@@ -150,6 +156,7 @@ const CHECKS = Object.entries({
   "this browser's part in the deal": entropy,
   "your receipts": ownReceipts,
   "the result": result,
+  "the players' signatures": playersSignatures,
 });
 
 /** Makes every check. One that meets an error has failed. @param {Evidence} evidence */
