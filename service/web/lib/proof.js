@@ -171,6 +171,7 @@ export async function check(evidence) {
       findings.push({ state: "error", text: `The check of ${what} met data that it could not handle.` });
     }
   }
-  const rules = "That the moves, dice, clocks and result follow the rules. The command below checks that.";
+  const rules =
+    "That the moves, dice, clocks and result follow the rules. The command below checks that, and players' signatures.";
   return [...findings, unchecked(rules)];
 }
