@@ -38,11 +38,11 @@ class Route(NamedTuple):
     batch: int
 
 
-# A bot may think for long, so each match is a job of its own. Bot-only matches are queued only
-# when the queue is empty, so that they never delay a person.
+# A bot may think for long, so each match is a job of its own. Queues are short, as accounts take
+# turns only before them. Bot-only matches wait for an empty one, so that they never delay a person.
 ROUTES: dict[Lane, Route] = {
     "timeouts": Route("timeouts", "timeouts", depth=3, batch=25),
-    "bots": Route("bots", "bots", depth=2, batch=1),
+    "bots": Route("bots", "bots", depth=1, batch=1),
     "bots-alone": Route("slow-bots", "bots", depth=1, batch=1),
     "expiry": Route("timeouts", "expiry", depth=1, batch=25),
     "archive": Route("archive", "archive", depth=1, batch=BATCH),
@@ -144,8 +144,9 @@ class Dispatcher:
             # RQ tells nobody when a queue drains. Ask less often the longer it stands still.
             return min(_LONGEST_POLL_SECONDS, max(_SHORTEST_POLL_SECONDS, (now - full_since) / 4))
         people = now - self._people_seen < _PEOPLE_LINGER_SECONDS
-        run = {"run_ms": SHORT_RUN_MS if people else LONG_RUN_MS} if route.job == "bots" else {}
-        queue.put(route.job, batches, **run)
+        # The accounts that wait share one run, so that a round of them takes little longer.
+        run_ms = (SHORT_RUN_MS if people else LONG_RUN_MS) // max(1, waiting.accounts)
+        queue.put(route.job, batches, **({"run_ms": run_ms} if route.job == "bots" else {}))
         del self._full_since[route.queue]
         return 0.0 if waiting else math.inf
 

@@ -29,7 +29,7 @@ from tests.matches import append, in_memory
 from tests.running import Running
 from tests.service.client import answer, at, over_the_wire, wanted
 
-ACCOUNTS, CONNECTIONS, SECONDS, TARGET_SECONDS = 10, 24, 20, 0.25
+ACCOUNTS, CONNECTIONS, SECONDS, TARGET_SECONDS = 10, 24, 30, 0.25
 GAMES = registry.newest()
 LONGEST_MESSAGE = {"text": "🎲" * 2000}
 

@@ -90,15 +90,16 @@ def test_accounts_take_turns_however_many_matches_one_has(referee, dispatcher, l
         settle(dispatcher)
         return named(referee, name)
 
-    flood = {match_of("greedy") for _ in range(30)}
+    flood = {match_of("greedy") for _ in range(6)}
     served = next_jobs()
     modest = match_of("modest")
 
-    first, second = next_jobs()
+    first, *others = next_jobs()
     assert first == modest
-    while len(served) < len(flood) - 1:
+    served += others
+    while len(served) < len(flood):
         served += next_jobs()
-    assert {*served, second} == flood
+    assert set(served) == flood
 
 
 @pytest.mark.parametrize("said", ["hello", "-1", "999", "9" * 5000, b"\xff", ""])
