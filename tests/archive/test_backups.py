@@ -36,6 +36,7 @@ def restored(folder, archive_url):
         yield parts, in_process(create_app(parts))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("target", ["sqlite", "postgresql", "none"])
 def test_a_backup_restores_into_either_archive_or_into_none(
     hustings, ada, ben, back_up, tmp_path, request, target

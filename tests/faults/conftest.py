@@ -1,3 +1,3 @@
-from tests.service.conftest import ada, api, app, ben, cat, game, hustings, wire
+from tests.service.conftest import ada, api, app, ben, cat, clock, game, hustings, wire
 
-__all__ = ["ada", "api", "app", "ben", "cat", "game", "hustings", "wire"]
+__all__ = ["ada", "api", "app", "ben", "cat", "clock", "game", "hustings", "wire"]

@@ -89,7 +89,8 @@ def disguised(hustings, view, seat, rng):
     match.state = real
 
 
-def test_no_kind_of_decision_and_no_error_leaks(hustings, api, game):
+def test_no_kind_of_decision_and_no_error_leaks(hustings, api, game, clock):
+    """The clock stands still, since a refusal's receipt says when it was received."""
     variant, rng = game.variants[0], random.Random(0)
     sample = Sample(game, variant, players=[at_random])
     mangler, players = Mangler(sample), [api.sign_up() for _ in range(variant.seats)]

@@ -11,10 +11,12 @@ def test_a_damaged_segment_is_named_by_a_rebuild_and_repaired(hustings, api, ada
     def back_up(name):
         backup.back_up(hustings.store, hustings.keyring, tmp_path / name, lambda _: None)
 
-    matches = [cancelled(ada) for _ in range(6)]
+    for _ in range(6):
+        cancelled(ada)
     archive_all(hustings)
     back_up("early")
-    matches += [cancelled(ada) for _ in range(3)]
+    for _ in range(3):
+        cancelled(ada)
     archive_all(hustings)
     back_up("late")
     before, first, second = entries(api), "00-ledger-0000000000", "00-ledger-0000000001"
@@ -26,4 +28,4 @@ def test_a_damaged_segment_is_named_by_a_rebuild_and_repaired(hustings, api, ada
     assert archive_records.repair(log, tmp_path / "early") == [first]
     assert archive_records.repair(log, tmp_path / "late") == [second]
     assert entries(api) == before
-    assert api.get(at(matches[0], "proof")).ok()["entry"] == before[0]
+    assert api.get(at({"id": before[0]["match"]}, "proof")).ok()["entry"] == before[0]

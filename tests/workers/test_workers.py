@@ -63,7 +63,8 @@ def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, proces
         worker.send_signal(how)
     assert [worker.wait(10) for worker in workers] == [0, 0, 0]
     assert processes.lines() == []
-    for pattern in ("due:*", "rq:results:*", "rq:failed:*", "rq:finished:*", "rq:wip:*"):
+    assert {key.rpartition(b":")[2] for key in client.keys("due:*")} == {b"archive"}
+    for pattern in ("rq:results:*", "rq:failed:*", "rq:finished:*", "rq:wip:*"):
         assert client.keys(pattern) == []
 
 
