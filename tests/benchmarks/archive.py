@@ -13,11 +13,17 @@ from statistics import mean, median
 import psutil
 
 from events import times
+from events.event import canonical
 from events.match import play, seating
 from events.match.pending_events import PendingEvents
 from events.match.state import Match
+from events.proof.ledger_entry import entry_for
+from events.store.archive.whole_stream import WholeStream
+from events.store.ledger.ledger import SEGMENT
 from events.store.referee import Referee
 from projections import views
+from projections.history import archived_lists
+from projections.projector import projection
 from tests import postgresql
 from tests.archive.past import opened, select
 from tests.benchmarks.history import seconds
@@ -27,7 +33,7 @@ from tests.matches import agreed, append, seat_the_invited
 from tests.running import wait_until
 
 CUP = "0" * 26
-FULL_MATCHES = 100
+FULL_MATCHES, THROUGH_REDIS = 100, 2000
 
 
 class Archived(Bench):
@@ -37,12 +43,16 @@ class Archived(Bench):
         super().__init__(stack, HUSTINGS_ARCHIVE_URL=url, HUSTINGS_ARCHIVE_AFTER="9999")
         self.parts = opened(self.store.url, url, self.service.data)
         self.ids = [each.id for each in self.pair] + [f"{n:020x}" for n in range(98)]
+        self._rng = random.Random(0)
+        # Most are written straight to the archive, which is far quicker. The last go the usual way.
+        for _ in range((count - THROUGH_REDIS) // SEGMENT):
+            self._load_segment()
+        before = self.memory()
         with self.in_haste():
-            self._fill(1000)
-            before = self.memory()
-            for done in range(1000, count, 1000):
-                self._fill(min(1000, count - done))
-            self.bytes_each = (self.memory() - before) / (count - 1000)
+            for number in range(THROUGH_REDIS + (count - THROUGH_REDIS) % SEGMENT):
+                assert append(self.referee, self._short_match(number)) == "appended"
+        self.archive()
+        self.bytes_added, self.bytes_in_all = self.memory() - before, self.memory()
 
     def memory(self):
         """What Redis's keys take, without its clients' buffers."""
@@ -59,23 +69,27 @@ class Archived(Bench):
             for partition in self.store.partitions:
                 wait_until(lambda s=subscriber, p=partition: not s._outbox.unread([p]))
 
-    def _fill(self, count):
-        rng = random.Random(count)
-        for number in range(count):
-            pair = self.ids[:2] if number % 20 == 0 else rng.sample(self.ids, 2)
-            extra = (
-                {"tags": ["league"], "rated": True, "tournament": CUP} if number % 4 == 0 else {}
-            )
-            terms = agreed(*pair, game=GAMES[number % 3], **extra)
-            pending = PendingEvents(Match(self.store.new_match_id(), terms), times.now())
-            seating.convene(pending)
-            if number % 20 == 0 and number % 40:
-                seating.cancel(pending, terms.created_by)
-            else:
-                seat_the_invited(pending)
-                play.resign(pending, 0)
-            assert append(self.referee, pending) == "appended"
-        self.archive()
+    def _short_match(self, number):
+        pair = self.ids[:2] if number % 20 == 0 else self._rng.sample(self.ids, 2)
+        extra = {"tags": ["league"], "rated": True, "tournament": CUP} if number % 4 == 0 else {}
+        terms = agreed(*pair, game=GAMES[number % 3], **extra)
+        pending = PendingEvents(Match(self.store.new_match_id(), terms), times.now())
+        seating.convene(pending)
+        if number % 40 == 20:
+            seating.cancel(pending, terms.created_by)
+        else:
+            seat_the_invited(pending)
+            play.resign(pending, 0)
+        return pending
+
+    def _load_segment(self):
+        store, ledger = self.parts.store, self.parts.ledger
+        made, size = [self._short_match(number) for number in range(SEGMENT)], ledger.head().size
+        logs = [WholeStream(p.match.id, list(map(canonical, p.events)), {}, {}) for p in made]
+        store.archive.put("match", logs)
+        archived_lists(store).put([projection(each.match) for each in made])
+        ledger.append([entry_for(each.match, n) for n, each in enumerate(made, size)], {})
+        ledger.archive_full_segments()
 
 
 def size_on_disk(parts):
@@ -168,7 +182,8 @@ def measure(kind, small, large):
             steady_play(own, url("steady"))
         benches = [Archived(stack, url(str(count)), count) for count in (large, small)]
         for bench, count in zip(benches, (large, small), strict=True):
-            print(f" {count:,} matches: {bench.bytes_each:.1f} bytes of Redis each")
+            each, added = bench.bytes_in_all / count, bench.bytes_added / THROUGH_REDIS
+            print(f" {count:,} matches: {each:.1f} bytes of Redis each; the last added {added:.1f}")
             full_matches(bench, database, str(count))
         print(f" {large:,} against {small:,}:")
         reads(benches)
