@@ -27,6 +27,7 @@ from projections.reader import Reader
 from projections.rebuild import rebuild_if_outdated
 from projections.store import ProjectionStore
 from service import watch
+from service.accounts.blocks import Blocks
 from service.accounts.players import Accounts
 from service.accounts.tokens import Tokens
 from service.http import pacing
@@ -61,6 +62,7 @@ class Hustings:
         self.store.between_pages = pacing.pause
         self.tokens = Tokens(self.store)
         self.accounts = Accounts(self.store, self.tokens)
+        self.blocks = Blocks(self.store)
         self.reader = Reader(
             self.referee, self.projections, self.side_streams, self.accounts.is_arbiter
         )

@@ -27,7 +27,7 @@ TRUTH = (
     ("claim", "tally", "retries"),
     ("log", "name", "token"),
     ("outbox", "links", "talk", "refusals", "words", "looks", "senders"),
-    ("player", "tokens"),
+    ("player", "blocks", "tokens"),
 )
 # A restore makes these again, from the logs, the ledger's entries and the time.
 DERIVED = ("store", "ledger", "feed", "due", "pulse", "partial", "clock", "outages", "proj", "rq")
