@@ -364,6 +364,8 @@ paths:
               $ref: '#/components/headers/X-RateLimit-Reset'
         '401':
           $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
         '422':
           $ref: '#/components/responses/Invalid'
         '429':
@@ -11975,8 +11977,10 @@ components:
           enum:
           - play
           - read
-          description: 'A `read` token sees all that you see, hidden cards too, but cannot act. Default:
-            `"play"`.'
+          - delegate
+          description: 'A `read` token sees all that you see, hidden cards too, but cannot act. A `delegate`
+            is for an app: it plays, talks and reads, but cannot manage tokens, change the account or
+            act as an arbiter. Default: `"play"`.'
       additionalProperties: false
     NewTokenReply:
       type: object
@@ -11988,10 +11992,11 @@ components:
           type: string
         scope:
           type: string
-          description: 'Known values: `play`, `read`.'
+          description: 'Known values: `play`, `read`, `delegate`.'
           x-extensible-enum:
           - play
           - read
+          - delegate
         created_at:
           type: string
           format: date-time
@@ -13770,10 +13775,11 @@ components:
           type: string
         scope:
           type: string
-          description: 'Known values: `play`, `read`.'
+          description: 'Known values: `play`, `read`, `delegate`.'
           x-extensible-enum:
           - play
           - read
+          - delegate
         created_at:
           type: string
           format: date-time

@@ -104,6 +104,8 @@ class Settings:
     account_rate: Rate = _setting("HUSTINGS_ACCOUNT_RATE", _rate, _TWICE_THE_TOKENS)
     address_rate: Rate = _setting("HUSTINGS_ADDRESS_RATE", _rate, Rate(600, 10))
     sign_up_rate: Rate = _setting("HUSTINGS_SIGN_UP_RATE", _rate, Rate(60, 60))
+    sign_in_rate: Rate = _setting("HUSTINGS_SIGN_IN_RATE", _rate, Rate(60, 60))
+    wrong_password_rate: Rate = _setting("HUSTINGS_WRONG_PASSWORD_RATE", _rate, Rate(10, 900))
     daily_sign_ups: int = _setting("HUSTINGS_DAILY_SIGN_UPS", _QUOTA, 2000)
     daily_matches: int = _setting("HUSTINGS_DAILY_MATCHES", _QUOTA, 100_000)
     daily_kb: int = _setting("HUSTINGS_DAILY_KB", _QUOTA, 32_768)

@@ -28,6 +28,7 @@ from projections.rebuild import rebuild_if_outdated
 from projections.store import ProjectionStore
 from service import watch
 from service.accounts.blocks import Blocks
+from service.accounts.passwords import Passwords
 from service.accounts.players import Accounts
 from service.accounts.tokens import Tokens
 from service.http import pacing
@@ -63,8 +64,9 @@ class Hustings:
         self.tokens = Tokens(self.store)
         self.accounts = Accounts(self.store, self.tokens)
         self.blocks = Blocks(self.store)
+        self.passwords = Passwords(self.store, self.limits)
         self.reader = Reader(
-            self.referee, self.projections, self.side_streams, self.accounts.is_arbiter
+            self.referee, self.projections, self.side_streams, self.accounts.acts_as_arbiter
         )
         self.case_files = CaseFiles(self.referee, self.side_streams)
         self.projector = Projector(self.referee, self.projections)

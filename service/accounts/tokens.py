@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Iterator
+from contextvars import ContextVar
 from typing import Annotated, Literal, NamedTuple, TypedDict, cast
 
 import orjson
@@ -14,7 +15,7 @@ from events.fields import Timestamp
 from events.notes import SentWith
 from events.store import Store
 
-Scope = Literal["play", "read"]
+Scope = Literal["play", "read", "delegate"]
 
 # How long a process caches a token. Revoking one waits for this long.
 TRUST_SECONDS = 0.5
@@ -30,6 +31,17 @@ class Caller(NamedTuple):
     scope: Scope
     # Release 1 kept a token's name only in its player's list. Use `Tokens.sent_with`.
     name: str | None = None
+    # The `client_id` of the app to which it was granted.
+    app: str | None = None
+
+    @property
+    def delegated(self) -> bool:
+        """Whether it is an app's, which has no say over the account and is never an arbiter."""
+        return self.scope == "delegate" or self.app is not None
+
+
+# The caller whose request or stream is being served.
+serving: ContextVar[Caller | None] = ContextVar("serving", default=None)
 
 
 class TokenFacts(TypedDict):
@@ -47,7 +59,7 @@ class IssuedToken(TokenFacts):
 
 def acting(caller: Caller | None) -> str | None:
     """Returns the caller's id if the token may act. Only such a caller is shown link codes."""
-    return caller.player if caller and caller.scope == "play" else None
+    return caller.player if caller and caller.scope != "read" else None
 
 
 def revoked_channel(token_id: str) -> str:
@@ -71,6 +83,7 @@ class Tokens:
         }
         key, confirmed = _token_key(token), self._store.confirmed
         confirmed("HSET", _list_key(player), token_id, orjson.dumps({**shown, "key": key}))
+        arbiter = arbiter and scope != "delegate"
         held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
         confirmed("SET", key, orjson.dumps(held | {"name": name}))
         return {**shown, "token": token}
@@ -96,6 +109,11 @@ class Tokens:
 
     def holds(self, caller: Caller) -> bool:
         return bool(self._store.redis.exists(caller.key))
+
+    def is_valid(self, player: str, token_id: str) -> bool:
+        """Whether the player's token with this id still works."""
+        stored = self._store.redis.hget(_list_key(player), token_id)
+        return bool(stored and self._store.redis.exists(orjson.loads(stored)["key"]))
 
     def of(self, player: str) -> list[TokenFacts]:
         """Returns a player's tokens, oldest first."""

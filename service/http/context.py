@@ -15,7 +15,7 @@ from events.match.signing import Signed
 from events.problem import Problem
 from events.store.idempotency import IdempotencyClaim
 from games.shapes import Json
-from service.accounts.tokens import Caller
+from service.accounts.tokens import Caller, serving
 from service.http import bodies, idempotency, pacing
 from service.http.counters import Allowance
 from service.http.limits import network_of
@@ -110,6 +110,7 @@ def admit(context: RequestContext) -> None:
         # A token may be revoked while its request waits.
         if pacing.pause() and known:
             context.caller = known = hustings.tokens.caller(token)
+    serving.set(known)
     if anonymous:
         return
     if hustings.limits.on and sent.path.startswith("/v1/"):
@@ -164,7 +165,7 @@ def visitor() -> str | None:
 
 def is_arbiter() -> bool:
     known = request_context().caller
-    return bool(known and known.arbiter)
+    return bool(known and known.arbiter and not known.delegated)
 
 
 def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
@@ -176,14 +177,31 @@ def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:
     @wraps(route)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> Response:
         known, sent = caller(), request_context().request
-        if sent.method not in ("GET", "HEAD") and known.scope != "play":
-            raise Problem("forbidden", "This token has the scope `read`. Use one with `play`.")
+        if sent.method not in ("GET", "HEAD") and known.scope == "read":
+            raise Problem("forbidden", "This token has the scope `read`, so it cannot act.")
         if request_context().claims_key:
             request_context().claim = claimed = idempotency.claim(parts(), known.player)
             return idempotency.once(parts(), known.player, claimed, lambda: route(*args, **kwargs))
         return route(*args, **kwargs)
 
     vars(guarded)["needs_token"] = True  # for the spec
+    return guarded
+
+
+def owner_only(route: Callable[P, Response]) -> Callable[P, Response]:
+    """Refuses an app's token, on a route that changes the account or manages its tokens.
+
+    Put it just below `signed_in`, which refuses every write with a `read` token.
+    """
+
+    @wraps(route)
+    def guarded(*args: P.args, **kwargs: P.kwargs) -> Response:
+        if caller().delegated:
+            detail = "An app's token cannot manage the account. That needs the scope `play`."
+            raise Problem("forbidden", detail)
+        return route(*args, **kwargs)
+
+    vars(guarded)["owner_only"] = True  # for the spec
     return guarded
 
 

@@ -50,7 +50,7 @@ def _add_cors_headers(request: Request, response: Response) -> None:
     if request.method == "OPTIONS":
         asked = request.headers.get("Access-Control-Request-Headers", "")
         response.headers["Access-Control-Allow-Headers"] = asked
-        response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST, DELETE"
+        response.headers["Access-Control-Allow-Methods"] = "GET, HEAD, POST, PUT, PATCH, DELETE"
         response.headers["Access-Control-Max-Age"] = "86400"
 
 

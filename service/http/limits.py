@@ -68,6 +68,18 @@ class Limits:
             Use("daily-sign-ups", daily, "sign-up", "from this address"),
         )
 
+    def count_hash(self, payer: str) -> None:
+        """Counts a password that is about to be hashed. Raises if that is one too many."""
+        self._require_counted(payer, Use("hashes", self._settings.sign_in_rate, "password check"))
+
+    def count_guess(self, target: str) -> None:
+        """Counts a try at one password. Raises if too many have been wrong."""
+        self._require_counted(target, self._guess(1))
+
+    def refund_guess(self, target: str) -> None:
+        """Takes back the count of a try that was right."""
+        self._count(target, self._guess(-1))
+
     def count_match(self, player: str) -> None:
         """Raises `rate-limited` if the player has too many live matches, or too many today."""
         most = self._settings.live_matches
@@ -136,6 +148,9 @@ class Limits:
         daily = Rate(self._settings.daily_matches, DAY_SECONDS)
         return Use("matches", daily, "match", "created or joined")
 
+    def _guess(self, amount: int) -> Use:
+        return Use("guesses", self._settings.wrong_password_rate, "wrong password", "", amount)
+
     def _stored(self, size: int) -> Use:
         daily = Rate(self._settings.daily_kb << 10, DAY_SECONDS)
         return Use("bytes", daily, "byte", "stored outside play", size)
@@ -146,6 +161,14 @@ class Limits:
     def _require(self, payer: str, *uses: Use) -> None:
         if allowance := self._count(payer, *uses):
             allowance.require()
+
+    def _require_counted(self, payer: str, *uses: Use) -> None:
+        """Like `_require`, for a limit that protects a secret: what is not counted is refused."""
+        if allowance := self._count(payer, *uses):
+            allowance.require()
+        elif self.on:
+            detail = "Tries cannot be counted just now, so none is taken. Try again shortly."
+            raise Problem("unavailable", detail, retry_after=_QUOTA_RETRY_SECONDS)
 
 
 def network_of(address: str | None) -> str:

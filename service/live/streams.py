@@ -22,7 +22,7 @@ from projections import inbox, views
 from projections.history import History
 from projections.view_types import ServedEvent, View
 from projections.viewer import Viewer
-from service.accounts.tokens import Caller, acting, revoked_channel
+from service.accounts.tokens import Caller, acting, revoked_channel, serving
 from service.http import pacing
 from service.http.limits import StreamLease
 from service.live.wakeups import ANYTHING
@@ -76,6 +76,7 @@ def flow(
         try:
             while not hustings.stop.is_set():
                 pacing.pause()
+                serving.set(caller)
                 hints = flag.take()
                 if caller and not hustings.tokens.holds(caller):
                     return

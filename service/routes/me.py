@@ -8,7 +8,7 @@ from flask import Response
 from games.shapes import Json
 from projections import inbox
 from service.http.blueprint import Blueprint
-from service.http.context import caller, parts, reply, signed_in
+from service.http.context import caller, is_arbiter, parts, reply, signed_in
 from service.pages import InboxList
 from service.routes.players import Profile, profile
 from service.routes.requests import PageQuery, cursor
@@ -32,7 +32,7 @@ class InboxQuery(PageQuery):
 @routes.response(200, Me)
 def get_me() -> Response:
     """Who I am"""
-    return reply(Me(**vars(profile(caller().player)), arbiter=caller().arbiter))
+    return reply(Me(**vars(profile(caller().player)), arbiter=is_arbiter()))
 
 
 @routes.route("/inbox")

@@ -11,7 +11,7 @@ from games.shapes import Json, StrictSchema
 from service.accounts import names
 from service.accounts.tokens import IssuedToken, Scope, TokenFacts, place_of
 from service.http.blueprint import Blueprint, refuses
-from service.http.context import caller, parts, reply, signed_in, without_retries
+from service.http.context import caller, owner_only, parts, reply, signed_in, without_retries
 from service.http.storing import charged_as
 from service.pages import Page
 from service.routes.requests import PageQuery, about, cursor
@@ -27,7 +27,11 @@ class NewToken(StrictSchema):
     scope = fields.String(
         load_default="play",
         validate=validate.OneOf(get_args(Scope)),
-        metadata=about("A `read` token sees all that you see, hidden cards too, but cannot act."),
+        metadata=about(
+            "A `read` token sees all that you see, hidden cards too, but cannot act. A `delegate` "
+            "is for an app: it plays, talks and reads, but cannot manage tokens, change the "
+            "account or act as an arbiter."
+        ),
     )
 
 
@@ -52,6 +56,7 @@ class TokenQuery(PageQuery):
 
 @routes.route("")
 @signed_in
+@owner_only
 @routes.arguments(TokenQuery, location="query")
 @routes.response(200, TokenList)
 def list_tokens(query: Json) -> Response:
@@ -69,6 +74,7 @@ def list_tokens(query: Json) -> Response:
 
 @routes.route("", methods=["POST"])
 @signed_in
+@owner_only
 @without_retries
 @routes.arguments(NewToken)
 @routes.response(201, NewTokenReply)
@@ -91,6 +97,7 @@ def create_token(body: Json) -> Response:
 
 @routes.route("/<token_id>", methods=["DELETE"])
 @signed_in
+@owner_only
 @charged_as("play")
 @routes.response(204)
 @refuses("forbidden")

@@ -112,7 +112,7 @@ class Operations:
                 reply["description"] = f"A file, as `{raw.pop()}`."
                 reply[RAW_CONTENT] = reply.pop("content")
         codes = {*_shared_codes(path, operation), *getattr(route, "refuses", ())}
-        codes |= {"forbidden"} if writes else set()
+        codes |= {"forbidden"} if writes or hasattr(route, "owner_only") else set()
         codes |= {"in-progress", "key-reused"} if keyed else set()
         for status in {STATUS[code] for code in codes}:
             own = [code for code in STATUS if code in codes and STATUS[code] == status]
