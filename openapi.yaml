@@ -1080,6 +1080,16 @@ paths:
           maximum: 60.0
         required: false
       - in: query
+        name: until
+        description: 'With `wait`: hold on until that view also has a decision or an offer for you to
+          answer, or the match is over.'
+        schema:
+          type: string
+          enum:
+          - turn
+          - null
+        required: false
+      - in: query
         name: at
         description: The view as it was at this `seq`.
         schema:
@@ -1588,6 +1598,23 @@ paths:
     post:
       operationId: make_move
       summary: Make a move
+      parameters:
+      - in: query
+        name: wait
+        description: Seconds to hold the reply, until you have a decision or an offer to answer or the
+          match is over. The move is recorded at once.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 60.0
+        required: false
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
       responses:
         '200':
           description: A repeat. Nothing was appended.
@@ -1672,16 +1699,10 @@ paths:
                 $ref: '#/components/examples/MoveRequestCubicles'
       description: |-
         The reply comes once the move is on disk. Sending the same `decision` and `move` again is
-        always safe: it gets 200, with the first `seq` and `receipt`.
+        always safe: it gets 200, with the first `seq` and `receipt`. With `wait`, one request is a
+        whole turn: `seq` and `receipt` are the move's, and `view` is as the wait ends.
       tags:
       - moves
-      parameters:
-      - in: header
-        name: Idempotency-Key
-        description: Any text of your own. For 24 hours, the same request with it is done once.
-        schema:
-          type: string
-          pattern: ^[ -~]{1,255}$
       security:
       - bearer: []
     parameters:

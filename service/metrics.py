@@ -29,7 +29,7 @@ _COUNTERS = {
     "consumer_failures": ("consumer", "Failed tries of the projector and of each subscriber."),
 }
 _HISTOGRAMS = {
-    "request_seconds": ("operation", "Time to reply, but for requests that ask to wait."),
+    "request_seconds": ("operation", "Time to reply, or to record a held move. No long polls."),
     "projection_lag_seconds": ("", "From a match's latest event until it is projected."),
     "timeout_lateness_seconds": ("", "From a deadline until its timeout is in the log."),
 }

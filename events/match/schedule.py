@@ -36,6 +36,15 @@ def bot_tasks(match: Match) -> list[BotTask]:
     return [BotTask(match.at, ask, None) for ask in offers] + sorted(found)
 
 
+def awaited_players(match: Match) -> set[str]:
+    """Returns the players who have a decision or an offer to answer."""
+    if match.status != "playing" or match.paused:
+        return set()
+    asked = [*match.decisions, *(ask.seat for ask in match.game.offers(match.state))]
+    seats = (match.seats[seat] for seat in asked)
+    return {seat.player for seat in seats if seat.player and seat.status == "playing"}
+
+
 def next_deadline(match: Match) -> int | None:
     """Returns when the server must next act for players who have not, as far as the log says."""
     if match.status == "waiting":

@@ -72,6 +72,9 @@ for _, entry in ipairs(plan.outbox) do
 end
 
 redis.call('PUBLISH', plan.channel, seq)
+for _, channel in ipairs(plan.other_channels) do
+  redis.call('PUBLISH', channel, plan.hashes[#plan.hashes])
+end
 redis.call('PUBLISH', 'feed', plan.partition)
 if #plan.outbox > 0 then
   redis.call('PUBLISH', 'outbox', plan.partition)

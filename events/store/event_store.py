@@ -64,6 +64,8 @@ class Change(NamedTuple):
     timers: Mapping[Lane, int | None]
     outbox: Sequence[OutboxEntry] = ()
     sender: Sender | None = None
+    # Channels, besides the stream's own, that are sent the new head's hash.
+    channels: Sequence[str] = ()
 
 
 class Guard(NamedTuple):
@@ -190,7 +192,7 @@ class EventStore:
 
     def append(self, change: Change, decided_at: int, guard: Guard = UNGUARDED) -> AppendResult:
         """Writes all of a change or none of it, if its first event follows the log's head."""
-        stream_id, events, timers, outbox, sender = change
+        stream_id, events, timers, outbox, sender, channels = change
         partition = partition_of(stream_id)
         keys = [
             self.kind.log_key(stream_id),
@@ -207,6 +209,7 @@ class EventStore:
             "id": stream_id,
             "partition": partition,
             "channel": self.kind.channel(stream_id),
+            "other_channels": channels,
             "head_seq": events[0]["seq"] - 1,
             "head_hash": events[0]["prev"],
             "hashes": [event["hash"] for event in events],

@@ -37,7 +37,7 @@ QUEUE_COMMANDS = (
     *("SADD K 0", "SMEMBERS K", "SREM K 0"),
 )
 CHANNELS = (
-    *("feed", "due", "outbox", "match:0", "inbox:0", "revoked:0"),
+    *("feed", "due", "outbox", "match:0", "turn:0:0", "inbox:0", "revoked:0"),
     *("talk:0", "refusals:0", "words:0", "looks:0", "senders:0"),
 )
 

@@ -39,8 +39,8 @@ class Referee(Repository[Match, PendingEvents]):
             OutboxEntry(MATCHES.name, match_id, event["seq"], event["hash"], event["type"], status)
             for event, status in pending.announced
         ]
-        timers = _timers(pending, self._waiting_ms)
-        return Change(match_id, pending.events, timers, outbox, _sender(pending))
+        timers, turns = _timers(pending, self._waiting_ms), _turn_channels(pending.match)
+        return Change(match_id, pending.events, timers, outbox, _sender(pending), turns)
 
     def _replayed(self, events: Iterable[Event]) -> Match:
         return Match.replayed(events)
@@ -55,6 +55,20 @@ class Referee(Repository[Match, PendingEvents]):
 def bot_lane(match: Match) -> Lane:
     """Returns the lane for a match's bots. Those that a person is waiting for go first."""
     return "bots" if schedule.has_people(match) else "bots-alone"
+
+
+def turn_channel(match_id: str, player: str | None) -> str:
+    """Returns the channel for appends that leave the player something to answer.
+
+    With no player, it is for appends that leave the match waiting or over.
+    """
+    return f"turn:{match_id}:{player or ''}"
+
+
+def _turn_channels(match: Match) -> list[str]:
+    if match.status != "playing":
+        return [turn_channel(match.id, None)]
+    return [turn_channel(match.id, player) for player in schedule.awaited_players(match)]
 
 
 def _sender(pending: PendingEvents) -> Sender | None:

@@ -24,22 +24,30 @@ def begin(context: RequestContext) -> None:
     structlog.contextvars.bind_contextvars(request_id=context.id)
 
 
+def record_time(context: RequestContext) -> None:
+    """Records the request's time so far. `end` does this, except for one that asks to wait."""
+    seconds = time.perf_counter() - context.began
+    context.hustings.store.metrics.observe("request_seconds", seconds, _operation(context))
+
+
 def end(context: RequestContext, response: Response) -> None:
     """Records the request's metrics, and writes its access log line if that log is on."""
     request, hustings = context.request, context.hustings
-    seconds, metrics = time.perf_counter() - context.began, hustings.store.metrics
-    operation = context.route.__name__ if context.route else "unknown"
-    metrics.count("replies", str(response.status_code))
+    hustings.store.metrics.count("replies", str(response.status_code))
     if b"wait=" not in request.query_string:
-        metrics.observe("request_seconds", seconds, operation)
+        record_time(context)
     if hustings.settings.access_log == "on":
         # Never the path or the query as they were sent: either could hold a token.
         match = (request.view_args or {}).get("match_id", "")
         log.info(
             "request",
-            operation=operation,
+            operation=_operation(context),
             status=response.status_code,
-            ms=round(1000 * seconds, 1),
+            ms=round(1000 * (time.perf_counter() - context.began), 1),
             player=context.caller and context.caller.player,
             match=match if hustings.store.is_match_id(match) else None,
         )
+
+
+def _operation(context: RequestContext) -> str:
+    return str(context.route.__name__) if context.route else "unknown"

@@ -1,17 +1,14 @@
 """Creating, listing and looking at matches."""
 
-import time
-
 from flask import Response
 from marshmallow import ValidationError, fields, validate, validates_schema
 
 from events.commands import matches
-from events.store.event_store import MATCHES
 from games.shapes import Json, StrictBoolean, StrictSchema
-from projections import lobby
+from projections import lobby, views
 from projections.view_types import View
+from projections.viewer import may_see
 from service.accounts.tokens import acting
-from service.http import pacing
 from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import (
     caller,
@@ -24,6 +21,7 @@ from service.http.context import (
     visitor,
 )
 from service.http.storing import charged_as
+from service.live import long_polls
 from service.pages import MatchList
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
@@ -37,10 +35,8 @@ from service.routes.requests import (
     cursor,
     from_,
     known_game,
+    wait_seconds,
 )
-
-LONGEST_WAIT = 60
-_LOOK_AGAIN_SECONDS = 5.0
 
 routes = Blueprint("matches", __name__, url_prefix="/v1/matches", description="Lobby and views.")
 
@@ -80,10 +76,14 @@ class ViewQuery(AsQuery):
     after = fields.Integer(
         load_default=0, validate=from_(0), metadata=about("The `seq` that you already have.")
     )
-    wait = fields.Float(
-        load_default=0,
-        validate=from_(0, LONGEST_WAIT),
-        metadata=about("Seconds to hold the request for a view later than `after`."),
+    wait = wait_seconds("Seconds to hold the request for a view later than `after`.")
+    until = fields.String(
+        load_default=None,
+        validate=validate.OneOf(["turn"]),
+        metadata=about(
+            "With `wait`: hold on until that view also has a decision or an offer for you to "
+            "answer, or the match is over."
+        ),
     )
     at = fields.Integer(
         load_default=None, validate=from_(1), metadata=about("The view as it was at this `seq`.")
@@ -167,21 +167,29 @@ def get_view(query: Json, match_id: str) -> Response:
 
     Never older than a confirmed write. If `decision` is not null, it is yours to answer.
     """
-    hustings, player = parts(), visitor()
-    view = hustings.reader.view(match_id, player, query["viewer"], query["at"])
+    read = _view_at_turn if query["wait"] and query["until"] else _view_after
+    view = read(match_id, query)
+    if query["wait"]:
+        long_polls.require_token()
+    return reply(parts().presenter.view(view, acting(request_context().caller)))
+
+
+def _view_after(match_id: str, query: Json) -> View:
+    reader, player = parts().reader, visitor()
+    view = reader.view(match_id, player, query["viewer"], query["at"])
     if query["wait"] and view["seq"] <= query["after"]:
-        _wait_for_event(match_id, query["after"], query["wait"])
-        pacing.pause()  # one event may wake many long polls
-        view = hustings.reader.view(match_id, player, query["viewer"])
-    return reply(hustings.presenter.view(view, acting(request_context().caller)))
+        long_polls.wait_for_event(match_id, query["after"], query["wait"])
+        return reader.view(match_id, player, query["viewer"])
+    return view
 
 
-def _wait_for_event(match_id: str, after: int, seconds: float) -> None:
-    hustings, until = parts(), time.monotonic() + seconds
-    pacing.settle()
-    with hustings.wakeups.watching(MATCHES.channel(match_id)) as flag:
-        while hustings.referee.log.length(match_id) <= after and not hustings.stop.is_set():
-            if (left := until - time.monotonic()) <= 0:
-                return
-            flag.wait(min(left, _LOOK_AGAIN_SECONDS))
-            flag.take()
+def _view_at_turn(match_id: str, query: Json) -> View:
+    reader, player, wanted = parts().reader, visitor(), query["viewer"]
+    with long_polls.watching_turn(match_id) as flag:
+        first = reader.look(match_id, player, wanted)
+        match = long_polls.wait_for_turn(flag, first.match, query["wait"], query["after"])
+    if match is first.match:
+        return views.view(match, first.viewer)
+    if wanted is None and may_see(view := views.own_view(match, player), player):
+        return view
+    return reader.view(match_id, player, wanted)

@@ -13,6 +13,7 @@ from projections.viewer import REFEREE, SPECTATOR, Viewer
 
 DEFAULT_LIMIT, LARGEST_LIMIT = 50, 500
 LONGEST_TEXT = 2000
+LONGEST_WAIT = 60
 
 
 def about(description: str, **more: Any) -> dict[str, Any]:
@@ -40,6 +41,13 @@ TAG = Matching("[a-z0-9-]{1,32}", "1 to 32 of a-z, 0-9 and the hyphen")
 
 def from_(lowest: int, highest: int = LARGEST_INTEGER) -> validate.Range:
     return validate.Range(lowest, highest)
+
+
+def wait_seconds(description: str) -> fields.Float:
+    """The `wait` of a long poll."""
+    return fields.Float(
+        load_default=0, validate=from_(0, LONGEST_WAIT), metadata=about(description)
+    )
 
 
 def known_game(key: str) -> None:
