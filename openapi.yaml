@@ -11881,7 +11881,8 @@ components:
       properties:
         name:
           type: string
-          description: In any script. Unique, whatever its case or Unicode form.
+          description: In any script. It must not look like another, or like a reserved one such as `Bot
+            1`.
           minLength: 1
           maxLength: 40
           example: Ada

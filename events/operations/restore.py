@@ -21,6 +21,7 @@ from events.operations import (
 from events.operations.errors import described
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
+from events.store.checks import NAMES_PROTECTED
 from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_of
 from events.store.outbox import OutboxEntry, outbox_key, positions_key
@@ -91,7 +92,8 @@ def restore(
     archived.finish()
     file_archived()
     ledger.finish(header["at"], {p: _prune_outbox(referee.log, p) for p in range(partitions)})
-    redis.hdel(META, RESTORING)
+    # The backup may be release 1's, so the next start goes through its names.
+    redis.hdel(META, RESTORING, NAMES_PROTECTED)
     return logs.unfinished
 
 

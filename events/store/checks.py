@@ -14,6 +14,8 @@ STORE_FORMAT = 2
 META, RESTORING = "store", "restoring"
 # The field of META that is set once the store has an archive.
 ARCHIVED = "archived"
+# The field of META that is set once every name has its look-alike forms stored.
+NAMES_PROTECTED = "names_protected"
 _OLDEST_REDIS = (7, 0)
 # Each setting's safe value, and what Redis does with another.
 _RISKS = {

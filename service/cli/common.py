@@ -81,6 +81,7 @@ def connected(
             if upgrading:
                 start_checks.check_permissions(hustings.store)
                 migration.upgrade(hustings.store)
+                hustings.accounts.protect_old_names()
             if upgrading or has_archive(hustings.store):
                 warnings += open_archive(hustings.store)
             if queues:

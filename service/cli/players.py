@@ -27,7 +27,7 @@ def player() -> None:
 def add(name: str, arbiter: bool, data: str | None) -> None:
     """Register a player and print the id, name and token as JSON. The token is shown only once."""
     with _accounts(data) as accounts:
-        click.echo(json.dumps(accounts.register(name, arbiter=arbiter)))
+        click.echo(json.dumps(accounts.register(name, arbiter=arbiter, by_operator=True)))
 
 
 @player.command()

@@ -23,7 +23,7 @@ class NewPlayer(StrictSchema):
     name = fields.String(
         required=True,
         metadata=about(
-            "In any script. Unique, whatever its case or Unicode form.",
+            "In any script. It must not look like another, or like a reserved one such as `Bot 1`.",
             minLength=1,
             maxLength=LONGEST_NAME,
             example="Ada",

@@ -1,0 +1,5 @@
+#!lua flags=allow-oom
+-- Frees a name, if it is this player's.
+if redis.call('GET', KEYS[1]) == ARGV[1] then
+  redis.call('DEL', KEYS[1])
+end
