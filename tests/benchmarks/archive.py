@@ -40,7 +40,8 @@ class Archived(Bench):
     """A whole service whose archive has so many short matches, among a hundred players."""
 
     def __init__(self, stack, url, count):
-        super().__init__(stack, HUSTINGS_ARCHIVE_URL=url, HUSTINGS_ARCHIVE_AFTER="9999")
+        # The workers must leave every match to the benchmark, though some are dated long ago.
+        super().__init__(stack, HUSTINGS_ARCHIVE_URL=url, HUSTINGS_ARCHIVE_AFTER=str(10**9))
         self.parts = opened(self.store.url, url, self.service.data)
         self.ids = [each.id for each in self.pair] + [f"{n:020x}" for n in range(98)]
         self._rng = random.Random(0)
@@ -55,9 +56,10 @@ class Archived(Bench):
         self.bytes_added, self.bytes_in_all = self.memory() - before, self.memory()
 
     def memory(self):
-        """What Redis's keys take, without its clients' buffers."""
+        """What Redis's keys take, without its clients' buffers, or notifications, which expire."""
         redis = self.store.redis
-        return sum(redis.memory_usage(key, samples=0) or 0 for key in redis.scan_iter(count=1000))
+        keys = (key for key in redis.scan_iter(count=1000) if not key.startswith(b"notification"))
+        return sum(redis.memory_usage(key, samples=0) or 0 for key in keys)
 
     def archive(self):
         self.settle()
@@ -116,7 +118,7 @@ def full_matches(bench, database, name):
             append(bench.referee, pending)
         bench.settle()
         size, cpu = size_on_disk(bench.parts), cpu_of(bench, database)
-        bench.parts.archiver.archive_all()
+        assert bench.parts.archiver.archive_all().moved == FULL_MATCHES
         costs.append((cpu_of(bench, database) - cpu) / FULL_MATCHES)
         sizes.append(float(size_on_disk(bench.parts) - size) / FULL_MATCHES / 1000)
 
