@@ -1,20 +1,17 @@
 """Follows the feeds, and keeps the projections up to date with the logs."""
 
 import threading
-import time
 from collections.abc import Callable, Iterable, Sequence
 
 from events.match import Match
 from events.store.referee import Referee
 from events.store.replicas import NotReplicated
-from events.store.wakeups import follow
+from events.store.wakeups import follow, resting
 from games.shapes import Json
 from projections import dispute_lists, disputes, inbox, lobby, records, views
 from projections.store import Projection, ProjectionStore
 from projections.viewer import SPECTATOR, insiders
 
-# Resting for a multiple of the time worked lets a busy match be projected once for many moves.
-_REST_PER_WORK = 10
 _LONGEST_REST_SECONDS = 0.6
 
 
@@ -64,13 +61,8 @@ class Projector:
 
     def run(self, stop: threading.Event) -> None:
         """Follows the feeds until `stop` is set."""
-
-        def catch_up_and_rest(partitions: set[int]) -> None:
-            began = time.monotonic()
-            self.catch_up(partitions)
-            stop.wait(min(_LONGEST_REST_SECONDS, (time.monotonic() - began) * _REST_PER_WORK))
-
-        follow(self._projections.store, "feed", "projector", catch_up_and_rest, stop)
+        rounds = resting(self.catch_up, stop, _LONGEST_REST_SECONDS)
+        follow(self._projections.store, "feed", "projector", rounds, stop)
 
     def _put(self, target: ProjectionStore, match_ids: Sequence[str]) -> bool:
         """Projects matches in one round trip, or one by one if that fails. Returns if all were."""

@@ -44,7 +44,7 @@ def entries(match: Match) -> list[str]:
         return []
     return [
         _entry(
-            seat_state.player, match.terms.game, match.practice, _outcome(match, match.result, seat)
+            seat_state.player, match.terms.game, match.practice, outcome(match, match.result, seat)
         )
         for seat, seat_state in enumerate(match.seats)
         if seat_state.player
@@ -70,7 +70,8 @@ def _entry(player: str, game: str, practice: bool, outcome: str) -> str:
     return f"record:{player}:{game}:{'practice-' * practice}{outcome}"
 
 
-def _outcome(match: Match, result: Json, seat: Seat) -> str:
+def outcome(match: Match, result: Json, seat: Seat) -> str:
+    """Returns one of `OUTCOMES`."""
     if result["reason"] == VOID:
         return "void"
     if seat in result["winners"]:

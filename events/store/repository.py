@@ -12,6 +12,7 @@ from events.event import Event
 from events.problem import Problem
 from events.store.archive.transfer import take_ticket
 from events.store.event_store import UNGUARDED, AppendResult, Change, EventStore, Guard
+from events.store.outbox import OutboxEntry
 
 CACHED_STATES = 2000
 # Each lost race means that somebody else's command went in, so this is never reached in play.
@@ -102,6 +103,15 @@ class Repository(ABC, Generic[S, P]):
             if tail and tail[0]["hash"] == cached.hash:
                 return self._keep(_advanced(cached, tail[1:])) if tail[1:] else cached
         return self._keep(self.replay(stream_id))
+
+    def after_entry(self, entry: OutboxEntry) -> S:
+        """Returns the state just after the event that an outbox entry names."""
+        state = self.load(entry.stream_id)
+        if state.seq != entry.seq:
+            state = self.replay(entry.stream_id, entry.seq)
+        if state.hash != entry.hash:
+            raise LookupError("The log does not have the event that the outbox names.")
+        return state
 
     def confirmed(self, state: S) -> S:
         """Returns a state once no failover can lose its events, as is needed before signing it."""

@@ -12,9 +12,11 @@ from events.store.redis_store import Store
 
 SWEEP_SECONDS = 1.0
 _POLL_SECONDS = 0.1
+_REST_PER_WORK = 10
 
-# Where an append announces a change, a timer that is due soon, and an outbox entry.
-Channel = Literal["feed", "due", "outbox"]
+# Where an append announces a change, a timer that is due soon, and an outbox entry;
+# and where a notification announces that a webhook is due.
+Channel = Literal["feed", "due", "outbox", "webhooks"]
 
 log = structlog.get_logger()
 
@@ -69,6 +71,19 @@ class PartitionWakeups:
             if time.monotonic() >= self._next_sweep:
                 break
         return named
+
+
+def resting(
+    catch_up: Callable[[set[int]], None], stop: threading.Event, longest_seconds: float
+) -> Callable[[set[int]], None]:
+    """Adds a rest after each round of work, so that a busy match is taken once for many moves."""
+
+    def catch_up_and_rest(partitions: set[int]) -> None:
+        began = time.monotonic()
+        catch_up(partitions)
+        stop.wait(min(longest_seconds, (time.monotonic() - began) * _REST_PER_WORK))
+
+    return catch_up_and_rest
 
 
 def follow(

@@ -42,9 +42,4 @@ def is_entered(ledger: Ledger, referee: Referee, match_id: str, seq: int) -> boo
 
 def _handle(ledger: Ledger, referee: Referee, entry: OutboxEntry, place: Place) -> None:
     if entry.kind == MATCHES.name and entry.status in OVER:
-        match = referee.load(entry.stream_id)
-        if match.seq != entry.seq:
-            match = referee.replay(entry.stream_id, entry.seq)
-        if match.hash != entry.hash:
-            raise LookupError("The log does not have the event that the outbox names.")
-        enter(ledger, referee, match, place)
+        enter(ledger, referee, referee.after_entry(entry), place)
