@@ -24,7 +24,7 @@ from events.store import Store, StoreError
 from events.store.checks import NAMES_PROTECTED
 from events.store.event_store import MATCHES, EventStore
 from events.store.keys import partition_of
-from events.store.outbox import OutboxEntry, outbox_key, positions_key
+from events.store.outbox import TALK, OutboxEntry, outbox_key, positions_key
 from events.store.redis_store import META, RESTORING
 from events.store.referee import WAITING_SECONDS, Referee
 from events.store.scanning import KeyScanner
@@ -212,6 +212,8 @@ def _prune_outbox(events: EventStore, partition: int) -> int:
 def _is_late(events: EventStore, fields: dict[bytes, bytes]) -> bool:
     try:
         entry = OutboxEntry.read(fields[b"entry"])
+        if entry.kind == TALK:
+            return events.lengths(entry.stream_id, [TALK])[1] < entry.seq
         event = events.event(entry.stream_id, entry.seq)
         return not event or event["hash"] != entry.hash
     except (LookupError, TypeError, ValueError):

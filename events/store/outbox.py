@@ -17,6 +17,8 @@ from events.store.scripts import Call, Script
 BATCH = 100
 # The `type` of an entry by which the upgrade tells of a match that was already over.
 ALREADY_OVER = "already-over"
+# The `kind` of an entry that names a message at a table. Its `seq` is the message's number.
+TALK = "talk"
 
 _READ = Script("events.store", "outbox.lua")
 

@@ -8,6 +8,7 @@ import orjson
 from events.problem import no_such_match
 from events.store.event_store import MATCHES, EventStore, Topic
 from events.store.keys import partition_of, stream_key
+from events.store.outbox import TALK, OutboxEntry, outbox_key
 from events.store.redis_store import Store
 from events.store.repository import MOST_TRIES, too_busy
 from events.store.scripts import Script
@@ -43,14 +44,17 @@ class SideStreams:
         """
         keys = [stream_key(match_id, topic), stream_key(match_id, "tally")]
         keys += [MATCHES.log_key(match_id), lane_key(partition_of(match_id), "archive")]
-        args = (
+        args: list[str | bytes | int] = [
             orjson.dumps(note),
             f"{topic}:{bucket}",
             most,
             notes_channel(match_id, topic),
             once or "",
             match_id,
-        )
+        ]
+        if topic == TALK:
+            keys.append(outbox_key(partition_of(match_id)))
+            args += [OutboxEntry(TALK, match_id, 0, "", TALK, "").stored(), partition_of(match_id)]
         for _ in range(MOST_TRIES):
             if (number := int(self._store.run(_NOTE, keys, args, confirmed=True))) != _ABSENT:
                 return number or None
