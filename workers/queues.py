@@ -8,12 +8,13 @@ from rq.serializers import JSONSerializer
 
 from events.store.timers import Leases
 
-QueueName = Literal["timeouts", "bots", "slow-bots", "archive"]
+QueueName = Literal["timeouts", "bots", "slow-bots", "archive", "webhooks"]
 # The queues that each kind of worker serves, in turns. `quick-bots` is never busy for long.
 QUEUES_OF: dict[str, list[QueueName]] = {
     "timeouts": ["timeouts"],
     "bots": ["bots", "slow-bots", "archive"],
     "quick-bots": ["bots"],
+    "webhooks": ["webhooks"],
 }
 _JOB_SECONDS = 30
 
@@ -41,3 +42,7 @@ class WorkQueue:
             )
             for leases in batches
         )
+
+    def put_open_ended(self, job: str) -> None:
+        """Queues a job that finds its own work, and has no time limit."""
+        self._queue.enqueue(job, description=job, job_timeout=-1, result_ttl=0, failure_ttl=1)

@@ -1,0 +1,1 @@
+"""Webhooks: notifications that are sent to a player's own address."""
