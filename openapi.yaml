@@ -48,6 +48,10 @@ tags:
   description: Server-sent events.
 - name: talk
   description: Table talk.
+- name: notifications
+  description: All that a player would want to hear of, in one list.
+- name: webhooks
+  description: Notifications, sent to an address of yours.
 - name: history
   description: Logs and their proofs.
 - name: ledger
@@ -1721,7 +1725,7 @@ paths:
       parameters:
       - in: header
         name: Last-Event-ID
-        description: The `id` of the last `update` that you have.
+        description: The `id` of the last event that had one.
         schema:
           type: string
           pattern: ^[0-9]{1,15}$
@@ -1806,10 +1810,18 @@ paths:
           $ref: '#/components/responses/Unavailable'
       description: |-
         It starts with `event: inbox`, whose data is the whole `InboxList`. Then each `event: match`
-        has an `InboxChange`, which replaces that match's items. A comment comes at least every 10
-        seconds: if none does, connect again.
+        has an `InboxChange`, which replaces that match's items. Each `event: notification` has a
+        `Notification` and its `id`. With `Last-Event-ID` you get every later one that is kept; without
+        it, only new ones. A comment comes at least every 10 seconds: if none does, connect again.
       tags:
       - streams
+      parameters:
+      - in: header
+        name: Last-Event-ID
+        description: The `id` of the last event that had one.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
       security:
       - bearer: []
   /v1/matches/{match_id}/messages:
@@ -1955,6 +1967,305 @@ paths:
       security:
       - bearer: []
       - {}
+  /v1/me/notifications:
+    get:
+      operationId: list_notifications
+      summary: Read my notifications
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,15}$
+        required: false
+      - in: query
+        name: after
+        description: The last `id` that you have.
+        schema:
+          type: integer
+          default: 0
+          minimum: 0
+          maximum: 9007199254740991
+        required: false
+      - in: query
+        name: wait
+        description: Seconds to hold the request, until there is one after `after`.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 60.0
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NotificationList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/NotificationListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        Oldest first. They are kept for 30 days, up to 1,000 a player. A new `turn`, `offer` or `talk`
+        replaces that match's last one, and a `turn` or `offer` that was answered at once is left out.
+      tags:
+      - notifications
+      security:
+      - bearer: []
+  /v1/me/webhooks:
+    post:
+      operationId: create_webhook
+      summary: Add a webhook
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewWebhookReply'
+              examples:
+                typical:
+                  $ref: '#/components/examples/NewWebhookReplyTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewWebhook'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewWebhookTypical'
+      description: |-
+        Each later `Notification` is POSTed to it at least once and in order, with `player` added, and
+        signed as Standard Webhooks specifies. Answer with a 2xx status within 10 seconds. Failures are
+        retried for a day. `Idempotency-Key` is ignored, as no secret is kept for a retry.
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+    get:
+      operationId: list_webhooks
+      summary: List my webhooks
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/WebhookListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: An app's token lists only those that it made.
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+  /v1/me/webhooks/{webhook_id}:
+    get:
+      operationId: get_webhook
+      summary: Read a webhook
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Webhook'
+              examples:
+                typical:
+                  $ref: '#/components/examples/WebhookTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: webhook_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The webhook's `id`.
+      example: 3c8e5a70f1b9d246
+    delete:
+      operationId: remove_webhook
+      summary: Remove a webhook
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: A delivery that is under way may still arrive.
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+  /v1/me/webhooks/{webhook_id}/deliveries:
+    get:
+      operationId: list_deliveries
+      summary: List a webhook's deliveries
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeliveryList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DeliveryListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: The last 50 tries, newest first.
+      tags:
+      - webhooks
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: webhook_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The webhook's `id`.
+      example: 3c8e5a70f1b9d246
   /v1/matches/{match_id}/events:
     get:
       operationId: list_events
@@ -7983,6 +8294,71 @@ components:
       - clout_boost
       - delegated
       - ready
+    Delivery:
+      type: object
+      description: One try at sending a notification.
+      properties:
+        notification:
+          type: integer
+          minimum: 1
+          description: The notification's id.
+        type:
+          type: string
+          description: 'Known values: `invitation`, `declined`, `started`, `turn`, `offer`, `talk`, `finished`,
+            `cancelled`, `rematch`, `dispute`, `ruling`, `pairing`, `account`.'
+          x-extensible-enum:
+          - invitation
+          - declined
+          - started
+          - turn
+          - offer
+          - talk
+          - finished
+          - cancelled
+          - rematch
+          - dispute
+          - ruling
+          - pairing
+          - account
+        at:
+          type: string
+          format: date-time
+        delivered:
+          type: boolean
+          description: Whether the receiver answered with a 2xx status.
+        status:
+          type:
+          - integer
+          - 'null'
+          description: The HTTP status, or null if there was no reply.
+        error:
+          type:
+          - string
+          - 'null'
+          description: Why there was no reply.
+      required:
+      - notification
+      - type
+      - at
+      - delivered
+      - status
+      - error
+    DeliveryList:
+      type: object
+      description: A webhook's latest tries, newest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Delivery'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     Dispute:
       type: object
       description: A player's objection to one event.
@@ -12035,10 +12411,203 @@ components:
       - created_at
       - current
       - token
+    NewWebhook:
+      type: object
+      properties:
+        url:
+          type: string
+          minLength: 1
+          maxLength: 2000
+          description: A public HTTPS address, or one in the operator's own networks.
+        types:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 50
+          description: The types of notification to send. By default, all.
+          items:
+            type: string
+            enum:
+            - invitation
+            - declined
+            - started
+            - turn
+            - offer
+            - talk
+            - finished
+            - cancelled
+            - rematch
+            - dispute
+            - ruling
+            - pairing
+            - account
+      required:
+      - url
+      additionalProperties: false
+    NewWebhookReply:
+      type: object
+      description: A new webhook.
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        types:
+          type:
+          - array
+          - 'null'
+          description: Null for all.
+          items:
+            type: string
+            description: 'Known values: `invitation`, `declined`, `started`, `turn`, `offer`, `talk`,
+              `finished`, `cancelled`, `rematch`, `dispute`, `ruling`, `pairing`, `account`.'
+            x-extensible-enum:
+            - invitation
+            - declined
+            - started
+            - turn
+            - offer
+            - talk
+            - finished
+            - cancelled
+            - rematch
+            - dispute
+            - ruling
+            - pairing
+            - account
+        status:
+          type: string
+          description: 'One that is off stays off: make another. Known values: `on`, `off`.'
+          x-extensible-enum:
+          - 'on'
+          - 'off'
+        failures:
+          type: integer
+          minimum: 0
+          description: The tries that have failed since the last that worked.
+        token_id:
+          type: string
+          description: The token that made it, and with which it ends.
+        created_at:
+          type: string
+          format: date-time
+        secret:
+          type: string
+          description: It signs each delivery, and is never shown again.
+      required:
+      - id
+      - url
+      - types
+      - status
+      - failures
+      - token_id
+      - created_at
+      - secret
     NoFields:
       type: object
       properties: {}
       additionalProperties: false
+    Notification:
+      type: object
+      description: Something that a player would want to hear of. It holds nothing hidden.
+      properties:
+        id:
+          type: integer
+          minimum: 1
+          description: A player's ids rise, with gaps. Send the last as `after`.
+        type:
+          type: string
+          description: 'Known values: `invitation`, `declined`, `started`, `turn`, `offer`, `talk`, `finished`,
+            `cancelled`, `rematch`, `dispute`, `ruling`, `pairing`, `account`.'
+          x-extensible-enum:
+          - invitation
+          - declined
+          - started
+          - turn
+          - offer
+          - talk
+          - finished
+          - cancelled
+          - rematch
+          - dispute
+          - ruling
+          - pairing
+          - account
+        at:
+          type: string
+          format: date-time
+        match:
+          type:
+          - string
+          - 'null'
+          description: Null if it is about no match.
+        text:
+          type: string
+          description: 'It may hold a player''s name: show it as text, never as markup.'
+        game:
+          type: string
+        seq:
+          type: integer
+          minimum: 1
+          description: The match's latest event at the time.
+        sender:
+          $ref: '#/components/schemas/Player'
+          description: The player who caused it.
+        seat:
+          type: integer
+          minimum: 0
+          description: Your seat, if you have one.
+        decision:
+          type: string
+          description: 'With `turn`: the decision''s id.'
+        deadline:
+          type: string
+          format: date-time
+          description: By when to move, or to join.
+        proposal:
+          type: string
+          description: 'With an `offer` to pause or abandon. Known values: `pause`, `resume`, `abandon`.'
+          x-extensible-enum:
+          - pause
+          - resume
+          - abandon
+        message:
+          type: integer
+          minimum: 1
+          description: 'With `talk`: the latest message''s number.'
+        dispute:
+          type: string
+          description: 'With `dispute` and `ruling`: the dispute''s id.'
+        result:
+          $ref: '#/components/schemas/Result'
+          description: With `finished`, and a `ruling` that sets it.
+      required:
+      - id
+      - type
+      - at
+      - match
+      - text
+    NotificationList:
+      type: object
+      description: Notifications, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Notification'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+        missed:
+          type: boolean
+          description: True if `after` is older than what is kept. Read /v1/me/inbox to catch up.
+      required:
+      - items
+      - next
+      - missed
     OpenSeatRequest:
       type: object
       properties:
@@ -13901,6 +14470,77 @@ components:
           campaign-secrets: '#/components/schemas/CampaignSecretsView'
           election-night: '#/components/schemas/ElectionNightView'
           cubicles: '#/components/schemas/CubiclesView'
+    Webhook:
+      type: object
+      description: A webhook, without its secret.
+      properties:
+        id:
+          type: string
+        url:
+          type: string
+        types:
+          type:
+          - array
+          - 'null'
+          description: Null for all.
+          items:
+            type: string
+            description: 'Known values: `invitation`, `declined`, `started`, `turn`, `offer`, `talk`,
+              `finished`, `cancelled`, `rematch`, `dispute`, `ruling`, `pairing`, `account`.'
+            x-extensible-enum:
+            - invitation
+            - declined
+            - started
+            - turn
+            - offer
+            - talk
+            - finished
+            - cancelled
+            - rematch
+            - dispute
+            - ruling
+            - pairing
+            - account
+        status:
+          type: string
+          description: 'One that is off stays off: make another. Known values: `on`, `off`.'
+          x-extensible-enum:
+          - 'on'
+          - 'off'
+        failures:
+          type: integer
+          minimum: 0
+          description: The tries that have failed since the last that worked.
+        token_id:
+          type: string
+          description: The token that made it, and with which it ends.
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - id
+      - url
+      - types
+      - status
+      - failures
+      - token_id
+      - created_at
+    WebhookList:
+      type: object
+      description: A player's webhooks, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
   headers:
     ETag:
       description: Send it back as `If-None-Match`.
@@ -16718,6 +17358,16 @@ components:
           decision: null
           anytime: []
           rematch: null
+    DeliveryListTypical:
+      value:
+        items:
+        - notification: 177236640000000
+          type: turn
+          at: '2026-03-01T12:00:00.000Z'
+          delivered: true
+          status: 204
+          error: null
+        next: null
     DisputeListTypical:
       value:
         items:
@@ -17946,8 +18596,41 @@ components:
       value:
         name: laptop
         scope: play
+    NewWebhookReplyTypical:
+      value:
+        id: 3c8e5a70f1b9d246
+        url: https://example.org/hustings
+        types:
+        - turn
+        - finished
+        status: 'on'
+        failures: 0
+        token_id: 9b1f04c6d27ae358
+        created_at: '2026-03-01T12:00:00.000Z'
+        secret: whsec_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx=
+    NewWebhookTypical:
+      value:
+        url: https://example.org/hustings
+        types:
+        - turn
+        - finished
     NoFieldsTypical:
       value: {}
+    NotificationListTypical:
+      value:
+        items:
+        - id: 177236640000000
+          at: '2026-03-01T12:00:00.000Z'
+          type: turn
+          text: It is your turn in Campaign Secrets.
+          match: 0a7c41d9e2b85f3306c1ab94de
+          game: campaign-secrets
+          seq: 3
+          seat: 0
+          decision: d3-0
+          deadline: '2026-03-02T12:00:00.000Z'
+        next: null
+        missed: false
     PlayerListTypical:
       value:
         items:
@@ -18832,3 +19515,27 @@ components:
               running_mate: null
               type: nominate
         anytime: []
+    WebhookListTypical:
+      value:
+        items:
+        - id: 3c8e5a70f1b9d246
+          url: https://example.org/hustings
+          types:
+          - turn
+          - finished
+          status: 'on'
+          failures: 0
+          token_id: 9b1f04c6d27ae358
+          created_at: '2026-03-01T12:00:00.000Z'
+        next: null
+    WebhookTypical:
+      value:
+        id: 3c8e5a70f1b9d246
+        url: https://example.org/hustings
+        types:
+        - turn
+        - finished
+        status: 'on'
+        failures: 0
+        token_id: 9b1f04c6d27ae358
+        created_at: '2026-03-01T12:00:00.000Z'

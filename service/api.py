@@ -19,16 +19,19 @@ from service.routes import (
     matches,
     me,
     moves,
+    notifications,
     players,
     seats,
     streams,
     talk,
     tokens,
     web,
+    webhooks,
 )
 
 RESOURCES = (
     *(players, me, tokens, games, matches, seats, moves, streams, talk),
+    *(notifications, webhooks),
     *(history, ledger, audit, disputes, health, docs, web),
 )
 

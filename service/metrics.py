@@ -26,6 +26,7 @@ _COUNTERS = {
     "replies": ("status", "HTTP replies."),
     "bot_failures": ("error", "Bots' moves that were replaced by the default."),
     "match_events": ("type", "Matches created, started, finished, cancelled and disputed."),
+    "webhook_tries": ("outcome", "Webhook deliveries that were tried."),
     "consumer_failures": ("consumer", "Failed tries of the projector and of each subscriber."),
 }
 _HISTOGRAMS = {

@@ -1,5 +1,6 @@
 """Every setting: its environment variable, how it is read, and its default."""
 
+import ipaddress
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -24,6 +25,11 @@ class Rate(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.most}/{self.seconds}"
+
+
+class Networks(tuple[ipaddress.IPv4Network | ipaddress.IPv6Network, ...]):
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
 
 
 def _setting(variable: str, read: Callable[[str], T], default: T, *, secret: bool = False) -> T:
@@ -67,6 +73,13 @@ def _rate(text: str) -> Rate:
     return Rate(*map(int, text.split("/")))
 
 
+def _networks(text: str) -> Networks:
+    try:
+        return Networks(ipaddress.ip_network(each.strip()) for each in text.split(","))
+    except ValueError:
+        raise ValueError("CIDR blocks separated by commas, as in 10.1.0.0/16,fd00::/8") from None
+
+
 def _folder(text: str) -> Path:
     try:
         return Path(text).expanduser().resolve()
@@ -75,6 +88,7 @@ def _folder(text: str) -> Path:
 
 
 _LEVELS = _one_of("debug", "info", "warning", "error")
+_NO_NETWORKS = Networks()
 _QUOTA = _between(1, 10**9)
 # Stands for an account rate that is not set, so that raising the token rate raises both.
 _TWICE_THE_TOKENS = Rate(0, 0)
@@ -119,6 +133,8 @@ class Settings:
     disputes: int = _setting("HUSTINGS_DISPUTES", _QUOTA, 10)
     dispute_replies: int = _setting("HUSTINGS_DISPUTE_REPLIES", _QUOTA, 5)
     tokens: int = _setting("HUSTINGS_TOKENS", _QUOTA, 50)
+    webhooks: int = _setting("HUSTINGS_WEBHOOKS", _QUOTA, 20)
+    webhook_networks: Networks = _setting("HUSTINGS_WEBHOOK_NETWORKS", _networks, _NO_NETWORKS)
     log_level: str = _setting("HUSTINGS_LOG_LEVEL", _LEVELS, "info")
     log_format: str = _setting("HUSTINGS_LOG_FORMAT", _one_of("auto", "text", "json"), "auto")
     access_log: str = _setting("HUSTINGS_ACCESS_LOG", _one_of("on", "off"), "off")

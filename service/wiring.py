@@ -1,15 +1,13 @@
 """The one place where the parts are put together."""
 
-import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cached_property, partial
 from typing import Any
 
 from events.commands.context import CommandContext
 from events.commands.invite_codes import InviteCodes
 from events.operations import heartbeat
-from events.operations.liveness import Part, Reporter, StreamCount, present
+from events.operations.liveness import Part, Reporter, StreamCount
 from events.operations.match_counts import count_match_event
 from events.operations.signing_keys import SigningKeys
 from events.store import Store
@@ -24,7 +22,6 @@ from events.store.time_source import TimeSource
 from projections.case_file import CaseFiles
 from projections.projector import Projector
 from projections.reader import Reader
-from projections.rebuild import rebuild_if_outdated
 from projections.store import ProjectionStore
 from service import watch
 from service.accounts.blocks import Blocks
@@ -36,10 +33,12 @@ from service.http.limits import Limits
 from service.live.wakeups import Wakeups
 from service.presenter import Presenter
 from service.settings import Settings
-from workers import archive_job
 from workers.archive_schedule import ArchiveSchedule
 from workers.archiver import Archiver
 from workers.failing_jobs import FailingJobs
+from workers.notifications.notifier import Notifier
+from workers.notifications.store import Notifications
+from workers.webhooks.store import Webhooks
 
 # How long a request waits for a separate Redis to count it, before it goes on uncounted.
 _COUNTING_SECONDS = 0.25
@@ -71,7 +70,11 @@ class Hustings:
         self.case_files = CaseFiles(self.referee, self.side_streams)
         self.projector = Projector(self.referee, self.projections)
         self.ledger = Ledger(self.store)
+        self.notifications = Notifications(self.store, self.accounts.names)
+        self.webhooks = Webhooks(self.store)
+        self.notifier = Notifier(self.referee, self.notifications, self.blocks.has_blocked)
         self.subscribers = [
+            self.notifier,
             ledger_subscriber(self.ledger, self.referee),
             Subscriber(self.store, "match-counts", partial(count_match_event, self.store.metrics)),
         ]
@@ -145,37 +148,12 @@ class Hustings:
     def run(self, part: Part) -> None:
         """Runs one background part until SIGTERM or SIGINT."""
         # Web processes have no use for RQ.
-        from workers.dispatcher import Archiving, Dispatcher
-        from workers.jobs import Jobs
-        from workers.worker import work
+        from service import background
 
-        for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: self.stop.set())
-        with present(self.store, part):
-            if part == "projector":
-                self._project()
-            elif part == "dispatcher":
-                archiving = Archiving(self.archive_schedule, self.archiver)
-                Dispatcher(self.store, self.settings.queue_url, archiving).run(self.stop)
-            else:
-                jobs = Jobs(self.referee, self.settings.search_budget, self.tokens.keys_of)
-                failing = FailingJobs(self.referee.log)
-                jobs.by_name["archive"] = partial(
-                    archive_job.archive, self.archiver, self.archive_schedule, failing
-                )
-                work(part, jobs, self.settings.queue_url)
-
-    def _project(self) -> None:
-        """Runs the projector and each subscriber in a thread. If one dies, so does the process."""
-        consumers = [self.projector.run, *(each.run for each in self.subscribers)]
-        consumers.append(partial(rebuild_if_outdated, self.store))
-        with ThreadPoolExecutor(len(consumers)) as threads:
-            running = [threads.submit(run, self.stop) for run in consumers]
-            ended = next(as_completed(running))
-            self.stop.set()
-            ended.result()
+        background.run(self, part)
 
     def retry_queues(self) -> list[RetryQueue]:
         """Returns where jobs, the projector and each subscriber keep what they have failed on."""
         jobs = FailingJobs(self.referee.log).retries
-        return [jobs, self.projections.retries, *(each.retries for each in self.subscribers)]
+        followers = [self.projections.retries, self.notifier.turn_retries]
+        return [jobs, *followers, *(each.retries for each in self.subscribers)]

@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+import threading
 import time
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,7 +16,6 @@ from rq.serializers import JSONSerializer
 from rq.worker import DequeueStrategy, WorkerStatus
 
 from events.store.connections import connect
-from workers.jobs import Jobs
 from workers.queues import QUEUES_OF
 
 _RETRY_SECONDS = 0.5
@@ -26,22 +26,27 @@ _HEARTBEAT_SECONDS = 4
 log = structlog.get_logger()
 
 
-def work(kind: str, jobs: Jobs, queue_url: str) -> None:
-    """Works until SIGTERM or SIGINT, and finishes the job in hand. Only for the main thread."""
-    job_class = _calling(jobs.by_name)
+def work(
+    kind: str, jobs: Mapping[str, Callable[..., None]], queue_url: str, stopping: threading.Event
+) -> None:
+    """Works until SIGTERM or SIGINT, which set `stopping`, and finishes the job in hand.
+
+    Only for the main thread.
+    """
+    job_class = _calling(jobs)
     worker: _Worker | None = None
-    stopping = failing = False
+    failing = False
 
     def stop(*_: object) -> None:
-        nonlocal stopping
-        first, stopping = not stopping, True
+        first = not stopping.is_set()
+        stopping.set()
         if first and not (worker and worker.stop_after_job()):
             raise StopRequested
 
     with contextlib.suppress(StopRequested):
         signal.signal(signal.SIGTERM, stop)
         signal.signal(signal.SIGINT, stop)
-        while not stopping:
+        while not stopping.is_set():
             client = connect(queue_url)
             try:
                 worker = _Worker(
@@ -54,12 +59,12 @@ def work(kind: str, jobs: Jobs, queue_url: str) -> None:
                 worker.work(logging_level="WARNING", dequeue_strategy=DequeueStrategy.ROUND_ROBIN)
                 failing = False
             except redis.RedisError as error:
-                if not (failing or stopping):
+                if not (failing or stopping.is_set()):
                     log.warning("worker cannot use Redis", error=str(error))
                 failing = True
             worker = None
             client.connection_pool.disconnect()
-            if not stopping:
+            if not stopping.is_set():
                 time.sleep(_RETRY_SECONDS)
 
 

@@ -24,9 +24,9 @@ from games.shapes import Json
 # has left Redis meanwhile.
 TRUTH = (
     ("positions", "signers"),
-    ("claim", "tally", "retries"),
+    ("claim", "tally", "retries", "notification-ids", "notifications", "webhooks", "deliveries"),
     ("log", "name", "token"),
-    ("outbox", "links", "talk", "refusals", "words", "looks", "senders"),
+    ("outbox", "links", "talk", "refusals", "words", "looks", "senders", "webhooks-due"),
     ("player", "blocks", "tokens"),
 )
 # A restore makes these again, from the logs, the ledger's entries and the time.

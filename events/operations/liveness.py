@@ -10,9 +10,9 @@ from typing import Literal
 from events.store import Store
 from events.store.connections import STORE_ERRORS
 
-Part = Literal["projector", "dispatcher", "timeouts", "bots", "quick-bots"]
+Part = Literal["projector", "dispatcher", "timeouts", "bots", "quick-bots", "webhooks"]
 # Those that the service needs. A `bots` worker also does what a `quick-bots` worker does.
-PARTS: tuple[Part, ...] = ("projector", "dispatcher", "timeouts", "bots")
+PARTS: tuple[Part, ...] = ("projector", "dispatcher", "timeouts", "bots", "webhooks")
 _RENEW_SECONDS = 2
 EXPIRY_SECONDS = 6
 _LAST_REPORT_SECONDS = 0.5

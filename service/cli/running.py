@@ -72,17 +72,21 @@ def serve(**flags: str | None) -> None:
 @click.command()
 @click.option(
     "--only",
-    type=click.Choice(["dispatcher", "timeouts", "bots", "quick-bots"]),
-    help="Run one of them, in this process.",
+    type=click.Choice(["dispatcher", "timeouts", "bots", "quick-bots", "webhooks"]),
+    help="Run one of them, in this process. The dispatcher brings a worker for webhooks.",
 )
 @data_option
 def work(only: str | None, data: str | None) -> None:
-    """Run the dispatcher, a worker for timeouts and the workers for bots."""
+    """Run the dispatcher, and the workers for timeouts, bots and webhooks."""
     from service.local import parts
     from service.local.supervisor import Supervisor
 
     with configured(only, data=data) as settings, connected(settings, queues=True) as hustings:
-        if only:
+        if only == "dispatcher":
+            # A deployment from before webhooks runs no worker for them.
+            with parts.webhooks_beside(_environment(hustings.settings)):
+                parts.run(only, hustings.settings)
+        elif only:
             parts.run(only, hustings.settings)
         else:
             Supervisor([parts.workers(settings)], _environment(hustings.settings)).run()

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 
 from events.match import Match, schedule
 from events.problem import Problem, no_such_match
@@ -13,6 +14,7 @@ from service.accounts.tokens import revoked_channel
 from service.http import pacing
 from service.http.context import bearer, parts, request_context, visitor
 from service.live.wakeups import ANYTHING, Flag
+from workers.notifications.keys import notifications_channel
 
 # Wake-ups can be lost, so a held request also reads the log this often.
 LOOK_AGAIN_SECONDS = 5.0
@@ -26,6 +28,15 @@ def wait_for_event(match_id: str, after: int, seconds: float) -> None:
             for _ in _wakeups(flag, seconds):
                 if log.length(match_id) > after:
                     return
+
+
+def wait_for_notification(player: str, after: int, seconds: float) -> None:
+    """Returns once the player has one after this id, the time is up or the service stops."""
+    notifications = parts().notifications
+    with _watching(notifications_channel(player)) as flag:
+        for _ in chain([None], _wakeups(flag, seconds)):
+            if notifications.read(player, after, 1).items:
+                return
 
 
 @contextmanager

@@ -28,6 +28,7 @@ from service.http.limits import StreamLease
 from service.live.wakeups import ANYTHING
 from service.pages import InboxList
 from service.wiring import Hustings
+from workers.notifications.keys import notifications_channel
 
 # Each stream picks its own pace in this range, so that thousands do not wake together.
 KEEP_ALIVE_SECONDS = (7.0, 9.5)
@@ -161,16 +162,32 @@ class MatchSource:
 
 
 class InboxSource:
-    """Reads the matches that wake-ups name, and all of them periodically or after a lost one."""
+    """A player's matches and notifications. `after` is the client's last notification, if any.
 
-    def __init__(self, hustings: Hustings, player: str) -> None:
-        self.channels = [inbox.channel(player)]
+    It reads the matches that wake-ups name, and all of them periodically or after a lost one.
+    """
+
+    def __init__(self, hustings: Hustings, player: str, after: int | None = None) -> None:
+        self.channels = [inbox.channel(player), notifications_channel(player)]
+        self._notifications = hustings.notifications
+        self._after = self._notifications.latest(player) if after is None else after
         self._projections, self._player = hustings.projections, player
         self._sent: dict[str, int] = {}
         self._over: set[str] = set()
         self._synced = -math.inf
 
     def news(self, hints: set[bytes]) -> Iterator[bytes]:
+        yield from self._changes(hints)
+        while True:
+            found = self._notifications.read(self._player, self._after, _EVENTS_AT_ONCE)
+            self._after = found.last
+            if found.items:
+                yield b"".join(message("notification", each, each["id"]) for each in found.items)
+            if not found.more:
+                return
+            pacing.pause()
+
+    def _changes(self, hints: set[bytes]) -> Iterator[bytes]:
         first, matches = (
             self._synced == -math.inf,
             set(filter(Store.is_match_id, (h.decode(errors="replace") for h in hints))),
@@ -189,7 +206,8 @@ class InboxSource:
         changes = [change for row in rows if (change := self._change(row))]
         if first:
             items = sorted((item for each in changes for item in each.items), key=inbox.place_of)
-            yield message("inbox", InboxList(items))
+            # An id with no event gives a new stream a place from which to resume.
+            yield message("inbox", InboxList(items)) + b"id: %d\n\n" % self._after
         elif changes:
             yield b"".join(message("match", change) for change in changes)
 

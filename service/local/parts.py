@@ -7,6 +7,8 @@ import signal
 import socket
 import sys
 import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import cast
 
 from service import logs
@@ -23,10 +25,26 @@ def web(listener: socket.socket) -> list[Child]:
 
 
 def workers(settings: Settings) -> list[Child]:
-    return [
-        _child(part)
-        for part in ["dispatcher", "timeouts", "quick-bots", *["bots"] * settings.bot_workers]
-    ]
+    single = ["dispatcher", "timeouts", "quick-bots", "webhooks"]
+    return [_child(part) for part in single + ["bots"] * settings.bot_workers]
+
+
+@contextmanager
+def webhooks_beside(environment: Mapping[str, str]) -> Iterator[None]:
+    """Keeps a worker for webhooks running as a child, for as long as the block lasts."""
+    child, ended = _child("webhooks"), threading.Event()
+
+    def keep_running() -> None:
+        while not ended.wait(0.25):
+            child.keep_running(environment)
+
+    (keeper := threading.Thread(target=keep_running)).start()
+    try:
+        yield
+    finally:
+        ended.set()
+        keeper.join()
+        child.kill()
 
 
 def projector() -> list[Child]:

@@ -6,7 +6,6 @@ the blocking sockets and locks, so nothing here imports Flask or redis at the to
 
 import gc
 import logging
-import resource
 import sys
 import time
 from contextlib import suppress
@@ -20,6 +19,7 @@ from gunicorn.glogging import Logger
 from gunicorn.workers.ggevent import GeventWorker
 
 from service import logs
+from service.local import allow_open_files
 from service.settings import Settings
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         self._settings = settings
         self._listener = listener
         self.hustings: Hustings | None = None
-        _allow_open_files(4 * CONNECTIONS)
+        allow_open_files(4 * CONNECTIONS)
         super().__init__()
 
     def load_config(self) -> None:
@@ -148,11 +148,3 @@ def _is_safe_to_log(record: logging.LogRecord) -> bool:
     if str(record.msg).startswith("Error handling request"):
         record.msg, record.args = "request failed", ()
     return not str(record.msg).startswith("Invalid request from")
-
-
-def _allow_open_files(wanted: int) -> None:
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < allowed:
-        with suppress(ValueError, OSError):  # macOS may refuse less than its hard limit
-            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))

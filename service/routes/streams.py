@@ -16,7 +16,7 @@ MEDIA_TYPE = "text/event-stream"
 _LAST_EVENT = {
     "in": "header",
     "name": "Last-Event-ID",
-    "description": "The `id` of the last `update` that you have.",
+    "description": "The `id` of the last event that had one.",
     "schema": {"type": "string", "pattern": "^[0-9]{1,15}$"},
 }
 
@@ -50,14 +50,18 @@ def stream_match(query: Json, match_id: str) -> Response:
 @routes.route("/me/stream")
 @signed_in
 @routes.response(200, {"type": "string"}, content_type=MEDIA_TYPE)
+@routes.doc(parameters=[_LAST_EVENT])
 def stream_inbox() -> Response:
     """Follow all my matches
 
     It starts with `event: inbox`, whose data is the whole `InboxList`. Then each `event: match`
-    has an `InboxChange`, which replaces that match's items. A comment comes at least every 10
-    seconds: if none does, connect again.
+    has an `InboxChange`, which replaces that match's items. Each `event: notification` has a
+    `Notification` and its `id`. With `Last-Event-ID` you get every later one that is kept; without
+    it, only new ones. A comment comes at least every 10 seconds: if none does, connect again.
     """
-    return _streamed(streams.InboxSource(parts(), caller().player))
+    # Release 1 ignored the header here, so a value that is no id is still not an error.
+    last = re.fullmatch("[0-9]{1,15}", request.headers.get("Last-Event-ID", "").strip())
+    return _streamed(streams.InboxSource(parts(), caller().player, int(last[0]) if last else None))
 
 
 def _streamed(source: streams.Source) -> Response:

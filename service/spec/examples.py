@@ -31,11 +31,13 @@ from service.http.bodies import too_large
 from service.pages import Page
 from service.presenter import Confirmed, Presenter
 from service.spec.problem_codes import MEANING
+from workers.notifications import of_matches
 
 MATCH_ID = "0a7c41d9e2b85f3306c1ab94de"
 PLAYER_ID, NAME = "5d1e09c7b3a2f48860ce", "Ada"
 _RIVAL_ID = "e47b20c915d8a63f01b2"
 TOKEN_ID = "9b1f04c6d27ae358"
+WEBHOOK_ID = "3c8e5a70f1b9d246"
 _SEED, _ENTROPY = "5eed" * 16, "c0de" * 16
 _KEY = Key(bytes(32))
 _START = times.millis("2026-03-01T12:00:00.000Z")
@@ -77,6 +79,24 @@ def _ledger(game: AnyGame) -> Json:
     }
 
 
+def _notified(game: AnyGame) -> Json:
+    _until_asked(pending := _started(game))
+    [turn] = of_matches.for_open_questions(pending.match)
+    sent = {"id": 100 * _START, "at": times.stamp(_START)}
+    asked = {"url": "https://example.org/hustings", "types": ["turn", "finished"]}
+    webhook = {"id": WEBHOOK_ID, **asked, "status": "on", "failures": 0, "token_id": TOKEN_ID}
+    webhook["created_at"] = sent["at"]
+    tried = {"notification": sent["id"], "type": "turn", "at": sent["at"], "delivered": True}
+    return {
+        "NotificationList": {"items": [sent | turn.fields], "next": None, "missed": False},
+        "NewWebhook": asked,
+        "NewWebhookReply": webhook | {"secret": f"whsec_{'x' * 43}="},
+        "Webhook": webhook,
+        "WebhookList": Page([webhook]),
+        "DeliveryList": Page([tried | {"status": 204, "error": None}]),
+    }
+
+
 def gather(app: Flask) -> Examples:
     player, web = {"id": PLAYER_ID, "name": NAME}, app.test_client()
     said = {"text": "Pledge to me, and the vice presidency is yours."}
@@ -106,6 +126,7 @@ def gather(app: Flask) -> Examples:
         "NoFields": {},
         "SignedRequest": {},
         "KeySet": {"keys": [_KEY.jwk]},
+        **_notified(registry.newest()[0]),
         **_ledger(registry.newest()[0]),
         "Health": {"status": "ok", "warnings": []},
         "GameList": web.get("/v1/games").get_json(),

@@ -62,6 +62,7 @@ def describe_path(parameter: Json) -> None:
         "player_id": examples.PLAYER_ID,
         "dispute_id": f"{examples.MATCH_ID}-5",
         "token_id": examples.TOKEN_ID,
+        "webhook_id": examples.WEBHOOK_ID,
         "game": registry.keys()[0],
         "seq": 4,
     }

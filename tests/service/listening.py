@@ -14,6 +14,7 @@ SHAPES = {
     "look": "Look",
     "inbox": "InboxList",
     "match": "InboxChange",
+    "notification": "Notification",
 }
 
 
@@ -39,6 +40,8 @@ def _events(lines):
             data = json.loads(fields["data"])
             fit(SCHEMAS + SHAPES[fields["event"]], data)
             yield fields["event"], fields.get("id") and int(fields["id"]), data
+        elif "id" in fields:
+            yield None, int(fields["id"]), None
         fields = {}
 
 

@@ -73,4 +73,5 @@ def dies(game, view, ask, chance):
 if __name__ == "__main__":
     structlog.configure(processors=[structlog.processors.JSONRenderer()])
     levels.RULES_OF_THUMB.update(raises=raises, hangs=hangs, dies=dies)
-    work(sys.argv[1], Jobs(Referee(Store(sys.argv[2])), search_budget=20), sys.argv[2])
+    jobs = Jobs(Referee(Store(sys.argv[2])), search_budget=20)
+    work(sys.argv[1], jobs.by_name, sys.argv[2], threading.Event())

@@ -16,19 +16,29 @@ from service.local.own_redis import OwnRedis
 from tests.events.listener import Listener, begun, of
 from tests.exports import verified
 from tests.matches import started
+from tests.notifications.receiver import LOOPBACK, receiving
 from tests.running import Running, wait_until
 from tests.service.client import Client, answer, at, next_to_move, over_the_wire, play, wanted
 
 
+@pytest.fixture
+def receiver():
+    with receiving() as server:
+        yield server
+
+
 @pytest.mark.thorough
-def test_a_live_backup_brings_everything_back(tmp_path):
+def test_a_live_backup_brings_everything_back(tmp_path, receiver):
+    hooks = {"HUSTINGS_WEBHOOK_NETWORKS": LOOPBACK}
     file, keyed = tmp_path / "backup", {"Idempotency-Key": "one"}
     for name in ("old", "new"):
         (tmp_path / name).mkdir()
-    with Running(tmp_path / "old") as old:
+    with Running(tmp_path / "old", hooks) as old:
         wire = over_the_wire(old.url)
         ada, ben = wire.sign_up("Ada 李"), wire.sign_up()
         arbiter = Client(wire.send, **json.loads(old.run("player", "add", "J", "--arbiter").stdout))
+        receiver.statuses += [503] * 100
+        ben.post("/v1/me/webhooks", url=receiver.url).ok(201)
         over, busy = ada.start(ben), ada.create("bot", "bot", bot_delay_ms=50)
         ben.act(over, "resign").ok(201)
         waiting = ada.request("POST", "/v1/matches", wanted("me", "link"), keyed).ok(201)
@@ -40,6 +50,8 @@ def test_a_live_backup_brings_everything_back(tmp_path):
         paths = [at(over, "export"), "/v1/keys", "/v1/me/tokens"]
         paths += [at(view, part) for part in ("messages", "disputes", "looks")]
         before = [ada.get(path).body for path in paths]
+        wait_until(lambda: len(receiver.received) > 1)
+        told = ben.items("/v1/me/notifications")[0]
         assert "Saved 4 matches" in old.run("backup", file).stdout
         lost = mover.move(view)["receipt"]
 
@@ -51,11 +63,15 @@ def test_a_live_backup_brings_everything_back(tmp_path):
         assert "Restore into an empty one" in old.run("restore", file).stderr
     assert file.stat().st_mode & 0o077 == 0
 
-    new = Running(tmp_path / "new")
+    new = Running(tmp_path / "new", hooks)
     assert "Restored 4 matches." in new.run("restore", file).stdout
+    receiver.statuses.clear()
+    receiver.received.clear()
     with new:
         ada, ben, mover = (each.through(over_the_wire(new.url)) for each in (ada, ben, mover))
         assert [ada.get(path).body for path in paths] == before
+        assert ben.items("/v1/me/notifications")[0] == told
+        assert wait_until(lambda: receiver.received)[0].json["id"] == told["id"]
         again = ada.request("POST", "/v1/matches", wanted("me", "link"), keyed).ok(201)
         assert (again["id"], again["seats"]) == (waiting["id"], waiting["seats"])
         renewed, event = mover.view(view), ada.events(view, after=saved["seq"])[0]

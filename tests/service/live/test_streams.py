@@ -70,7 +70,8 @@ def test_streams_resume_across_a_restart(tmp_path):
 def test_my_stream_starts_with_the_inbox_and_then_replaces_a_matchs_items(service, ada, ben):
     first = ben.create("me", ada)
     inbox = wait_until(ada.inbox)
-    with listening(service.url, ada, "/v1/me/stream") as stream:
+    with listening(service.url, ada, "/v1/me/stream") as whole:
+        stream = (each for each in whole if each[0] in ("inbox", "match"))
         assert next(stream) == ("inbox", None, {"items": inbox, "next": None})
         ada.act(first, "leave").ok(201)
         assert next(stream)[2] == {"match": first["id"], "seq": 3, "status": "waiting", "items": []}
@@ -91,7 +92,7 @@ def test_a_revoked_tokens_streams_close(service, ada):
     ):
         assert [next(each)[0] for each in (one, other, kept)] == ["update", "inbox", "update"]
         assert ada.request("DELETE", f"/v1/me/tokens/{made['id']}").status == 204
-        assert list(one) == [each for each in other if each[0] != "match"] == []
+        assert list(one) == [each for each in other if each[0] == "inbox"] == []
         ada.act(match, "cancel").ok(201)
         assert next(kept)[2]["view"]["status"] == "cancelled"
 
