@@ -52,6 +52,12 @@ tags:
   description: All that a player would want to hear of, in one list.
 - name: webhooks
   description: Notifications, sent to an address of yours.
+- name: passwords
+  description: Signing in again.
+- name: oauth
+  description: OAuth 2, for apps that act for players.
+- name: consent
+  description: A player's answer to an app.
 - name: history
   description: Logs and their proofs.
 - name: ledger
@@ -2266,6 +2272,649 @@ paths:
         minLength: 1
       description: The webhook's `id`.
       example: 3c8e5a70f1b9d246
+  /v1/me/password:
+    put:
+      operationId: set_password
+      summary: Set or change my password
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPassword'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewPasswordTypical'
+      description: A password is optional, and lets you sign in when you have no token. Your tokens stay
+        valid.
+      tags:
+      - passwords
+      security:
+      - bearer: []
+  /v1/sign-in:
+    post:
+      operationId: sign_in
+      summary: Sign in with a name and a password
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewPlayerReply'
+              examples:
+                typical:
+                  $ref: '#/components/examples/NewPlayerReplyTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Credentials'
+            examples:
+              typical:
+                $ref: '#/components/examples/CredentialsTypical'
+      description: |-
+        It gives a new token with the scope `play`. If you already have as many tokens as are allowed,
+        the one that was used least recently is revoked. Tries are limited by name and by address.
+      tags:
+      - passwords
+      security:
+      - bearer: []
+      - {}
+  /.well-known/oauth-authorization-server:
+    get:
+      operationId: get_oauth_metadata
+      summary: Find the OAuth endpoints
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OAuthMetadata'
+              examples:
+                typical:
+                  $ref: '#/components/examples/OAuthMetadataTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: An app need not register. Its `client_id` is its HTTPS URL, and it has no secret.
+      tags:
+      - oauth
+      security:
+      - bearer: []
+      - {}
+  /v1/oauth/device:
+    post:
+      operationId: start_device_grant
+      summary: Start a device grant
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DeviceCodes'
+              examples:
+                typical:
+                  $ref: '#/components/examples/DeviceCodesTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OAuthError'
+              examples:
+                typical:
+                  $ref: '#/components/examples/OAuthErrorTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: For an app with no browser of its own, such as a chat bot (RFC 8628).
+      tags:
+      - oauth
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                client_id:
+                  type: string
+                  description: The app's HTTPS URL.
+                scope:
+                  type: string
+                  description: '`delegate`, which is the default, or `read`.'
+              required:
+              - client_id
+      security:
+      - bearer: []
+      - {}
+  /v1/oauth/token:
+    post:
+      operationId: exchange_code
+      summary: Exchange a code for a token
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AccessToken'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AccessTokenTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OAuthError'
+              examples:
+                typical:
+                  $ref: '#/components/examples/OAuthErrorTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: A code works once. Until the player has answered, a device is told `authorization_pending`.
+      tags:
+      - oauth
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                client_id:
+                  type: string
+                  description: The app's HTTPS URL.
+                grant_type:
+                  type: string
+                  description: '`authorization_code` or `urn:ietf:params:oauth:grant-type:device_code`.'
+                device_code:
+                  type: string
+                  description: For the device grant.
+                code:
+                  type: string
+                  description: For the code grant.
+                code_verifier:
+                  type: string
+                  description: For the code grant.
+                redirect_uri:
+                  type: string
+                  description: 'For the code grant: the one to which the code was sent.'
+              required:
+              - client_id
+              - grant_type
+      security:
+      - bearer: []
+      - {}
+  /v1/oauth/revoke:
+    post:
+      operationId: give_up_token
+      summary: Give up an app's token
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TokenRevoked'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TokenRevokedTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OAuthError'
+              examples:
+                typical:
+                  $ref: '#/components/examples/OAuthErrorTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: The reply is the same if the token is unknown, or has been revoked already (RFC 7009).
+      tags:
+      - oauth
+      requestBody:
+        required: true
+        content:
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                client_id:
+                  type: string
+                  description: The app's HTTPS URL.
+                token:
+                  type: string
+                  description: A token that was granted to this app.
+              required:
+              - client_id
+              - token
+      security:
+      - bearer: []
+      - {}
+  /device:
+    get:
+      operationId: get_device_page
+      summary: Enter an app's code in a browser
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - consent
+      security:
+      - bearer: []
+      - {}
+  /v1/consent/device:
+    get:
+      operationId: get_device_request
+      summary: See what a device asks for
+      parameters:
+      - in: query
+        name: user_code
+        description: The code that the app shows. Case, spaces and hyphens do not matter.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 40
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AppRequest'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AppRequestTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Wrong codes are limited by address.
+      tags:
+      - consent
+      security:
+      - bearer: []
+      - {}
+    post:
+      operationId: answer_device
+      summary: Allow or deny a device
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AppRequest'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AppRequestTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/InProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DeviceAnswer'
+            examples:
+              typical:
+                $ref: '#/components/examples/DeviceAnswerTypical'
+      description: The app learns of it at its next poll.
+      tags:
+      - consent
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+  /authorize:
+    get:
+      operationId: get_consent_page
+      summary: Ask a player's consent in a browser
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '400':
+          description: The page says what is wrong.
+          content:
+            text/html:
+              schema:
+                type: string
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        The code grant starts here. The query has `response_type=code`, `client_id`, `redirect_uri`,
+        `code_challenge` and `code_challenge_method=S256`, and may have `scope` and `state`.
+      tags:
+      - consent
+      security:
+      - bearer: []
+      - {}
+  /v1/consent/code:
+    get:
+      operationId: get_authorization_request
+      summary: See what an app asks for
+      parameters:
+      - in: query
+        name: query
+        description: The query with which the app sent the player to /authorize.
+        schema:
+          type: string
+          pattern: ^[!-~]{1,4000}$
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AppRequest'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AppRequestTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      tags:
+      - consent
+      security:
+      - bearer: []
+      - {}
+    post:
+      operationId: answer_authorization
+      summary: Allow or deny an app
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuthorizationAnswered'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AuthorizationAnsweredTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AuthorizationAnswer'
+            examples:
+              typical:
+                $ref: '#/components/examples/AuthorizationAnswerTypical'
+      description: '`Idempotency-Key` is ignored, as no code is kept for a retry.'
+      tags:
+      - consent
+      security:
+      - bearer: []
   /v1/matches/{match_id}/events:
     get:
       operationId: list_events
@@ -3602,6 +4251,21 @@ components:
       scheme: bearer
       description: A token from `POST /v1/players`.
   schemas:
+    AccessToken:
+      type: object
+      description: An app's token. It works until it is revoked.
+      properties:
+        access_token:
+          type: string
+        token_type:
+          type: string
+          description: Always `Bearer`.
+        scope:
+          type: string
+      required:
+      - access_token
+      - token_type
+      - scope
     Actor:
       type: object
       description: Who caused an event.
@@ -3625,6 +4289,32 @@ components:
       required:
       - by
       - seat
+    AppRequest:
+      type: object
+      description: What an app asks for.
+      properties:
+        client_id:
+          type: string
+        host:
+          type: string
+          description: The host of `client_id`.
+        scope:
+          type: string
+          description: '`delegate` or `read`.'
+        goes_to:
+          type:
+          - string
+          - 'null'
+          description: The host that gets the grant. Null for a device.
+        verified:
+          type: boolean
+          description: Whether that is `host`. If not, `host` is only the app's claim.
+      required:
+      - client_id
+      - host
+      - scope
+      - goes_to
+      - verified
     Asked:
       type: object
       description: A decision, as the whole table knows it.
@@ -3646,6 +4336,29 @@ components:
       - seat
       - kind
       - deadline
+    AuthorizationAnswer:
+      type: object
+      properties:
+        allow:
+          type: boolean
+          description: Whether the app gets a token.
+        query:
+          type: string
+          pattern: ^[!-~]{1,4000}$
+          description: The query with which the app sent the player to /authorize.
+      required:
+      - allow
+      - query
+      additionalProperties: false
+    AuthorizationAnswered:
+      type: object
+      description: How the app is told of the answer.
+      properties:
+        redirect_to:
+          type: string
+          description: Send the browser here. It holds the code, or the refusal.
+      required:
+      - redirect_to
     Awaited:
       type: object
       description: A seat that has a decision to answer.
@@ -5830,6 +6543,20 @@ components:
       - seq
       - receipt
       - view
+    Credentials:
+      type: object
+      properties:
+        name:
+          type: string
+          minLength: 1
+          maxLength: 200
+          description: In any case.
+        password:
+          type: string
+      required:
+      - name
+      - password
+      additionalProperties: false
     CubiclesAcceptMove:
       type: object
       description: Accept an offer made to you.
@@ -8359,6 +9086,50 @@ components:
       required:
       - items
       - next
+    DeviceAnswer:
+      type: object
+      properties:
+        allow:
+          type: boolean
+          description: Whether the app gets a token.
+        user_code:
+          type: string
+          minLength: 1
+          maxLength: 40
+          description: The code that the app shows. Case, spaces and hyphens do not matter.
+      required:
+      - allow
+      - user_code
+      additionalProperties: false
+    DeviceCodes:
+      type: object
+      description: A device grant that awaits the player.
+      properties:
+        device_code:
+          type: string
+          description: Keep it secret, and poll the token endpoint with it.
+        user_code:
+          type: string
+          description: Show it to the player.
+        verification_uri:
+          type: string
+          description: Where the player enters it.
+        verification_uri_complete:
+          type: string
+          description: The same, with the code filled in.
+        expires_in:
+          type: integer
+          description: Seconds for which both codes work.
+        interval:
+          type: integer
+          description: Seconds to wait between polls.
+      required:
+      - device_code
+      - user_code
+      - verification_uri
+      - verification_uri_complete
+      - expires_in
+      - interval
     Dispute:
       type: object
       description: A player's objection to one event.
@@ -11944,11 +12715,14 @@ components:
         arbiter:
           type: boolean
           description: Whether it may judge disputes.
+        has_password:
+          type: boolean
       required:
       - id
       - name
       - record
       - arbiter
+      - has_password
     MeSeatRequest:
       type: object
       properties:
@@ -12252,6 +13026,22 @@ components:
       required:
       - text
       additionalProperties: false
+    NewPassword:
+      type: object
+      properties:
+        password:
+          type: string
+          minLength: 8
+          maxLength: 1000
+          description: Any characters. Only its Argon2id hash is stored.
+        current:
+          type:
+          - string
+          - 'null'
+          description: The password that it replaces, if there is one.
+      required:
+      - password
+      additionalProperties: false
     NewPlayer:
       type: object
       properties:
@@ -12267,7 +13057,7 @@ components:
       additionalProperties: false
     NewPlayerReply:
       type: object
-      description: A new player.
+      description: A player, with a new token.
       properties:
         id:
           type: string
@@ -12398,6 +13188,17 @@ components:
         created_at:
           type: string
           format: date-time
+        last_used_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null if no use is on record. It may lag a second.
+        app:
+          type:
+          - string
+          - 'null'
+          description: The `client_id` of the app to which it was granted, if any.
         current:
           type: boolean
           description: Whether it is the one that came with this request.
@@ -12409,6 +13210,8 @@ components:
       - name
       - scope
       - created_at
+      - last_used_at
+      - app
       - current
       - token
     NewWebhook:
@@ -12608,6 +13411,75 @@ components:
       - items
       - next
       - missed
+    OAuthError:
+      type: object
+      description: A refusal, as RFC 6749 has it.
+      properties:
+        error:
+          type: string
+          description: Such as `invalid_grant`, `authorization_pending` or `slow_down`.
+        error_description:
+          type: string
+      required:
+      - error
+    OAuthMetadata:
+      type: object
+      description: Where the endpoints are, and what they support (RFC 8414).
+      properties:
+        issuer:
+          type: string
+        authorization_endpoint:
+          type: string
+        device_authorization_endpoint:
+          type: string
+        token_endpoint:
+          type: string
+        revocation_endpoint:
+          type: string
+        scopes_supported:
+          type: array
+          items:
+            type: string
+        response_types_supported:
+          type: array
+          items:
+            type: string
+        response_modes_supported:
+          type: array
+          items:
+            type: string
+        grant_types_supported:
+          type: array
+          items:
+            type: string
+        code_challenge_methods_supported:
+          type: array
+          items:
+            type: string
+        token_endpoint_auth_methods_supported:
+          type: array
+          items:
+            type: string
+        revocation_endpoint_auth_methods_supported:
+          type: array
+          items:
+            type: string
+        authorization_response_iss_parameter_supported:
+          type: boolean
+      required:
+      - issuer
+      - authorization_endpoint
+      - device_authorization_endpoint
+      - token_endpoint
+      - revocation_endpoint
+      - scopes_supported
+      - response_types_supported
+      - response_modes_supported
+      - grant_types_supported
+      - code_challenge_methods_supported
+      - token_endpoint_auth_methods_supported
+      - revocation_endpoint_auth_methods_supported
+      - authorization_response_iss_parameter_supported
     OpenSeatRequest:
       type: object
       properties:
@@ -14374,6 +15246,17 @@ components:
         created_at:
           type: string
           format: date-time
+        last_used_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: Null if no use is on record. It may lag a second.
+        app:
+          type:
+          - string
+          - 'null'
+          description: The `client_id` of the app to which it was granted, if any.
         current:
           type: boolean
           description: Whether it is the one that came with this request.
@@ -14382,6 +15265,8 @@ components:
       - name
       - scope
       - created_at
+      - last_used_at
+      - app
       - current
     TokenList:
       type: object
@@ -14399,6 +15284,10 @@ components:
       required:
       - items
       - next
+    TokenRevoked:
+      type: object
+      description: An empty object.
+      properties: {}
     TreeProof:
       type: object
       description: A proof about the ledger's Merkle tree.
@@ -14887,6 +15776,25 @@ components:
             in-progress:
               $ref: '#/components/examples/ProblemInProgress'
   examples:
+    AccessTokenTypical:
+      value:
+        access_token: hst_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+        token_type: Bearer
+        scope: delegate
+    AppRequestTypical:
+      value:
+        client_id: https://chat.example
+        host: chat.example
+        scope: delegate
+        goes_to: null
+        verified: false
+    AuthorizationAnswerTypical:
+      value:
+        query: response_type=code&client_id=https%3A%2F%2Fchat.example&redirect_uri=https%3A%2F%2Fchat.example%2Fback&state=7&code_challenge=xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx&code_challenge_method=S256
+        allow: true
+    AuthorizationAnsweredTypical:
+      value:
+        redirect_to: https://chat.example/back?code=xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx&state=7&iss=https%3A%2F%2Fhustings.example
     CaseFileTypical:
       value:
         event:
@@ -17358,6 +18266,10 @@ components:
           decision: null
           anytime: []
           rematch: null
+    CredentialsTypical:
+      value:
+        name: Ada
+        password: four score and a joker
     DeliveryListTypical:
       value:
         items:
@@ -17368,6 +18280,18 @@ components:
           status: 204
           error: null
         next: null
+    DeviceAnswerTypical:
+      value:
+        user_code: KWTB-DRZM
+        allow: true
+    DeviceCodesTypical:
+      value:
+        device_code: xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
+        user_code: KWTB-DRZM
+        verification_uri: https://hustings.example/device
+        verification_uri_complete: https://hustings.example/device?user_code=KWTB-DRZM
+        expires_in: 600
+        interval: 5
     DisputeListTypical:
       value:
         items:
@@ -18476,6 +19400,7 @@ components:
               drawn: 0
               void: 0
         arbiter: false
+        has_password: false
     MessageListTypical:
       value:
         items:
@@ -18568,6 +19493,9 @@ components:
     NewMessageTypical:
       value:
         text: Pledge to me, and the vice presidency is yours.
+    NewPasswordTypical:
+      value:
+        password: four score and a joker
     NewPlayerReplyTypical:
       value:
         id: 5d1e09c7b3a2f48860ce
@@ -18591,6 +19519,8 @@ components:
         scope: play
         created_at: '2026-03-01T12:00:00.000Z'
         current: false
+        last_used_at: null
+        app: null
         token: hst_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
     NewTokenTypical:
       value:
@@ -18631,6 +19561,33 @@ components:
           deadline: '2026-03-02T12:00:00.000Z'
         next: null
         missed: false
+    OAuthErrorTypical:
+      value:
+        error: authorization_pending
+    OAuthMetadataTypical:
+      value:
+        issuer: https://hustings.example
+        authorization_endpoint: https://hustings.example/authorize
+        device_authorization_endpoint: https://hustings.example/v1/oauth/device
+        token_endpoint: https://hustings.example/v1/oauth/token
+        revocation_endpoint: https://hustings.example/v1/oauth/revoke
+        scopes_supported:
+        - delegate
+        - read
+        response_types_supported:
+        - code
+        response_modes_supported:
+        - query
+        grant_types_supported:
+        - authorization_code
+        - urn:ietf:params:oauth:grant-type:device_code
+        code_challenge_methods_supported:
+        - S256
+        token_endpoint_auth_methods_supported:
+        - none
+        revocation_endpoint_auth_methods_supported:
+        - none
+        authorization_response_iss_parameter_supported: true
     PlayerListTypical:
       value:
         items:
@@ -18962,7 +19919,11 @@ components:
           scope: play
           created_at: '2026-03-01T12:00:00.000Z'
           current: false
+          last_used_at: null
+          app: null
         next: null
+    TokenRevokedTypical:
+      value: {}
     TreeProofTypical:
       value:
         hashes:

@@ -10,6 +10,7 @@ from flask_smorest import Api
 
 from service.routes import (
     audit,
+    consent,
     disputes,
     docs,
     games,
@@ -20,6 +21,8 @@ from service.routes import (
     me,
     moves,
     notifications,
+    oauth,
+    passwords,
     players,
     seats,
     streams,
@@ -32,6 +35,7 @@ from service.routes import (
 RESOURCES = (
     *(players, me, tokens, games, matches, seats, moves, streams, talk),
     *(notifications, webhooks),
+    *(passwords, oauth, consent),
     *(history, ledger, audit, disputes, health, docs, web),
 )
 

@@ -24,7 +24,7 @@ def create_app(hustings: Hustings) -> Flask:
     app.after_request(_after_request)
     app.teardown_request(_close_meter)
     if proxies := hustings.settings.proxies:
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=0)  # type: ignore[method-assign]
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
     hustings.start_serving()
     return app
 

@@ -120,6 +120,7 @@ class Settings:
     sign_up_rate: Rate = _setting("HUSTINGS_SIGN_UP_RATE", _rate, Rate(60, 60))
     sign_in_rate: Rate = _setting("HUSTINGS_SIGN_IN_RATE", _rate, Rate(60, 60))
     wrong_password_rate: Rate = _setting("HUSTINGS_WRONG_PASSWORD_RATE", _rate, Rate(10, 900))
+    grant_rate: Rate = _setting("HUSTINGS_GRANT_RATE", _rate, Rate(120, 60))
     daily_sign_ups: int = _setting("HUSTINGS_DAILY_SIGN_UPS", _QUOTA, 2000)
     daily_matches: int = _setting("HUSTINGS_DAILY_MATCHES", _QUOTA, 100_000)
     daily_kb: int = _setting("HUSTINGS_DAILY_KB", _QUOTA, 32_768)

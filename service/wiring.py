@@ -27,10 +27,12 @@ from service import watch
 from service.accounts.blocks import Blocks
 from service.accounts.passwords import Passwords
 from service.accounts.players import Accounts
+from service.accounts.sign_in import SignIn
 from service.accounts.tokens import Tokens
 from service.http import pacing
 from service.http.limits import Limits
 from service.live.wakeups import Wakeups
+from service.oauth.codes import Codes
 from service.presenter import Presenter
 from service.settings import Settings
 from workers.archive_schedule import ArchiveSchedule
@@ -63,7 +65,6 @@ class Hustings:
         self.tokens = Tokens(self.store)
         self.accounts = Accounts(self.store, self.tokens)
         self.blocks = Blocks(self.store)
-        self.passwords = Passwords(self.store, self.limits)
         self.reader = Reader(
             self.referee, self.projections, self.side_streams, self.accounts.acts_as_arbiter
         )
@@ -71,6 +72,10 @@ class Hustings:
         self.projector = Projector(self.referee, self.projections)
         self.ledger = Ledger(self.store)
         self.notifications = Notifications(self.store, self.accounts.names)
+        notify, most_tokens = self.notifications.about_account, self.limits.quota(settings.tokens)
+        self.passwords = Passwords(self.store, self.limits, notify)
+        self.sign_in = SignIn(self.accounts, self.passwords, self.tokens, most_tokens, notify)
+        self.oauth_codes = Codes(self.store)
         self.webhooks = Webhooks(self.store)
         self.notifier = Notifier(self.referee, self.notifications, self.blocks.has_blocked)
         self.subscribers = [
@@ -130,6 +135,7 @@ class Hustings:
         for task, args in (
             (self._keep_beating, ()),
             (watch.keep_watching, (self,)),
+            (self.tokens.keep_saving_uses, (self.stop,)),
             (self.wakeups.listen, (self.stop,)),
         ):
             threading.Thread(target=task, args=args, daemon=True).start()

@@ -53,13 +53,13 @@ def call(path, token=None, body=None, form=None):
 
 def link(name):
     """The device grant. The player approves in a browser, so the bot never sees a password."""
-    grant = call("/oauth/device_authorization", form=APP | {"scope": "delegate"})
+    grant = call("/v1/oauth/device", form=APP | {"scope": "delegate"})
     say(name, f"Open {grant['verification_uri']} and enter {grant['user_code']}")
     asking = APP | {"grant_type": "urn:ietf:params:oauth:grant-type:device_code"}
     got = {"error": "authorization_pending"}
     while got.get("error") in ("authorization_pending", "slow_down"):
         time.sleep(grant["interval"])
-        got = call("/oauth/token", form=asking | {"device_code": grant["device_code"]})
+        got = call("/v1/oauth/token", form=asking | {"device_code": grant["device_code"]})
     if not (token := got.get("access_token")):
         return "That was refused, or took too long."
     me, hook = call("/v1/me", token), call("/v1/me/webhooks", token, {"url": own_url})

@@ -27,7 +27,7 @@ _SWAP_NAME = Script("service.accounts", "swap_name.lua")
 
 
 class NewPlayerReply(Player):
-    """A new player."""
+    """A player, with a new token."""
 
     token: Annotated[str, "The bearer token. It is never shown again."]
 

@@ -2,8 +2,10 @@
 
 import hashlib
 import secrets
+import threading
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from contextvars import ContextVar
 from typing import Annotated, Literal, NamedTuple, TypedDict, cast
 
@@ -14,11 +16,17 @@ from events import times
 from events.fields import Timestamp
 from events.notes import SentWith
 from events.store import Store
+from events.store.connections import STORE_ERRORS
+from events.store.scripts import Script
 
 Scope = Literal["play", "read", "delegate"]
 
 # How long a process caches a token. Revoking one waits for this long.
 TRUST_SECONDS = 0.5
+# How often a web process saves, in one round trip, when each token was last used.
+USE_SAVED_SECONDS = 1.0
+
+_SAVE_USE = Script("service.accounts", "token_use.lua")
 
 
 class Caller(NamedTuple):
@@ -45,12 +53,14 @@ serving: ContextVar[Caller | None] = ContextVar("serving", default=None)
 
 
 class TokenFacts(TypedDict):
-    """What is stored of a token in its player's list."""
+    """What a player is told of a token."""
 
     id: str
     name: str
     scope: Scope
     created_at: Timestamp
+    last_used_at: Annotated[Timestamp | None, "Null if no use is on record. It may lag a second."]
+    app: Annotated[str | None, "The `client_id` of the app to which it was granted, if any."]
 
 
 class IssuedToken(TokenFacts):
@@ -71,8 +81,11 @@ class Tokens:
         self._store = store
         self._trusted: dict[str, tuple[float, Caller]] = {}
         self._old_names: LRUCache[str, str] = LRUCache(10_000)
+        self._unsaved_uses: dict[tuple[str, str], int] = {}
 
-    def issue(self, player: str, arbiter: bool, name: str, scope: Scope = "play") -> IssuedToken:
+    def issue(
+        self, player: str, arbiter: bool, name: str, scope: Scope = "play", app: str | None = None
+    ) -> IssuedToken:
         """Makes a token. It is listed before it works, so a crash cannot leave one unlisted."""
         token, token_id = f"hst_{secrets.token_urlsafe(32)}", secrets.token_hex(8)
         shown: TokenFacts = {
@@ -80,12 +93,14 @@ class Tokens:
             "name": name,
             "scope": scope,
             "created_at": times.stamp(times.now()),
+            "last_used_at": None,
+            "app": app,
         }
         key, confirmed = _token_key(token), self._store.confirmed
         confirmed("HSET", _list_key(player), token_id, orjson.dumps({**shown, "key": key}))
         arbiter = arbiter and scope != "delegate"
         held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
-        confirmed("SET", key, orjson.dumps(held | {"name": name}))
+        confirmed("SET", key, orjson.dumps(held | {"name": name, "app": app}))
         return {**shown, "token": token}
 
     def caller(self, token: str) -> Caller | None:
@@ -98,6 +113,25 @@ class Tokens:
             self._trusted = {}
         self._trusted[key] = now + TRUST_SECONDS, (caller := Caller(key, **orjson.loads(stored)))
         return caller
+
+    def note_use(self, caller: Caller) -> None:
+        """Remembers that a token is in use now, for `save_uses` to store."""
+        self._unsaved_uses[caller.player, caller.token_id] = times.now()
+
+    def save_uses(self) -> None:
+        """Stores the uses noted since the last call. They are not worth a failure or a retry."""
+        uses, self._unsaved_uses = self._unsaved_uses, {}
+        calls = [
+            ([_list_key(player), _uses_key(player)], (token_id, at))
+            for (player, token_id), at in list(uses.items())
+        ]
+        if calls:
+            with suppress(*STORE_ERRORS):
+                self._store.run_many(_SAVE_USE, calls)
+
+    def keep_saving_uses(self, stop: threading.Event) -> None:
+        while not stop.wait(USE_SAVED_SECONDS):
+            self.save_uses()
 
     def sent_with(self, caller: Caller) -> SentWith:
         """Returns a token's id and name. Only one from release 1 costs a read, and only once."""
@@ -117,9 +151,15 @@ class Tokens:
 
     def of(self, player: str) -> list[TokenFacts]:
         """Returns a player's tokens, oldest first."""
-        stored = map(orjson.loads, self._store.redis.hvals(_list_key(player)))
-        listed = [{name: value for name, value in each.items() if name != "key"} for each in stored]
-        return sorted(cast(list[TokenFacts], listed), key=place_of)
+        pipeline = self._store.redis.pipeline(transaction=False)
+        stored, uses = pipeline.hvals(_list_key(player)).hgetall(_uses_key(player)).execute()
+        listed = []
+        for each in map(orjson.loads, stored):
+            del each["key"]
+            used = uses.get(each["id"].encode())
+            each |= {"last_used_at": used and times.stamp(int(used)), "app": each.get("app")}
+            listed.append(cast(TokenFacts, each))
+        return sorted(listed, key=place_of)
 
     def keys_of(self, player: str) -> Iterator[str]:
         """Yields the key of the player's list of tokens and then, having read it, each token's."""
@@ -127,9 +167,9 @@ class Tokens:
         for stored in self._store.redis.hvals(_list_key(player)):
             yield orjson.loads(stored)["key"]
 
-    def revoke(self, player: str, token_id: str) -> bool:
-        """Returns whether the token existed. By then, no process accepts it."""
-        if revoked := self._delete(player, token_id):
+    def revoke(self, player: str, *token_ids: str) -> int:
+        """Returns how many of the tokens existed. By then, no process accepts them."""
+        if revoked := sum(self._delete(player, token_id) for token_id in token_ids):
             time.sleep(TRUST_SECONDS)
         return revoked
 
@@ -138,6 +178,7 @@ class Tokens:
         if stored := redis.hget(_list_key(player), token_id):
             self._store.confirmed("DEL", orjson.loads(stored)["key"])
             self._store.confirmed("HDEL", _list_key(player), token_id)
+            redis.hdel(_uses_key(player), token_id)
             redis.publish(revoked_channel(token_id), "")
         return bool(stored)
 
@@ -161,3 +202,7 @@ def _token_key(token: str) -> str:
 
 def _list_key(player: str) -> str:
     return f"tokens:{{{player}}}"
+
+
+def _uses_key(player: str) -> str:
+    return f"{_list_key(player)}:used"

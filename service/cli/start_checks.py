@@ -22,7 +22,12 @@ def check_urls(settings: Settings) -> None:
 
 
 def check_permissions(store: Store) -> None:
-    kinds = [kind for each in (backup.DERIVED, *backup.TRUTH) for kind in each if kind != "rq"]
+    kinds = [
+        kind
+        for each in (backup.DERIVED, backup.LEFT_OUT, *backup.TRUTH)
+        for kind in each
+        if kind != "rq"
+    ]
     keys = [kind if kind in _SINGLE_KEYS else f"{kind}:{{0}}:0" for kind in kinds]
     commands = [*permissions.COMMANDS, *["WAIT 0 0"] * bool(store.replicas)]
     commands += ["CLUSTER NODES", "ASKING"] * isinstance(store.redis, RedisCluster)

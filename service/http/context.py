@@ -111,6 +111,8 @@ def admit(context: RequestContext) -> None:
         if pacing.pause() and known:
             context.caller = known = hustings.tokens.caller(token)
     serving.set(known)
+    if known:
+        hustings.tokens.note_use(known)
     if anonymous:
         return
     if hustings.limits.on and sent.path.startswith("/v1/"):
@@ -121,7 +123,11 @@ def admit(context: RequestContext) -> None:
             context.allowance.require()
     if token and not known:
         raise Problem("unauthenticated", "This token is not known, or has been revoked.")
-    if not token and "HTTP_AUTHORIZATION" in sent.environ:
+    if (
+        not token
+        and "HTTP_AUTHORIZATION" in sent.environ
+        and not hasattr(context.route, "allows_basic")
+    ):
         raise Problem("unauthenticated", "Send the header as `Authorization: Bearer TOKEN`.")
 
 

@@ -24,6 +24,7 @@ MOVES_PER_MATCH = 250
 _STREAM_LEASE_SECONDS = 90
 _QUOTA_RETRY_SECONDS = 10
 _MEMORY_THRESHOLD = 0.9
+_WRONG_USER_CODES = Use("user-codes", Rate(50, 600), "wrong code", "from this address")
 
 
 class StreamLease(NamedTuple):
@@ -79,6 +80,23 @@ class Limits:
     def refund_guess(self, target: str) -> None:
         """Takes back the count of a try that was right."""
         self._count(target, self._guess(-1))
+
+    def count_grant(self, payer: str) -> None:
+        """Raises `rate-limited` if the payer has started or allowed too many OAuth grants."""
+        self._require(payer, Use("grants", self._settings.grant_rate, "grant"))
+
+    def count_user_code(self, address: str) -> None:
+        """Counts a try at a device's code. Raises if too many have been wrong."""
+        self._require_counted(address, _WRONG_USER_CODES)
+
+    def refund_user_code(self, address: str) -> None:
+        """Takes back the count of a code that was right."""
+        self._count(address, _WRONG_USER_CODES._replace(amount=-1))
+
+    def polls_too_fast(self, device_code: str, interval: int) -> bool:
+        """Counts a device's poll. One may come early, as networks delay some more than others."""
+        allowance = self._count(device_code, Use("polls", Rate(2, interval), "poll"))
+        return allowance is not None and allowance.remaining < 0
 
     def count_match(self, player: str) -> None:
         """Raises `rate-limited` if the player has too many live matches, or too many today."""

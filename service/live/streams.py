@@ -81,6 +81,8 @@ def flow(
                 hints = flag.take()
                 if caller and not hustings.tokens.holds(caller):
                     return
+                if caller:
+                    hustings.tokens.note_use(caller)
                 yield from source.news(hints)
                 if time.monotonic() >= quiet_until:
                     yield b": keep-alive\n\n"

@@ -21,6 +21,7 @@ class Me(Profile):
     """The token's player."""
 
     arbiter: Annotated[bool, "Whether it may judge disputes."]
+    has_password: bool
 
 
 class InboxQuery(PageQuery):
@@ -32,7 +33,8 @@ class InboxQuery(PageQuery):
 @routes.response(200, Me)
 def get_me() -> Response:
     """Who I am"""
-    return reply(Me(**vars(profile(caller().player)), arbiter=is_arbiter()))
+    has_password = parts().passwords.is_set(player := caller().player)
+    return reply(Me(**vars(profile(player)), arbiter=is_arbiter(), has_password=has_password))
 
 
 @routes.route("/inbox")

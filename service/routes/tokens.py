@@ -64,6 +64,7 @@ def list_tokens(query: Json) -> Response:
 
     Oldest first, and without their secrets.
     """
+    parts().tokens.save_uses()
     mine = parts().tokens.of(caller().player)
     later = [token for token in mine if place_of(token) > (query["cursor"] or "")]
     page: list[Token] = [

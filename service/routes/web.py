@@ -17,13 +17,22 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
-_HEADERS = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "no-referrer"}
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "Referrer-Policy": "no-referrer",
+    "X-Frame-Options": "DENY",
+}
 
 
 @routes.route("/")
 @routes.response(200, {"type": "string"}, content_type="text/html")
 def get_client() -> Response:
     """Play in a browser"""
+    return client_page()
+
+
+def client_page() -> Response:
+    """Returns the web client's one page, which picks its screen from the address."""
     return Response((_FOLDER / "index.html").read_bytes(), headers=_HEADERS, mimetype="text/html")
 
 

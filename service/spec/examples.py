@@ -30,6 +30,7 @@ from service.http import problems
 from service.http.bodies import too_large
 from service.pages import Page
 from service.presenter import Confirmed, Presenter
+from service.spec import sign_in_examples
 from service.spec.problem_codes import MEANING
 from workers.notifications import of_matches
 
@@ -106,7 +107,9 @@ def gather(app: Flask) -> Examples:
     profile = player | {"record": dict.fromkeys(registry.keys(), record)}
     token = {"name": "laptop", "scope": "play"}
     issued = {"id": TOKEN_ID, **token, "created_at": times.stamp(_START), "current": False}
+    issued |= {"last_used_at": None, "app": None}
     once = {
+        **sign_in_examples.gather(NAME),
         "NewToken": token,
         "NewTokenReply": issued | {"token": "hst_" + "x" * 43},
         "TokenList": Page([issued]),
@@ -120,7 +123,7 @@ def gather(app: Flask) -> Examples:
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
         "Profile": profile,
         "PlayerList": Page([profile]),
-        "Me": profile | {"arbiter": False},
+        "Me": profile | {"arbiter": False, "has_password": False},
         "LookList": Page([{**{k: v for k, v in message.items() if k != "seat"}, "as": "referee"}]),
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},

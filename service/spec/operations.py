@@ -89,10 +89,12 @@ class Operations:
         name = route.__name__
         for parameter in operation.get("parameters", ()):
             _plain_parameter(parameter)
-        if body := operation.get("requestBody"):
+        body = operation.get("requestBody")
+        if body and "application/json" in body["content"]:
             schema = self._illustrate(body["content"]["application/json"], name)
             body["required"] = "required" in schema or "oneOf" in schema
-        replies = {s: reply for s, reply in operation["responses"].items() if s[0] in "23"}
+        # Only the OAuth routes describe a 400 of their own.
+        replies = {s: r for s, r in operation["responses"].items() if s[0] in "23" or s == "400"}
         writes = method != "get" and getattr(route, "needs_token", False)
         keyed = writes and method == "post" and not getattr(route, "without_retries", False)
         if keyed:
@@ -117,7 +119,7 @@ class Operations:
         codes |= {"in-progress", "key-reused"} if keyed else set()
         for status in {STATUS[code] for code in codes}:
             own = [code for code in STATUS if code in codes and STATUS[code] == status]
-            replies[str(status)] = self._problem(status, own)
+            replies.setdefault(str(status), self._problem(status, own))
         if "rate-limited" in getattr(route, "refuses", ()):
             replies["429"] = self._quota_problem()
         security: list[Json] = [{"bearer": []}]

@@ -60,11 +60,11 @@ def test_a_bad_token_is_refused_even_where_none_is_needed(api, header, path):
     assert reply.headers["WWW-Authenticate"] == "Bearer"
 
 
-def test_every_write_but_signing_up_needs_a_token(app, api, ada):
+def test_every_write_but_getting_a_token_needs_a_token(app, api, ada):
     match = ada.create("me", "open")
     writes = {rule.rule for rule in app.url_map.iter_rules() if "POST" in rule.methods}
     assert len(writes) > 1
-    for path in writes - {"/v1/players"}:
+    for path in writes - {"/v1/players", "/v1/sign-in"} - {w for w in writes if "/oauth/" in w}:
         api.post(path.replace("<match_id>", match["id"])).problem(401, "unauthenticated")
 
 

@@ -8,7 +8,7 @@ def test_a_token_is_named_listed_and_revoked_at_once(hustings, ada, ben):
     phone = Client(ada.send, token=made.pop("token"))
     assert phone.get("/v1/me").ok()["id"] == ada.id
     listed = ada.items("/v1/me/tokens", limit=1)
-    assert made in listed
+    assert made in [each | {"last_used_at": None} for each in listed]
     assert sorted(each["current"] for each in listed) == [False, True]
     assert hustings.store.redis.keys(f"*{phone.token}*") == []
     ben.request("DELETE", f"/v1/me/tokens/{made['id']}").problem(404, "not-found")

@@ -1,0 +1,1 @@
+from tests.service.http.conftest import limited  # noqa: F401
