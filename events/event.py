@@ -13,7 +13,7 @@ FORMAT_VERSION = 2
 KNOWN_VERSIONS = range(1, FORMAT_VERSION + 1)
 NO_HASH = "0" * 64
 
-By = Literal["player", "bot", "timeout", "autopilot", "arbiter", "server"]
+By = Literal["player", "bot", "timeout", "autopilot", "arbiter", "server", "operator", "director"]
 
 
 class Actor(TypedDict):

@@ -35,6 +35,8 @@ _SENT_BY = {
     "autopilot": "played for {} by default",
     "arbiter": "sent by an arbiter",
     "server": "made by the server",
+    "operator": "made by the operator",
+    "director": "sent by the tournament's director",
 }
 
 

@@ -192,7 +192,7 @@ def _closed(match: Match, seat: Seat, answer: Event | None) -> Problem:
     what = {
         "over": "The match is over.",
         "overtaken": "That decision was overtaken: play went on without an answer from you.",
-        "departed": "You have resigned or forfeited, so you make no more moves.",
+        "departed": "You have resigned, forfeited or been removed, so you make no more moves.",
         "timed-out": "That decision timed out, and its default move was played.",
         "answered": "That decision has already been answered with another move.",
     }[why]

@@ -81,11 +81,17 @@ def resign(pending: PendingEvents, seat: Seat, signed: Signed = UNSIGNED) -> Eve
         hint = " Leave or cancel it instead." if match.status == "waiting" else ""
         raise Problem("wrong-status", f"The match is {match.status}, not being played.{hint}")
     if match.seats[seat].status != "playing":
-        raise Problem("wrong-status", f"You have already {match.seats[seat].status}.")
-    table = pending.table(leaving=seat)
-    match.game.leave(table, seat)
-    resigned = SeatResigned(**signed._asdict(), **_consequences(pending, table, {}))
+        how = match.seats[seat].status.replace("removed", "been removed")
+        raise Problem("wrong-status", f"You have already {how}.")
+    resigned = SeatResigned(**signed._asdict(), **leaving(pending, seat))
     return pending.record("player", seat, resigned)
+
+
+def leaving(pending: PendingEvents, seat: Seat) -> dict[str, Any]:
+    """Runs the rules for a seat that leaves. Returns the fields of the `GameStep` to record."""
+    table = pending.table(leaving=seat)
+    pending.match.game.leave(table, seat)
+    return _consequences(pending, table, {})
 
 
 def credit(pending: PendingEvents, began: int, ended: int) -> Event:

@@ -33,7 +33,7 @@ def propose(
     if kind == "resume" and not match.paused:
         raise Problem("wrong-status", "The match is not paused.")
     if kind == "abandon" and match.state.departed:
-        detail = "A seat has resigned or forfeited, so the match can no longer be abandoned."
+        detail = "A seat has left, so the match can no longer be abandoned."
         raise Problem("wrong-status", detail)
     return pending.record("player", seat, ProposalMade(kind=kind, **signed._asdict()))
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from events.match.terms import SeatPlan
 
-SeatStatus = Literal["empty", "playing", "resigned", "forfeited"]
+SeatStatus = Literal["empty", "playing", "resigned", "forfeited", "removed"]
 
 
 class SigningKey(TypedDict):

@@ -135,7 +135,12 @@ class Match:
             return seat_state
         return seat_state._replace(bank_ms=bank, timeouts_in_a_row=run)
 
-    def depart(self, seat: Seat, how: Literal["resigned", "forfeited"]) -> None:
+    def vacate(self, seat: Seat) -> None:
+        """Empties a seat of a waiting match."""
+        before = self.seats[seat]
+        self.seats[seat] = SeatState(before.plan, "empty", vacated=before.vacated + 1)
+
+    def depart(self, seat: Seat, how: Literal["resigned", "forfeited", "removed"]) -> None:
         self.seats[seat] = self.seats[seat]._replace(status=how)
         self.state.depart(seat)
         # A match that somebody has lost by leaving cannot be abandoned.

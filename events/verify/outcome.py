@@ -8,6 +8,12 @@ from events.verify.parsing import Export
 from games.protocol import listed
 from games.shapes import Json
 
+_HOW_IT_LEFT = {
+    "resigned": ", who resigned",
+    "forfeited": ", who forfeited",
+    "removed": ", who was removed",
+}
+
 
 def players(export: Export, match: Match) -> list[Json]:
     """Returns each seat's holder. A name is only the header's word, and a bot has no id."""
@@ -39,7 +45,7 @@ def sentences(seats: Sequence[Json], result: Json | None, ruled: Sequence[Json])
     """Tells in words what `players` and `rulings` have returned."""
     names = [_name(seat) for seat in seats]
     told = [
-        f"Seat {seat['seat']}: {name}" + f", who {seat['status']}" * _has_left(seat)
+        f"Seat {seat['seat']}: {name}" + _HOW_IT_LEFT.get(seat["status"], "")
         for seat, name in zip(seats, names, strict=True)
     ]
     told.append(f"Result: {_in_words(result, names) if result else 'cancelled'}.")
@@ -50,10 +56,6 @@ def sentences(seats: Sequence[Json], result: Json | None, ruled: Sequence[Json])
             f"{_in_words(ruling['result'], names)}. Before it: {before}."
         )
     return told
-
-
-def _has_left(seat: Json) -> bool:
-    return seat["status"] not in ("playing", "empty")
 
 
 def _name(holder: Json) -> str:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from events.event import Event, canonical
-from events.match import Match, chance, disputes, play, proposals, schedule, seating
+from events.match import Match, chance, disputes, play, proposals, removals, schedule, seating
 from events.match.event_types.disputes import Remedy, Verdict
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
@@ -82,6 +82,10 @@ def _joined(pending: PendingEvents, seat: Any, event: Event) -> Event:
 def _cancelled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     if event["data"].get("expired"):
         return seating.expire(pending)
+    if "reason" in event["data"]:
+        return removals.cancel_for(pending, event["data"]["player"], _cause(event))
+    if event["actor"]["by"] == "operator":
+        return removals.cancel_as_operator(pending)
     return seating.cancel(pending, pending.match.terms.created_by)
 
 
@@ -112,6 +116,14 @@ def _resigned(pending: PendingEvents, seat: Any, event: Event) -> Event:
     if pending.match.seats[seat].is_bot:
         raise Unsound("A bot does not resign.")
     return play.resign(pending, seat, _signed(pending.match, event))
+
+
+def _removed(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    return removals.remove(pending, event["data"]["player"], _cause(event))
+
+
+def _cause(event: Event) -> removals.Cause:
+    return removals.Cause(event["actor"]["by"], event["data"]["reason"])
 
 
 def _proposed(pending: PendingEvents, seat: Any, event: Event) -> Event:
@@ -205,6 +217,7 @@ COMMANDS: dict[str, Callable[[PendingEvents, Any, Event], Event]] = {
     "match.started": lambda pending, *_: play.start(pending),
     "move.made": _moved,
     "seat.resigned": _resigned,
+    "seat.removed": _removed,
     "proposal.made": _proposed,
     **dict.fromkeys(_SETTLING, _settled),
     "clock.credited": _credited,

@@ -204,6 +204,8 @@ def _not_proved(match: Match, receipts: list[Json], trusted: bool) -> list[str]:
         *["That this is the log the players saw: no receipt of this match was given."]
         * (not receipts),
         deal,
+        *["That there was cause to remove a seat: that is the server's word."]
+        * any(seat.status == "removed" for seat in match.seats),
         "That the operator, who can see hidden cards, told nobody.",
         "The times, the outages and the players' names, which are the server's word.",
         "That every request arrived: one that did not leaves no trace.",

@@ -3,7 +3,16 @@
 To add one, write a function under `@forgery` in one of the modules imported here.
 """
 
-from tests.forgeries import agreements, files, hearings, play, receipts, signatures
+from tests.forgeries import agreements, files, hearings, play, receipts, removals, signatures
 from tests.forgeries.tools import FORGERIES
 
-__all__ = ["FORGERIES", "agreements", "files", "hearings", "play", "receipts", "signatures"]
+__all__ = [
+    "FORGERIES",
+    "agreements",
+    "files",
+    "hearings",
+    "play",
+    "receipts",
+    "removals",
+    "signatures",
+]

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 from events.event import Event
 from events.fields import Hex32, actor_only, public
 from events.match.event_types.base import EventData, Scene, seat_of
-from events.match.seat_state import SeatState, SigningKey
+from events.match.event_types.removals import Reason
+from events.match.seat_state import SigningKey
 from events.match.terms import Terms
 from events.times import millis
 from games.protocol import counted
@@ -74,9 +75,7 @@ class SeatLeft(EventData):
     player: str = public("The player's id.")
 
     def apply(self, match: Match, event: Event) -> None:
-        seat = seat_of(event)
-        before = match.seats[seat]
-        match.seats[seat] = SeatState(before.plan, "empty", vacated=before.vacated + 1)
+        match.vacate(seat_of(event))
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield f"A player gives up seat {scene.actor['seat']}."
@@ -84,15 +83,23 @@ class SeatLeft(EventData):
 
 @dataclass(frozen=True, kw_only=True)
 class MatchCancelled(EventData):
-    """The creator calls the match off, or the server does when it has waited too long."""
+    """The match is called off. Only the operator can do that to one that is being played."""
 
     type = "match.cancelled"
 
     expired: bool = public("True if its seats were not filled in time.", default=False, since=2)
+    player: str | None = public(
+        "The id of its host or of a player with a seat kept, who is gone.", default=None, since=2
+    )
+    reason: Reason | None = public("With `player`: why they are gone.", default=None, since=2)
 
     def apply(self, match: Match, event: Event) -> None:
         match.status, match.finished_at = "cancelled", match.at
+        match.decisions, match.proposals, match.paused_at = {}, {}, None
 
     def sentences(self, scene: Scene) -> Iterator[str]:
+        by = f" by the {scene.actor['by']}" * (scene.actor["by"] in ("operator", "director"))
         why = ", as its seats were not filled in time" if self.expired else ""
-        yield f"The match is cancelled{why}."
+        if self.reason:
+            why = f", as a player whom it needs has been {self.reason}"
+        yield f"The match is cancelled{by}{why}."

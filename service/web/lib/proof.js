@@ -148,6 +148,17 @@ function playersSignatures({ log: { events } }) {
   return { ...unchecked("The players' own signatures on their moves."), why: "Nor were the players' signatures." };
 }
 
+/** @param {Evidence} evidence @returns {Finding | null} */
+function removals({ view, log: { events } }) {
+  const start = events.findIndex(({ type }) => type === "match.started");
+  const removed = start < 0 ? [] : events.slice(start).filter(({ type }) => type === "seat.removed");
+  const shown = view.seats.filter(({ status }) => status === "removed").map(({ seat }) => seat);
+  if (!same(shown, removed.map(({ actor }) => actor.seat).toSorted())) {
+    return misreported("The server announced other removed seats than the log has.");
+  }
+  return removed.length ? unchecked("That the server had cause to remove a player from this match.") : null;
+}
+
 const CHECKS = Object.entries({
   "the log's length": whole,
   "the hashes": chain,
@@ -156,6 +167,7 @@ const CHECKS = Object.entries({
   "this browser's part in the deal": entropy,
   "your receipts": ownReceipts,
   "the result": result,
+  "the removed seats": removals,
   "the players' signatures": playersSignatures,
 });
 
