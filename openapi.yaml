@@ -58,6 +58,8 @@ tags:
   description: OAuth 2, for apps that act for players.
 - name: consent
   description: A player's answer to an app.
+- name: blocks
+  description: Blocked players.
 - name: history
   description: Logs and their proofs.
 - name: ledger
@@ -269,6 +271,106 @@ paths:
           $ref: '#/components/responses/Internal'
         '503':
           $ref: '#/components/responses/Unavailable'
+      tags:
+      - me
+      security:
+      - bearer: []
+    patch:
+      operationId: change_me
+      summary: Change my name or my preferences
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Me'
+              examples:
+                typical:
+                  $ref: '#/components/examples/MeTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/NameTaken'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AccountChanges'
+            examples:
+              typical:
+                $ref: '#/components/examples/AccountChangesTypical'
+      tags:
+      - me
+      security:
+      - bearer: []
+    delete:
+      operationId: delete_me
+      summary: Delete my account
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Deletion'
+            examples:
+              typical:
+                $ref: '#/components/examples/DeletionTypical'
+      description: |-
+        It cannot be undone. Every token is revoked at once. Within seconds you are taken out of every
+        match, and your name, talk and words in disputes are erased. The logs stay, and verify.
       tags:
       - me
       security:
@@ -1769,6 +1871,7 @@ paths:
         `event: update` has the `seq` as its `id`, and an `Update` as its data. A new connection starts
         with one at the head. With `Last-Event-ID` it gets every later event, once and in order.
         `event: talk` has a `Message` and `event: look` a `Look`; neither has an id or is sent again.
+        Nor is `event: removed`, which has a `Message` whose text has just been removed.
         A comment comes at least every 10 seconds: if none does, connect again.
       tags:
       - streams
@@ -1967,12 +2070,66 @@ paths:
           $ref: '#/components/responses/Internal'
         '503':
           $ref: '#/components/responses/Unavailable'
-      description: Oldest first.
+      description: |-
+        Oldest first. The talk of players whom you have blocked is left out, so read on until `next` is
+        null: a page may be short.
       tags:
       - talk
       security:
       - bearer: []
       - {}
+  /v1/matches/{match_id}/messages/{number}:
+    delete:
+      operationId: remove_message
+      summary: Remove a message
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: For its author, or an arbiter. Its number stays, with an empty `text` and `removed`.
+      tags:
+      - talk
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+    - in: path
+      name: number
+      required: true
+      schema:
+        type: integer
+        minimum: 0
+      description: The message's `number`.
+      example: 1
   /v1/me/notifications:
     get:
       operationId: list_notifications
@@ -2913,6 +3070,141 @@ paths:
       description: '`Idempotency-Key` is ignored, as no code is kept for a retry.'
       tags:
       - consent
+      security:
+      - bearer: []
+  /v1/me/blocks:
+    get:
+      operationId: list_blocks
+      summary: List the players whom I have blocked
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}-[0-9a-f]{20}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BlockList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/BlockListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Oldest first.
+      tags:
+      - blocks
+      security:
+      - bearer: []
+  /v1/me/blocks/{player_id}:
+    put:
+      operationId: block_player
+      summary: Block a player
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        They cannot invite you or join your tables, and their talk does not reach you. Their open
+        invitations are declined, and matches that have begun go on. They are not told of the block.
+      tags:
+      - blocks
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: player_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The player's `id`.
+      example: 5d1e09c7b3a2f48860ce
+    delete:
+      operationId: unblock_player
+      summary: Lift a block
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: It does nothing if the player is not blocked.
+      tags:
+      - blocks
       security:
       - bearer: []
   /v1/matches/{match_id}/events:
@@ -4266,13 +4558,33 @@ components:
       - access_token
       - token_type
       - scope
+    AccountChanges:
+      type: object
+      properties:
+        name:
+          type: string
+          description: It shows in past matches too.
+          minLength: 1
+          maxLength: 40
+        bot:
+          type: boolean
+          description: True marks a program's account.
+        invitations:
+          type: string
+          enum:
+          - anyone
+          - past-opponents
+          - nobody
+          description: Who may invite you, or ask you for a rematch.
+      additionalProperties: false
     Actor:
       type: object
       description: Who caused an event.
       properties:
         by:
           type: string
-          description: 'Known values: `player`, `bot`, `timeout`, `autopilot`, `arbiter`, `server`.'
+          description: 'Known values: `player`, `bot`, `timeout`, `autopilot`, `arbiter`, `server`, `operator`,
+            `director`.'
           x-extensible-enum:
           - player
           - bot
@@ -4280,6 +4592,8 @@ components:
           - autopilot
           - arbiter
           - server
+          - operator
+          - director
         seat:
           type:
           - integer
@@ -4373,6 +4687,34 @@ components:
       required:
       - seat
       - deadline
+    Block:
+      type: object
+      description: A player whom I have blocked.
+      properties:
+        player:
+          $ref: '#/components/schemas/Player'
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - player
+      - created_at
+    BlockList:
+      type: object
+      description: Blocks, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Block'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     BotSeatRequest:
       type: object
       properties:
@@ -9021,6 +9363,15 @@ components:
       - clout_boost
       - delegated
       - ready
+    Deletion:
+      type: object
+      properties:
+        password:
+          type:
+          - string
+          - 'null'
+          description: Needed if the account has one.
+      additionalProperties: false
     Delivery:
       type: object
       description: One try at sending a notification.
@@ -9173,7 +9524,7 @@ components:
           - string
           - 'null'
           description: Show it as text, never as markup. During play, null for all but its author and
-            the arbiters.
+            the arbiters. Null once its author's words have been erased.
         salt:
           type:
           - string
@@ -9397,7 +9748,7 @@ components:
           - string
           - 'null'
           description: Show it as text, never as markup. During play, null for all but its author and
-            the arbiters.
+            the arbiters. Null once its author's words have been erased.
         salt:
           type:
           - string
@@ -11487,6 +11838,7 @@ components:
       - $ref: '#/components/schemas/MatchPausedEvent'
       - $ref: '#/components/schemas/MatchResumedEvent'
       - $ref: '#/components/schemas/MatchAbandonedEvent'
+      - $ref: '#/components/schemas/SeatRemovedEvent'
       - $ref: '#/components/schemas/MatchCreatedEvent'
       - $ref: '#/components/schemas/SeatJoinedEvent'
       - $ref: '#/components/schemas/SeatLeftEvent'
@@ -11507,6 +11859,7 @@ components:
           match.paused: '#/components/schemas/MatchPausedEvent'
           match.resumed: '#/components/schemas/MatchResumedEvent'
           match.abandoned: '#/components/schemas/MatchAbandonedEvent'
+          seat.removed: '#/components/schemas/SeatRemovedEvent'
           match.created: '#/components/schemas/MatchCreatedEvent'
           seat.joined: '#/components/schemas/SeatJoinedEvent'
           seat.left: '#/components/schemas/SeatLeftEvent'
@@ -11734,6 +12087,16 @@ components:
           - 'null'
           format: date-time
           description: Only a decision has one.
+        players:
+          type: array
+          description: The other people who have a seat, or have one kept.
+          items:
+            $ref: '#/components/schemas/Player'
+        sender:
+          anyOf:
+          - $ref: '#/components/schemas/Player'
+          - type: 'null'
+          description: Only an invitation has one.
       required:
       - kind
       - match
@@ -11741,6 +12104,8 @@ components:
       - seq
       - seat
       - deadline
+      - players
+      - sender
     InboxList:
       type: object
       description: What waits for a player, soonest first.
@@ -12051,12 +12416,13 @@ components:
           - bot
         status:
           type: string
-          description: 'Known values: `empty`, `playing`, `resigned`, `forfeited`.'
+          description: 'Known values: `empty`, `playing`, `resigned`, `forfeited`, `removed`.'
           x-extensible-enum:
           - empty
           - playing
           - resigned
           - forfeited
+          - removed
         player:
           type: string
           description: The id of the player who holds it.
@@ -12184,14 +12550,24 @@ components:
       - text
     MatchCancelledData:
       type: object
-      description: The creator calls the match off, or the server does when it has waited too long.
+      description: The match is called off. Only the operator can do that to one that is being played.
       properties:
         expired:
           type: boolean
           description: True if its seats were not filled in time.
+        player:
+          type: string
+          description: The id of its host or of a player with a seat kept, who is gone.
+        reason:
+          type: string
+          description: 'With `player`: why they are gone. Known values: `deleted`, `disabled`, `expelled`.'
+          x-extensible-enum:
+          - deleted
+          - disabled
+          - expelled
     MatchCancelledEvent:
       type: object
-      description: The creator calls the match off, or the server does when it has waited too long.
+      description: The match is called off. Only the operator can do that to one that is being played.
       properties:
         type:
           type: string
@@ -12709,20 +13085,36 @@ components:
         name:
           type: string
           description: 'Chosen by the player: show it as text, never as markup.'
-        record:
-          $ref: '#/components/schemas/Records'
-          description: By game. It may lag the log by a moment.
         arbiter:
           type: boolean
           description: Whether it may judge disputes.
+        bot:
+          type: boolean
+          description: Whether its owner says that a program plays it.
+        record:
+          $ref: '#/components/schemas/Records'
+          description: By game. It may lag the log by a moment.
+        ratings:
+          type: object
+          description: By game. A game in which it has no rating is left out.
         has_password:
           type: boolean
+        invitations:
+          type: string
+          description: 'Who may invite it. Known values: `anyone`, `past-opponents`, `nobody`.'
+          x-extensible-enum:
+          - anyone
+          - past-opponents
+          - nobody
       required:
       - id
       - name
-      - record
       - arbiter
+      - bot
+      - record
+      - ratings
       - has_password
+      - invitations
     MeSeatRequest:
       type: object
       properties:
@@ -12756,6 +13148,9 @@ components:
         text:
           type: string
           description: 'Written by a player: show it as text, never as markup.'
+        removed:
+          type: boolean
+          description: True if it has been removed. `text` is then empty.
       required:
       - number
       - seq
@@ -13700,6 +14095,7 @@ components:
             - match.paused
             - match.resumed
             - match.abandoned
+            - seat.removed
             - match.created
             - seat.joined
             - seat.left
@@ -14398,13 +14794,25 @@ components:
         name:
           type: string
           description: 'Chosen by the player: show it as text, never as markup.'
+        arbiter:
+          type: boolean
+          description: Whether it may judge disputes.
+        bot:
+          type: boolean
+          description: Whether its owner says that a program plays it.
         record:
           $ref: '#/components/schemas/Records'
           description: By game. It may lag the log by a moment.
+        ratings:
+          type: object
+          description: By game. A game in which it has no rating is left out.
       required:
       - id
       - name
+      - arbiter
+      - bot
       - record
+      - ratings
     Proposal:
       type: object
       description: A seat's proposal, on which the others have not all agreed.
@@ -14532,6 +14940,9 @@ components:
         practice:
           $ref: '#/components/schemas/Tally'
           description: Practice matches, which are counted apart.
+        against_bots:
+          $ref: '#/components/schemas/Tally'
+          description: Those of the main count that had a `bot` seat.
       required:
       - played
       - won
@@ -14539,6 +14950,7 @@ components:
       - drawn
       - void
       - practice
+      - against_bots
     Records:
       type: object
       description: By game. It may lag the log by a moment.
@@ -14783,7 +15195,7 @@ components:
           - string
           - 'null'
           description: Show it as text, never as markup. During play, null for all but its author and
-            the arbiters.
+            the arbiters. Null once its author's words have been erased.
         salt:
           type:
           - string
@@ -14847,12 +15259,13 @@ components:
           - bot
         status:
           type: string
-          description: 'Known values: `empty`, `playing`, `resigned`, `forfeited`.'
+          description: 'Known values: `empty`, `playing`, `resigned`, `forfeited`, `removed`.'
           x-extensible-enum:
           - empty
           - playing
           - resigned
           - forfeited
+          - removed
         player:
           $ref: '#/components/schemas/Player'
           description: Who holds it, or whom it is kept for.
@@ -15037,6 +15450,100 @@ components:
           - search
       required:
       - kind
+    SeatRemovedData:
+      type: object
+      description: |-
+        A player is taken out of a seat. `actor` has that seat, and says who did it.
+
+        In play the rules treat it as they do a resignation. Before play the seat is empty again.
+      properties:
+        effects:
+          type: array
+          description: In order. During play, only those that the viewer may see.
+          items:
+            $ref: '#/components/schemas/Effect'
+        asked:
+          type: array
+          description: The decisions that this opens.
+          items:
+            $ref: '#/components/schemas/Asked'
+        draws:
+          type: integer
+          minimum: 0
+          description: The draws of chance so far, if this made any. Only once the match is over.
+        result:
+          $ref: '#/components/schemas/Result'
+          description: If this ends the match.
+        player:
+          type: string
+          description: The player's id.
+        reason:
+          type: string
+          description: 'The account was `deleted` or `disabled`, or a director has `expelled` the player.
+            Known values: `deleted`, `disabled`, `expelled`.'
+          x-extensible-enum:
+          - deleted
+          - disabled
+          - expelled
+      required:
+      - effects
+      - asked
+      - player
+      - reason
+    SeatRemovedEvent:
+      type: object
+      description: |-
+        A player is taken out of a seat. `actor` has that seat, and says who did it.
+
+        In play the rules treat it as they do a resignation. Before play the seat is empty again.
+      properties:
+        type:
+          type: string
+          const: seat.removed
+        data:
+          $ref: '#/components/schemas/SeatRemovedData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
     SeatRequest:
       description: '`me` seats you at once; `open` is for anyone; `invite` is kept for `player`; `link`
         gives you a one-use code to pass on; `bot` is played by the server.'
@@ -15141,7 +15648,7 @@ components:
           type: string
         name:
           type: string
-          description: 'Chosen by the player: show it as text, never as markup.'
+          description: 'Chosen by the player: show it as text, never as markup. Empty if erased.'
       required:
       - token_id
       - name
@@ -15781,6 +16288,9 @@ components:
         access_token: hst_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx
         token_type: Bearer
         scope: delegate
+    AccountChangesTypical:
+      value:
+        invitations: past-opponents
     AppRequestTypical:
       value:
         client_id: https://chat.example
@@ -15795,6 +16305,14 @@ components:
     AuthorizationAnsweredTypical:
       value:
         redirect_to: https://chat.example/back?code=xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx&state=7&iss=https%3A%2F%2Fhustings.example
+    BlockListTypical:
+      value:
+        items:
+        - player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          created_at: '2026-03-01T12:00:00.000Z'
+        next: null
     CaseFileTypical:
       value:
         event:
@@ -18270,6 +18788,8 @@ components:
       value:
         name: Ada
         password: four score and a joker
+    DeletionTypical:
+      value: {}
     DeliveryListTypical:
       value:
         items:
@@ -19097,6 +19617,8 @@ components:
           seq: 3
           seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
+          players: []
+          sender: null
         next: null
     InboxListCubicles:
       value:
@@ -19107,6 +19629,8 @@ components:
           seq: 3
           seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
+          players: []
+          sender: null
         next: null
     InboxListElectionNight:
       value:
@@ -19117,6 +19641,8 @@ components:
           seq: 3
           seat: 0
           deadline: '2026-03-02T12:00:00.000Z'
+          players: []
+          sender: null
         next: null
     JoinTypical:
       value:
@@ -19375,6 +19901,12 @@ components:
               lost: 0
               drawn: 0
               void: 0
+            against_bots:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
           election-night:
             played: 3
             won: 2
@@ -19382,6 +19914,12 @@ components:
             drawn: 0
             void: 0
             practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+            against_bots:
               played: 0
               won: 0
               lost: 0
@@ -19399,8 +19937,17 @@ components:
               lost: 0
               drawn: 0
               void: 0
+            against_bots:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
         arbiter: false
+        bot: false
+        ratings: {}
         has_password: false
+        invitations: anyone
     MessageListTypical:
       value:
         items:
@@ -19606,6 +20153,12 @@ components:
                 lost: 0
                 drawn: 0
                 void: 0
+              against_bots:
+                played: 0
+                won: 0
+                lost: 0
+                drawn: 0
+                void: 0
             election-night:
               played: 3
               won: 2
@@ -19613,6 +20166,12 @@ components:
               drawn: 0
               void: 0
               practice:
+                played: 0
+                won: 0
+                lost: 0
+                drawn: 0
+                void: 0
+              against_bots:
                 played: 0
                 won: 0
                 lost: 0
@@ -19630,6 +20189,15 @@ components:
                 lost: 0
                 drawn: 0
                 void: 0
+              against_bots:
+                played: 0
+                won: 0
+                lost: 0
+                drawn: 0
+                void: 0
+          arbiter: false
+          bot: false
+          ratings: {}
         next: null
     ProblemDecisionClosed:
       value:
@@ -19834,6 +20402,12 @@ components:
               lost: 0
               drawn: 0
               void: 0
+            against_bots:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
           election-night:
             played: 3
             won: 2
@@ -19841,6 +20415,12 @@ components:
             drawn: 0
             void: 0
             practice:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+            against_bots:
               played: 0
               won: 0
               lost: 0
@@ -19858,6 +20438,15 @@ components:
               lost: 0
               drawn: 0
               void: 0
+            against_bots:
+              played: 0
+              won: 0
+              lost: 0
+              drawn: 0
+              void: 0
+        arbiter: false
+        bot: false
+        ratings: {}
     ReceiptCampaignSecrets:
       value:
         kind: head

@@ -21,6 +21,7 @@ class StoredMessage(Note):
     seat: SeatNumber
     player: PlayerRef
     text: Annotated[str, "Written by a player: show it as text, never as markup."]
+    removed: NotRequired[Annotated[bool, "True if it has been removed. `text` is then empty."]]
 
 
 class Message(Numbered, StoredMessage):
@@ -44,7 +45,7 @@ class SentWith(TypedDict):
     """The token that a request came with, as it was then. It may have been revoked since."""
 
     token_id: str
-    name: Annotated[str, "Chosen by the player: show it as text, never as markup."]
+    name: Annotated[str, "Chosen by the player: show it as text, never as markup. Empty if erased."]
 
 
 class RefusedMove(Note):

@@ -18,7 +18,8 @@ from projections.viewer import SPECTATOR, own_viewer
 
 _Reason = Annotated[
     str | None,
-    "Show it as text, never as markup. During play, null for all but its author and the arbiters.",
+    "Show it as text, never as markup. During play, null for all but its author and the arbiters. "
+    "Null once its author's words have been erased.",
 ]
 _WITHHELD = "During play, null for all but its author and the arbiters."
 

@@ -2,17 +2,18 @@
 
 from typing import Annotated, Literal, TypedDict
 
-from events.fields import MatchId, SeatNumber, Seq, Timestamp
+from events.fields import MatchId, PlayerRef, SeatNumber, Seq, Timestamp
 from events.match import Match
 from events.times import stamp
 from games.protocol import Seat
+from games.shapes import Json
 from projections.store import ProjectionStore
 
 Kind = Literal["decision", "invitation", "offer"]
 
 
-class InboxItem(TypedDict):
-    """Something that waits for a player."""
+class StoredItem(TypedDict):
+    """An item as its match's row stores it."""
 
     kind: Kind
     match: MatchId
@@ -22,13 +23,20 @@ class InboxItem(TypedDict):
     deadline: Annotated[Timestamp | None, "Only a decision has one."]
 
 
-def waiting(match: Match) -> dict[str, list[InboxItem]]:
+class InboxItem(StoredItem):
+    """Something that waits for a player."""
+
+    players: Annotated[list[PlayerRef], "The other people who have a seat, or have one kept."]
+    sender: Annotated[PlayerRef | None, "Only an invitation has one."]
+
+
+def waiting(match: Match) -> dict[str, list[StoredItem]]:
     """Returns the match's inbox items, by player."""
-    items: dict[str, list[InboxItem]] = {}
+    items: dict[str, list[StoredItem]] = {}
 
     def add(player: str | None, kind: Kind, seat: Seat, deadline: str | None = None) -> None:
         if player is not None:
-            item = InboxItem(
+            item = StoredItem(
                 kind=kind,
                 match=match.id,
                 game=match.terms.game,
@@ -51,14 +59,36 @@ def waiting(match: Match) -> dict[str, list[InboxItem]]:
     return items
 
 
-def entries(items: dict[str, list[InboxItem]]) -> list[str]:
-    return [f"inbox:{player}" for player in items]
+def entries(match: Match, items: dict[str, list[StoredItem]]) -> list[str]:
+    invited = items if match.status == "waiting" else ()
+    sent = [invitations(match.terms.created_by, player) for player in invited]
+    return [f"inbox:{player}" for player in items] + sent
+
+
+def invitations(sender: str, player: str) -> str:
+    """Returns the name of the list of one player's open invitations to another."""
+    return f"invitations:{sender}:{player}"
+
+
+def items_in(row: Json, player: str) -> list[InboxItem]:
+    """Returns a player's items in one match's row, with the ids of the others."""
+    summary = row["summary"]
+    others = [s["player"] for s in summary["seats"] if s.get("player") not in (None, player)]
+    stored: list[StoredItem] = row["inbox"].get(player, [])
+    return [
+        {
+            **item,
+            "players": others,
+            "sender": summary["created_by"] if item["kind"] == "invitation" else None,
+        }
+        for item in stored
+    ]
 
 
 def read(projections: ProjectionStore, player: str) -> list[InboxItem]:
     """Returns a player's items, soonest first. Those with no deadline come last."""
     rows = projections.rows(projections.filed(f"inbox:{player}"))
-    return sorted((item for row in rows for item in row["inbox"].get(player, ())), key=place_of)
+    return sorted((item for row in rows for item in items_in(row, player)), key=place_of)
 
 
 def place_of(item: InboxItem) -> str:

@@ -103,6 +103,12 @@ def page(
     return [summary for _, summary in found], reached.replace("|", "-")
 
 
+def have_played(projections: ProjectionStore, one: str, other: str) -> bool:
+    """Whether two players have both had a seat in a match that is being played or is finished."""
+    lists = [f"{_pair(one, other)}|{status}" for status in ("playing", "finished")]
+    return any(History(projections).counts(lists))
+
+
 def _start(filters: Filters, cursor: str | None) -> str:
     """Returns the place after which a page starts, or an empty one for the top of the list."""
     places = [cursor.replace("-", "|")] if cursor else []

@@ -8,7 +8,7 @@ from events.store.referee import Referee
 from events.store.replicas import NotReplicated
 from events.store.wakeups import follow, resting
 from games.shapes import Json
-from projections import dispute_lists, disputes, inbox, lobby, records, views
+from projections import dispute_lists, disputes, inbox, involvement, lobby, records, views
 from projections.store import Projection, ProjectionStore
 from projections.viewer import SPECTATOR, insiders
 
@@ -22,8 +22,8 @@ def projection(match: Match) -> Projection:
     if not match.over:
         stored = {c.player: views.view(match, s) for s, c in enumerate(match.seats) if c.player}
         stored[SPECTATOR] = views.view(match, SPECTATOR)
-    entries = lobby.entries(match, summary) + inbox.entries(items)
-    entries += records.entries(match)
+    entries = lobby.entries(match, summary) + inbox.entries(match, items)
+    entries += records.entries(match) + involvement.entries(match)
     row: Json = {"summary": summary, "inbox": items}
     if match.disputes:
         row["disputes"] = disputes.outlines(match)

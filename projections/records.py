@@ -14,6 +14,8 @@ from projections.history import History
 from projections.store import ProjectionStore
 
 OUTCOMES = ("won", "lost", "drawn", "void")
+# Each tally of a record, as the start of its lists' names.
+_MAIN, _PRACTICE, _AGAINST_BOTS = "", "practice-", "bots-"
 
 
 @dataclass
@@ -32,6 +34,7 @@ class Record(Tally):
     """A player's finished matches of one game."""
 
     practice: Annotated[Tally, "Practice matches, which are counted apart."]
+    against_bots: Annotated[Tally, "Those of the main count that had a `bot` seat."]
 
 
 Records = Annotated[
@@ -42,32 +45,40 @@ Records = Annotated[
 def entries(match: Match) -> list[str]:
     if match.result is None or match.result["reason"] == ABANDONED:
         return []
+    with_bots = any(seat_state.is_bot for seat_state in match.seats)
+    tallies = [_PRACTICE] if match.practice else [_MAIN] + [_AGAINST_BOTS] * with_bots
     return [
-        _entry(
-            seat_state.player, match.terms.game, match.practice, outcome(match, match.result, seat)
-        )
+        _entry(seat_state.player, match.terms.game, tally, outcome(match, match.result, seat))
         for seat, seat_state in enumerate(match.seats)
         if seat_state.player
+        for tally in tallies
     ]
 
 
 def of(projections: ProjectionStore, player: str) -> Records:
     """Returns a player's records. Practice is counted apart, as someone may have known the deal."""
     games = registry.keys()
-    kinds = list(product(games, (False, True), OUTCOMES))
+    kinds = list(product(games, (_MAIN, _PRACTICE, _AGAINST_BOTS), OUTCOMES))
     lists = [_entry(player, *kind) for kind in kinds]
     totals = History(projections).exact_counts(f"record:{player}:", lists)
     counts = dict(zip(kinds, totals, strict=True))
 
-    def tally(game: str, practice: bool) -> Tally:
-        won, lost, drawn, void = (counts[game, practice, outcome] for outcome in OUTCOMES)
+    def tally(game: str, which: str) -> Tally:
+        won, lost, drawn, void = (counts[game, which, outcome] for outcome in OUTCOMES)
         return Tally(won + lost + drawn, won, lost, drawn, void)
 
-    return {game: Record(**vars(tally(game, False)), practice=tally(game, True)) for game in games}
+    return {
+        game: Record(
+            **vars(tally(game, _MAIN)),
+            practice=tally(game, _PRACTICE),
+            against_bots=tally(game, _AGAINST_BOTS),
+        )
+        for game in games
+    }
 
 
-def _entry(player: str, game: str, practice: bool, outcome: str) -> str:
-    return f"record:{player}:{game}:{'practice-' * practice}{outcome}"
+def _entry(player: str, game: str, tally: str, outcome: str) -> str:
+    return f"record:{player}:{game}:{tally}{outcome}"
 
 
 def outcome(match: Match, result: Json, seat: Seat) -> str:

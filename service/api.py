@@ -10,6 +10,7 @@ from flask_smorest import Api
 
 from service.routes import (
     audit,
+    blocks,
     consent,
     disputes,
     docs,
@@ -35,7 +36,7 @@ from service.routes import (
 RESOURCES = (
     *(players, me, tokens, games, matches, seats, moves, streams, talk),
     *(notifications, webhooks),
-    *(passwords, oauth, consent),
+    *(passwords, oauth, consent, blocks),
     *(history, ledger, audit, disputes, health, docs, web),
 )
 

@@ -8,13 +8,15 @@ from typing import Annotated, Any, TypeVar
 from events.commands.invite_codes import InviteCodes
 from events.commands.matches import current_rematch
 from events.event import Event
-from events.fields import ReceiptJson, Seq
+from events.fields import Player, ReceiptJson, Seq
 from events.match import Match
 from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
 from games.shapes import Json
 from projections import views
+from projections.disputes import DisputeView
+from projections.inbox import InboxItem
 from projections.narration import name_players, name_view, seat_names
 from projections.reader import Look
 from projections.view_types import MatchSummary, ServedEvent, Summary, View
@@ -47,11 +49,7 @@ class Presenter:
 
     def view(self, view: View, player: str | None) -> View:
         """Adds names, link codes and any rematch to the view, in place, and returns it."""
-        names: Mapping[str, str] = {}
-        # A rival's account may be on a node that is down, which must not keep anyone from moving.
-        with suppress(*STORE_ERRORS):
-            names = self._accounts.names(insiders(view))
-        name_view(view, names)
+        name_view(view, self._reachable_names(insiders(view)))
         if view["status"] == "waiting" and view["created_by"] == player:
             self._add_codes(view)
         if view["status"] == "finished":
@@ -76,8 +74,32 @@ class Presenter:
         name_players(items, self._accounts.names(each["player"] for each in items))
         return items
 
+    def inbox(self, items: list[InboxItem]) -> list[InboxItem]:
+        """Gives names to the players and the sender of each item."""
+        ids = {player for item in items for player in (*item["players"], item["sender"]) if player}
+        names = self._reachable_names(ids)
+
+        def named(player: str) -> Player:
+            return {"id": player, "name": names.get(player, "")}
+
+        for item in items:
+            item["players"] = [named(player) for player in item["players"]]
+            item["sender"] = item["sender"] and named(item["sender"])
+        return items
+
+    def dispute(self, dispute: DisputeView) -> DisputeView:
+        """Gives names to all who have written in a dispute."""
+        self.named([dispute, *dispute["replies"], *filter(None, [dispute["ruling"]])])
+        return dispute
+
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))
+
+    def _reachable_names(self, players: Iterable[str]) -> Mapping[str, str]:
+        # A rival's account may be on a node that is down, which must not keep anyone from moving.
+        with suppress(*STORE_ERRORS):
+            return self._accounts.names(players)
+        return {}
 
     def _rematch(self, match_id: str) -> str | None:
         # A rematch in the archive is over, and must not hold up the reply to a match's last move.

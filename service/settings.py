@@ -128,6 +128,8 @@ class Settings:
     open_requests: int = _setting("HUSTINGS_OPEN_REQUESTS", _QUOTA, 500)
     live_matches: int = _setting("HUSTINGS_LIVE_MATCHES", _QUOTA, 200)
     open_streams: int = _setting("HUSTINGS_OPEN_STREAMS", _QUOTA, 200)
+    open_invitations: int = _setting("HUSTINGS_OPEN_INVITATIONS", _QUOTA, 25)
+    blocks: int = _setting("HUSTINGS_BLOCKS", _QUOTA, 1000)
     joins: int = _setting("HUSTINGS_JOINS", _QUOTA, 20)
     proposals: int = _setting("HUSTINGS_PROPOSALS", _QUOTA, 100)
     messages: int = _setting("HUSTINGS_MESSAGES", _QUOTA, 1000)

@@ -25,6 +25,8 @@ from projections.reader import Reader
 from projections.store import ProjectionStore
 from service import watch
 from service.accounts.blocks import Blocks
+from service.accounts.clean_ups import CleanUps
+from service.accounts.invitations import Invitations
 from service.accounts.passwords import Passwords
 from service.accounts.players import Accounts
 from service.accounts.sign_in import SignIn
@@ -37,6 +39,7 @@ from service.presenter import Presenter
 from service.settings import Settings
 from workers.archive_schedule import ArchiveSchedule
 from workers.archiver import Archiver
+from workers.clean_up_queue import CleanUpQueue
 from workers.failing_jobs import FailingJobs
 from workers.notifications.notifier import Notifier
 from workers.notifications.store import Notifications
@@ -87,6 +90,10 @@ class Hustings:
         self.archive_schedule = ArchiveSchedule(
             self.store, settings.archive_after, settings.memory_mb << 20
         )
+        most_open = self.limits.quota(settings.open_invitations)
+        self.invitations = Invitations(
+            self.accounts, self.blocks, self.referee, self.projections, most_open
+        )
         self.presenter = Presenter(self.accounts, self.invite_codes, self.referee)
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
@@ -115,9 +122,29 @@ class Hustings:
             keyring=self.keyring,
             require_access=self.reader.admit,
             require_room=self.limits.count_match,
+            require_invitable=self.invitations.require_invitable,
+            require_welcome=self.invitations.require_welcome,
             may_store=self.limits.may_store,
             most_joins=self.limits.quota(self.settings.joins),
             most_proposals=self.limits.quota(self.settings.proposals),
+        )
+
+    @cached_property
+    def clean_ups(self) -> CleanUps:
+        return CleanUps(
+            queue=CleanUpQueue(self.store),
+            accounts=self.accounts,
+            referee=self.referee,
+            side_streams=self.side_streams,
+            projections=self.projections,
+            projector=self.projector,
+            archiver=self.archiver,
+            on_leaving=[],
+            on_deletion=[
+                self.blocks.remove_all,
+                self.webhooks.remove_all,
+                self.notifications.forget,
+            ],
         )
 
     def queues_up(self) -> bool:
@@ -161,5 +188,6 @@ class Hustings:
     def retry_queues(self) -> list[RetryQueue]:
         """Returns where jobs, the projector and each subscriber keep what they have failed on."""
         jobs = FailingJobs(self.referee.log).retries
+        clean_ups = self.clean_ups.queue.retries
         followers = [self.projections.retries, self.notifier.turn_retries]
-        return [jobs, *followers, *(each.retries for each in self.subscribers)]
+        return [jobs, clean_ups, *followers, *(each.retries for each in self.subscribers)]

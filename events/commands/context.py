@@ -7,10 +7,12 @@ from typing import NamedTuple
 from events.commands.invite_codes import InviteCodes
 from events.match import Match
 from events.match.signing import UNSIGNED, Signed
+from events.match.terms import Terms
 from events.notes import SentWith
 from events.proof.keyring import Keyring
 from events.store.referee import Referee
 from events.store.side_streams import SideStreams
+from games.protocol import Seat
 from games.shapes import LARGEST_INTEGER, Json
 
 
@@ -26,6 +28,10 @@ class CommandContext:
     require_access: Callable[[str, str], None]
     # Whether a player may have one more match, which this counts.
     require_room: Callable[[str], None]
+    # Whether everyone whom a new match invites will take that, given its id and terms.
+    require_invitable: Callable[[str, Terms], None] = lambda match_id, terms: None
+    # Whether those at a table will have a player in this seat.
+    require_welcome: Callable[[Match, str, Seat], None] = lambda match, player, seat: None
     # Whether to keep so many bytes for a player, which play does not need. This counts them.
     may_store: Callable[[str, int], bool] = lambda player, size: True
     # How often a player may join one match, and propose in it.

@@ -46,7 +46,7 @@ def file_dispute(
         return {"checks": _checked(context, match, sent["receipts"])}
 
     words = {"salt": _salt(claim), "reason": sent["reason"], "receipts": sent["receipts"]}
-    return _record(context, match_id, words, decide, checks)
+    return _record(context, match_id, player, words, decide, checks)
 
 
 def reply_to_dispute(
@@ -66,7 +66,7 @@ def reply_to_dispute(
         if sum(each["data"]["player"] == player for each in replies) > most:
             raise used_up(f"A player has at most {most} replies to a dispute.")
 
-    return _record(context, match_id, {"salt": _salt(claim), "reason": reason}, decide)
+    return _record(context, match_id, player, {"salt": _salt(claim), "reason": reason}, decide)
 
 
 def rule_on_dispute(
@@ -83,7 +83,8 @@ def rule_on_dispute(
         ruling = sent["verdict"], sent["remedy"], sent["winners"]
         disputes.rule(pending, arbiter, filed, *ruling, digest)
 
-    return _record(context, match_id, {"salt": _salt(claim), "reason": sent["reason"]}, decide)
+    words = {"salt": _salt(claim), "reason": sent["reason"]}
+    return _record(context, match_id, arbiter, words, decide)
 
 
 def words_hash(words: Json) -> str:
@@ -93,8 +94,8 @@ def words_hash(words: Json) -> str:
 
 
 def words_by_hash(side_streams: SideStreams, match_id: str) -> dict[str, Json]:
-    """Returns what was written in a match's disputes, replies and rulings."""
-    return {note["hash"]: note for note in side_streams.read(match_id, "words")}
+    """Returns what was written in a match's disputes, replies and rulings, unless erased."""
+    return {note["hash"]: note for note in side_streams.read(match_id, "words") if "reason" in note}
 
 
 def _salt(claim: IdempotencyClaim | None) -> str:
@@ -104,6 +105,7 @@ def _salt(claim: IdempotencyClaim | None) -> str:
 def _record(
     context: CommandContext,
     match_id: str,
+    author: str,
     words: Json,
     decide: Callable[[PendingEvents, str], None],
     extras: Callable[[Match], Json] = lambda _: {},
@@ -119,7 +121,7 @@ def _record(
         log_size.require_room(pending.events[0])  # before the words are stored
         # Only once, as the extras may take so long that the event has to be dated again.
         if not kept:
-            note = {"hash": digest, **words, **extras(pending.match)}
+            note = {"hash": digest, "player": author, **words, **extras(pending.match)}
             kept = bool(context.side_streams.add(match_id, "words", note, "all", LARGEST_INTEGER))
 
     match = submit(context.referee, match_id, command).head

@@ -16,11 +16,16 @@ MOST_REMATCHES = 20
 def create_match(
     context: CommandContext, terms: Terms, claim: IdempotencyClaim | None = None
 ) -> Match:
-    """Creates a match. Every try with one claim uses the same id, and so gives the same match."""
+    """Creates a match. Every try with one claim uses the same id, and so gives the same match.
+
+    This is for a player's request. The server's own pairings call `Referee.create`, which knows
+    nothing of quotas, blocks or who takes invitations.
+    """
     referee = context.referee
     match_id = claim.match_id if claim else referee.store.new_match_id()
     resumed = bool(claim and claim.resumed)
     if not (resumed and referee.log.length(match_id)):
+        context.require_invitable(match_id, terms)
         context.require_room(terms.created_by)
     return referee.create(match_id, terms, new_id=not resumed).head
 
@@ -45,6 +50,7 @@ def ask_rematch(
         detail = f"{asked} rematches of this match have been cancelled. Create a new match instead."
         raise Problem("wrong-status", detail)
     else:
+        context.require_invitable(rematch_id(parent.id, asked), terms)
         context.require_room(player)
         recorded = referee.create(rematch_id(parent.id, asked), terms)
     context.require_access(recorded.head.id, player)

@@ -41,6 +41,7 @@ def join_match(
             raise used_up(f"A player can join one match at most {context.most_joins} times.")
         entropy = wanted.entropy and wanted.entropy.lower()
         seating.join(pending, player, seat, entropy, wanted.signing_key)
+        context.require_welcome(pending.match, player, seat)
         if not counted and player != pending.match.terms.created_by:
             context.require_room(player)
             counted = True

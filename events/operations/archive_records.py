@@ -7,7 +7,7 @@ from pathlib import Path
 from events.operations import backup_file
 from events.store.archive import transfer
 from events.store.archive.errors import ArchiveError, Damaged
-from events.store.archive.whole_stream import WholeStream
+from events.store.archive.whole_stream import ERASED, WholeStream
 from events.store.event_store import EventStore
 from events.store.ledger.ledger import Ledger
 from games.shapes import Json
@@ -24,11 +24,15 @@ def read(log: EventStore) -> Iterator[Json]:
         except Damaged as error:
             advice = "Nothing has been written. Run `hustings archive --repair` first."
             raise ArchiveError(f"{error.cause} {advice}") from None
+        live = transfer.read_whole(log, stream_id)
+        if live and ERASED in live.tally:
+            # The archive has the erased words until a worker has replaced its copy.
+            body = live.packed()
         yield {
             "kind": "archived",
             "id": stream_id,
             "body": base64.b64encode(body).decode(),
-            "also_live": bool(log.live_length(stream_id)),
+            "also_live": live is not None,
         }
 
 

@@ -34,6 +34,10 @@ class RetryQueue:
             f"{self.consumer} failed", item=item, tries=failures, **logged, **described(error)
         )
 
+    def schedule(self, item: str, delay_ms: int) -> None:
+        """Sets an item's next try without counting a failure, and adds it if it is new."""
+        self._store.confirmed("ZADD", self._due, self._store.clock.now() + delay_ms, item)
+
     def succeeded(self, item: str) -> None:
         both = self._store.redis.pipeline(transaction=True)
         both.zrem(self._failures, item).zrem(self._due, item).execute()

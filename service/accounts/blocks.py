@@ -1,6 +1,11 @@
 """Whom each player has blocked."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
 from events.store import Store
+
+Said = TypeVar("Said", bound=Mapping[str, Any])
 
 
 class Blocks:
@@ -16,6 +21,12 @@ class Blocks:
         """Returns when each player was blocked, by id and oldest first."""
         stored = self._store.redis.zrange(_key(blocker), 0, -1, withscores=True)
         return {other.decode(): int(at) for other, at in stored}
+
+    def heard_by(self, reader: str | None, messages: Sequence[Said]) -> list[Said]:
+        """Returns the messages whose authors the reader has not blocked."""
+        authors = {message["player"] for message in messages}
+        blocked = {author for author in authors if reader and self.has_blocked(reader, author)}
+        return [message for message in messages if message["player"] not in blocked]
 
     def count(self, blocker: str) -> int:
         return int(self._store.redis.zcard(_key(blocker)))

@@ -8,8 +8,9 @@ from events.store import Store
 from events.store.scripts import Script
 from service.accounts import look_alikes, names
 
+DELETED_NAME = "Deleted player"
 # What the service itself calls a seat or a player.
-_LABELS = (*(f"{word} {n}" for word in ("Bot", "Seat") for n in range(100)), "Deleted player")
+_LABELS = (*(f"{word} {n}" for word in ("Bot", "Seat") for n in range(100)), DELETED_NAME)
 # Only the operator gives these out.
 _STAFF = (
     *("Admin", "Administrator", "Arbiter", "Hustings"),

@@ -2,11 +2,10 @@
 
 import re
 import secrets
-import threading
-from collections.abc import Iterable
-from typing import Annotated
-
-from cachetools import LRUCache
+import time
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Annotated, Literal, NamedTuple, cast
 
 from events import times
 from events.fields import Player
@@ -17,11 +16,15 @@ from events.store.scanning import KeyScanner
 from events.store.scripts import Script
 from games.shapes import Json
 from service.accounts import names
-from service.accounts.name_claims import NameClaims
+from service.accounts.name_cache import LOOK_SECONDS, NameCache
+from service.accounts.name_claims import DELETED_NAME, NameClaims
 from service.accounts.tokens import Tokens, serving
 
 PLAYER_ID = re.compile(r"[0-9a-f]{20}")
 _PLAYER_KEY = re.compile(rb"player:\{([0-9a-f]+)\}")
+
+InvitationsFrom = Literal["anyone", "past-opponents", "nobody"]
+GONE = ("deleted", "unknown")
 
 _SWAP_NAME = Script("service.accounts", "swap_name.lua")
 
@@ -32,14 +35,22 @@ class NewPlayerReply(Player):
     token: Annotated[str, "The bearer token. It is never shown again."]
 
 
+class Account(NamedTuple):
+    """A player's record. Of one that is `GONE` there is only the status."""
+
+    status: Literal["active", "disabled", "deleted", "unknown"]
+    name: str = ""
+    arbiter: bool = False
+    bot: bool = False
+    invitations: InvitationsFrom = "nobody"
+
+
 class Accounts:
     def __init__(self, store: Store, tokens: Tokens) -> None:
         self._store = store
         self._tokens = tokens
         self._claims = NameClaims(store)
-        # A name never changes, so each process may remember it.
-        self._names: LRUCache[str, str] = LRUCache(50_000)
-        self._lock = threading.Lock()
+        self._names = NameCache(store, self._read_names)
 
     def register(
         self, name: str, arbiter: bool = False, *, by_operator: bool = False
@@ -66,13 +77,38 @@ class Accounts:
         replaced = self._store.run(_SWAP_NAME, [player_key(player)], [name], confirmed=True)
         # Read again, as another request may have renamed the player meanwhile.
         self._claims.release(player, (replaced or b"").decode(), keeping=self._stored_name(player))
-        with self._lock:
-            self._names.pop(player, None)
+        self._names.announce_change()
+        time.sleep(LOOK_SECONDS)  # so that no process shows the old name after the reply
         return name
 
-    def release_name(self, player: str) -> None:
-        """Frees a player's name for others. Call it before the name is erased from their record."""
+    def account(self, player: str) -> Account:
+        wanted = ("name", "disabled", "deleted", "arbiter", "bot", "invitations")
+        if not PLAYER_ID.fullmatch(player):
+            return Account("unknown")
+        stored = self._store.redis.hmget(player_key(player), wanted)
+        name, disabled, deleted, arbiter, bot, invitations = ((v or b"").decode() for v in stored)
+        if deleted or not name:
+            return Account("deleted" if deleted else "unknown")
+        takes = cast(InvitationsFrom, invitations or "anyone")
+        return Account(
+            "disabled" if disabled else "active", name, arbiter == "1", bot == "1", takes
+        )
+
+    def change(self, player: str, **values: bool | str) -> None:
+        """Sets any of `arbiter`, `bot` and `invitations`."""
+        stored = {field: int(v) if isinstance(v, bool) else v for field, v in values.items()}
+        if stored:
+            self._store.confirmed("HSET", player_key(player), *chain(*stored.items()))
+
+    def delete(self, player: str) -> None:
+        """Revokes every token, frees the name, and keeps of the record only that it was there."""
+        key, confirmed = player_key(player), self._store.confirmed
+        confirmed("HSET", key, "deleted", 1, "disabled", 1)
         self._claims.release(player, self._stored_name(player))
+        confirmed("HSET", key, "name", DELETED_NAME)
+        confirmed("HDEL", key, "password", "arbiter", "bot", "invitations", "created_at")
+        self._names.announce_change()
+        self._tokens.revoke_all(player)
 
     def _stored_name(self, player: str) -> str:
         return str((self._store.redis.hget(player_key(player), "name") or b"").decode())
@@ -87,7 +123,7 @@ class Accounts:
         self._store.redis.hset(META, NAMES_PROTECTED, 1)
 
     def reissue(self, name: str, *, enable: bool = False) -> Json:
-        found, redis = self._found(name), self._store.redis
+        found, redis = self.find(name), self._store.redis
         if enable:
             self._store.confirmed("HDEL", player_key(found["id"]), "disabled")
         elif redis.hexists(player_key(found["id"]), "disabled"):
@@ -96,14 +132,16 @@ class Accounts:
         return found | {"token": issued["token"]}
 
     def disable(self, name: str) -> Json:
-        found = self._found(name)
+        found = self.find(name)
         self._store.confirmed("HSET", player_key(found["id"]), "disabled", 1)
         return found | {"tokens_revoked": self._tokens.revoke_all(found["id"])}
 
-    def _found(self, name: str) -> Json:
-        for player, known in self.names([self.named(name) or name]).items():
-            return {"id": player, "name": known}
-        raise Problem("not-found", "No player has that name or id.")
+    def find(self, name: str) -> Json:
+        """Returns the id and name of the player with this name or id. Raises `not-found`."""
+        account = self.account(player := self.named(name) or name)
+        if account.status in GONE:
+            raise Problem("not-found", "No player has that name or id.")
+        return {"id": player, "name": account.name}
 
     def is_enabled(self, player: str) -> bool:
         """Whether the player exists, and may be given a token."""
@@ -123,17 +161,14 @@ class Accounts:
 
     def names(self, players: Iterable[str]) -> dict[str, str]:
         """Returns names by id, leaving out any id that is nobody's."""
-        with self._lock:
-            found = {player: self._names.get(player) for player in players}
-        if unknown := [p for p, name in found.items() if name is None and PLAYER_ID.fullmatch(p)]:
-            pipeline = self._store.redis.pipeline(transaction=False)
-            for player in unknown:
-                pipeline.hget(player_key(player), "name")
-            read = {p: n.decode() for p, n in zip(unknown, pipeline.execute(), strict=True) if n}
-            found.update(read)
-            with self._lock:
-                self._names.update(read)
-        return {player: name for player, name in found.items() if name is not None}
+        return self._names.names(players)
+
+    def _read_names(self, players: Sequence[str]) -> dict[str, str]:
+        ids = list(filter(PLAYER_ID.fullmatch, players))
+        pipeline = self._store.redis.pipeline(transaction=False)
+        for player in ids:
+            pipeline.hget(player_key(player), "name")
+        return {p: name.decode() for p, name in zip(ids, pipeline.execute(), strict=True) if name}
 
 
 def player_key(player: str) -> str:

@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli import arena, exporting, offline, players, running, upkeep
+from service.cli import arena, exporting, matches, offline, players, running, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -13,6 +13,7 @@ def main() -> None:
 
 for command in (
     *(running.up, running.serve, running.work, running.project, players.player),
+    matches.match,
     *(
         offline.verify,
         offline.replay,

@@ -101,3 +101,15 @@ def load_keys(hustings: Hustings) -> None:
     """Makes or reads the signing keys now, so that a bad one stops the start, not a request."""
     folder.prepare(hustings.settings.data)
     hustings.keyring.publish()
+
+
+@contextmanager
+def as_operator(data: str | None) -> Iterator[Hustings]:
+    """Yields the service for one act of the operator's. A refusal becomes one line."""
+    from events.problem import Problem
+
+    with configured(data=data) as settings, connected(settings) as hustings:
+        try:
+            yield hustings
+        except Problem as problem:
+            raise click.ClickException(problem.detail) from None

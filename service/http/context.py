@@ -170,8 +170,9 @@ def visitor() -> str | None:
 
 
 def is_arbiter() -> bool:
-    known = request_context().caller
-    return bool(known and known.arbiter and not known.delegated)
+    """Whether the caller may act as an arbiter. The account says, as the operator can change it."""
+    player = visitor()
+    return bool(player and parts().accounts.acts_as_arbiter(player))
 
 
 def signed_in(route: Callable[P, Response]) -> Callable[P, Response]:

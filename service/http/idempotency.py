@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import orjson
 from flask import Response, request
 
+from events.commands.disputes import words_by_hash
 from events.event import canonical
 from events.problem import Problem, invalid
 from events.store.connections import STORE_ERRORS
 from events.store.idempotency import IdempotencyClaim, claim_key
 from games.shapes import Json
+from projections import disputes, views
 from service.http.bodies import json_object
 from service.wiring import Hustings
 
@@ -64,9 +67,19 @@ def once(
 
 
 def _kept(response: Response) -> Json:
-    """Returns what to store of a reply. A view is left out, and built again for each retry."""
+    """Returns what to store of a reply.
+
+    A view, a message or a dispute is only named, and is built again for each retry. So no stored
+    reply holds a name or words that may have to be erased.
+    """
     body = orjson.loads(response.get_data())
     kept = {"status": response.status_code, "location": response.headers.get("Location")}
+    if "number" in body and "text" in body:
+        return kept | {"message": [(request.view_args or {})["match_id"], body["number"]]}
+    if "filed_seq" in body:
+        answers = [each["seq"] for each in (*body["replies"], body["ruling"]) if each]
+        filed = body["filed_seq"]
+        return kept | {"dispute": [body["match"], filed, max([filed, *answers])]}
     view = body.pop("view", body if "anytime" in body else None)
     if view is None:
         return kept | {"body": body}
@@ -74,7 +87,14 @@ def _kept(response: Response) -> Json:
 
 
 def _replayed(hustings: Hustings, player: str, kept: Json) -> Response:
-    body = kept["body"]
+    body: Any = kept.get("body")
+    if "message" in kept:
+        match_id, number = kept["message"]
+        [body] = hustings.presenter.named(
+            hustings.side_streams.read(match_id, "talk", number - 1, 1)
+        )
+    if "dispute" in kept:
+        body = _dispute(hustings, player, *kept["dispute"])
     if "view" in kept:
         match_id, seq = kept["view"]
         try:
@@ -85,3 +105,14 @@ def _replayed(hustings: Hustings, player: str, kept: Json) -> Response:
         body = view if body is None else body | {"view": view}
     headers = {REPLAYED: "true"} | ({"Location": kept["location"]} if kept["location"] else {})
     return Response(orjson.dumps(body), kept["status"], headers, content_type="application/json")
+
+
+def _dispute(
+    hustings: Hustings, player: str, match_id: str, filed: int, seq: int
+) -> disputes.DisputeView:
+    """Returns a dispute as it stood at `seq`, without any words that have been erased since."""
+    match = hustings.referee.replay(match_id, seq)
+    words = words_by_hash(hustings.side_streams, match_id)
+    arbiter = hustings.accounts.acts_as_arbiter(player)
+    outline, summary = disputes.outline(match, filed), views.summary(match)
+    return hustings.presenter.dispute(disputes.worded(outline, summary, words, player, arbiter))

@@ -16,7 +16,7 @@ from events.problem import Problem
 from events.store import Store
 from events.store.connections import STORE_ERRORS
 from events.store.event_store import MATCHES, Topic
-from events.store.side_streams import notes_channel
+from events.store.side_streams import notes_channel, replaced_in
 from games.shapes import Json
 from projections import inbox, views
 from projections.history import History
@@ -136,9 +136,16 @@ class MatchSource:
             if self._notes[place] < notes[place]:
                 added = self._hustings.side_streams.read(self._id, topic, self._notes[place])
                 self._notes[place] += len(added)
-                yield b"".join(
-                    message(name, note) for note in self._hustings.presenter.named(added)
-                )
+                yield from self._notes_as(name, added)
+        for number in replaced_in(hints):
+            removed = self._hustings.side_streams.read(self._id, "talk", number - 1, 1)
+            yield from self._notes_as("removed", removed)
+
+    def _notes_as(self, name: str, notes: list[Json]) -> Iterator[bytes]:
+        if name != "look" and self._caller:
+            notes = self._hustings.blocks.heard_by(self._caller.player, notes)
+        if notes:
+            yield b"".join(message(name, note) for note in self._hustings.presenter.named(notes))
 
     def _update(self) -> bytes:
         hustings, player = self._hustings, self._caller.player if self._caller else None
@@ -174,6 +181,7 @@ class InboxSource:
         self._notifications = hustings.notifications
         self._after = self._notifications.latest(player) if after is None else after
         self._projections, self._player = hustings.projections, player
+        self._presenter = hustings.presenter
         self._sent: dict[str, int] = {}
         self._over: set[str] = set()
         self._synced = -math.inf
@@ -220,5 +228,5 @@ class InboxSource:
         self._sent[match] = seq
         if status in OVER:
             self._over.add(match)
-        items = row["inbox"].get(self._player, [])
+        items = self._presenter.inbox(inbox.items_in(row, self._player))
         return InboxChange(match, seq, status, items)

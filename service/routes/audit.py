@@ -35,7 +35,7 @@ def get_case_file(query: Json, match_id: str, seq: int) -> Response:
     case = hustings.case_files.open(look, seq, names, _tokens_shown(look.match, query["viewer"]))
     if case.view:
         hustings.presenter.view(case.view, None)
-    hustings.presenter.named(case.talk)
+    case.talk = hustings.presenter.named(hustings.blocks.heard_by(visitor(), case.talk))
     return reply(case)
 
 

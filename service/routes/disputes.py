@@ -211,10 +211,8 @@ def _shown(found: list[tuple[Outline, Summary]]) -> list[DisputeView]:
         match: commands.words_by_hash(hustings.side_streams, match)
         for match in {each["match"] for each, _ in found}
     }
-    shown = [
-        disputes.worded(each, summary, said[each["match"]], visitor(), is_arbiter())
+    reader, arbiter, named = visitor(), is_arbiter(), hustings.presenter.dispute
+    return [
+        named(disputes.worded(each, summary, said[each["match"]], reader, arbiter))
         for each, summary in found
     ]
-    hustings.presenter.named([one for each in shown for one in each["replies"]])
-    hustings.presenter.named([each["ruling"] for each in shown if each["ruling"]])
-    return hustings.presenter.named(shown)

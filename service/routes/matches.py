@@ -107,6 +107,7 @@ class Rematch(StrictSchema):
 @charged_as("match")
 @routes.arguments(NewMatch)
 @routes.response(201, View, headers=LOCATION)
+@refuses("forbidden")
 def create_match(body: Json) -> Response:
     """Create a match
 

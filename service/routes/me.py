@@ -1,17 +1,22 @@
 """The calling player's own things."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, get_args
 
 from flask import Response
+from marshmallow import fields, validate
 
-from games.shapes import Json
+from events.match.removals import DELETED_BY_OWNER
+from games.shapes import Json, StrictBoolean, StrictSchema
 from projections import inbox
-from service.http.blueprint import Blueprint
-from service.http.context import caller, is_arbiter, parts, reply, signed_in
+from service.accounts.names import LONGEST_NAME
+from service.accounts.players import InvitationsFrom
+from service.http.blueprint import Blueprint, refuses
+from service.http.context import caller, is_arbiter, owner_only, parts, reply, signed_in
+from service.http.storing import charged_as
 from service.pages import InboxList
 from service.routes.players import Profile, profile
-from service.routes.requests import PageQuery, cursor
+from service.routes.requests import PageQuery, about, cursor
 
 routes = Blueprint("me", __name__, url_prefix="/v1/me", description="The token's own player.")
 
@@ -20,8 +25,25 @@ routes = Blueprint("me", __name__, url_prefix="/v1/me", description="The token's
 class Me(Profile):
     """The token's player."""
 
-    arbiter: Annotated[bool, "Whether it may judge disputes."]
     has_password: bool
+    invitations: Annotated[InvitationsFrom, "Who may invite it."]
+
+
+class AccountChanges(StrictSchema):
+    """What is left out stays as it is."""
+
+    name = fields.String(
+        metadata=about("It shows in past matches too.", minLength=1, maxLength=LONGEST_NAME)
+    )
+    bot = StrictBoolean(metadata=about("True marks a program's account."))
+    invitations = fields.String(
+        validate=validate.OneOf(get_args(InvitationsFrom)),
+        metadata=about("Who may invite you, or ask you for a rematch."),
+    )
+
+
+class Deletion(StrictSchema):
+    password = fields.String(load_default=None, metadata=about("Needed if the account has one."))
 
 
 class InboxQuery(PageQuery):
@@ -33,8 +55,47 @@ class InboxQuery(PageQuery):
 @routes.response(200, Me)
 def get_me() -> Response:
     """Who I am"""
-    has_password = parts().passwords.is_set(player := caller().player)
-    return reply(Me(**vars(profile(player)), arbiter=is_arbiter(), has_password=has_password))
+    return reply(_me())
+
+
+@routes.route("", methods=["PATCH"])
+@signed_in
+@owner_only
+@routes.arguments(AccountChanges)
+@routes.response(200, Me)
+@refuses("name-taken")
+def change_me(body: Json) -> Response:
+    """Change my name or my preferences"""
+    accounts, player = parts().accounts, caller().player
+    if "name" in body:
+        accounts.rename(player, body.pop("name"))
+    accounts.change(player, **body)
+    return reply(_me())
+
+
+@routes.route("", methods=["DELETE"])
+@signed_in
+@owner_only
+@charged_as("play")
+@routes.arguments(Deletion)
+@routes.response(204)
+def delete_me(body: Json) -> Response:
+    """Delete my account
+
+    It cannot be undone. Every token is revoked at once. Within seconds you are taken out of every
+    match, and your name, talk and words in disputes are erased. The logs stay, and verify.
+    """
+    hustings, player = parts(), caller().player
+    hustings.passwords.require(player, body["password"])
+    hustings.clean_ups.delete(player, DELETED_BY_OWNER)
+    return Response(status=204)
+
+
+def _me() -> Me:
+    player = caller().player
+    shown = replace(profile(player), arbiter=is_arbiter())
+    invitations = parts().accounts.account(player).invitations
+    return Me(**vars(shown), has_password=parts().passwords.is_set(player), invitations=invitations)
 
 
 @routes.route("/inbox")
@@ -48,5 +109,5 @@ def get_inbox(query: Json) -> Response:
     """
     items = inbox.read(parts().projections, caller().player)
     items = [item for item in items if inbox.place_of(item) > (query["cursor"] or "")]
-    page = items[: query["limit"]]
+    page = parts().presenter.inbox(items[: query["limit"]])
     return reply(InboxList(page, inbox.place_of(page[-1]) if len(items) > len(page) else None))

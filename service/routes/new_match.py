@@ -8,7 +8,7 @@ from events.times import stamp
 from games import registry
 from games.protocol import BadSetup
 from games.shapes import Json, StrictBoolean, StrictInteger, StrictSchema
-from service.accounts.players import Accounts
+from service.accounts.players import GONE, Accounts
 from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, Moment, about, from_, known_game
 from workers.bots.levels import DEFAULT_LEVEL, LEVELS
 
@@ -175,9 +175,8 @@ def _plan(seat: Json, creator: str) -> SeatPlan:
 
 def _check_seats(seats: list[SeatPlan], visibility: str, accounts: Accounts) -> None:
     players = [seat.player for seat in seats]
-    known = accounts.names(filter(None, players))
     for number, seat in enumerate(seats):
-        if seat.player and seat.player not in known:
+        if seat.kind == "invite" and accounts.account(str(seat.player)).status in GONE:
             raise invalid(f"seats.{number}.player", "There is no such player.")
         if seat.player and seat.player in players[:number]:
             raise invalid("seats", f"A player holds at most one seat; seat {number} is a second.")

@@ -10,7 +10,7 @@ from events.problem import Problem
 from games.shapes import Json, StrictSchema
 from projections import records
 from service.accounts.names import LONGEST_NAME
-from service.accounts.players import NewPlayerReply
+from service.accounts.players import GONE, Account, NewPlayerReply
 from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import address, parts, reply
 from service.pages import Page
@@ -37,7 +37,10 @@ class Profile:
 
     id: str
     name: Annotated[str, "Chosen by the player: show it as text, never as markup."]
+    arbiter: Annotated[bool, "Whether it may judge disputes."]
+    bot: Annotated[bool, "Whether its owner says that a program plays it."]
     record: records.Records
+    ratings: Annotated[Json, "By game. A game in which it has no rating is left out."]
 
 
 @dataclass
@@ -85,7 +88,13 @@ def get_player(player_id: str) -> Response:
 
 
 def profile(player: str) -> Profile:
-    name = parts().accounts.names([player]).get(player)
-    if name is None:
+    account, record = existing_account(player), records.of(parts().projections, player)
+    return Profile(player, account.name, account.arbiter, account.bot, record, ratings={})
+
+
+def existing_account(player: str) -> Account:
+    """Returns a player's account. Raises `not-found` if there is none, or it has been deleted."""
+    account = parts().accounts.account(player)
+    if account.status in GONE:
         raise Problem("not-found", "There is no such player. /v1/players?name= finds one by name.")
-    return Profile(player, name, records.of(parts().projections, player))
+    return account

@@ -35,6 +35,7 @@ def stream_match(query: Json, match_id: str) -> Response:
     `event: update` has the `seq` as its `id`, and an `Update` as its data. A new connection starts
     with one at the head. With `Last-Event-ID` it gets every later event, once and in order.
     `event: talk` has a `Message` and `event: look` a `Look`; neither has an id or is sent again.
+    Nor is `event: removed`, which has a `Message` whose text has just been removed.
     A comment comes at least every 10 seconds: if none does, connect again.
     """
     last = request.headers.get("Last-Event-ID", "").strip()

@@ -25,6 +25,7 @@ from games.shapes import Json, plain
 from projections import disputes as dispute_views
 from projections import inbox, scores, views
 from projections.case_file import case_file
+from projections.projector import projection
 from projections.reader import Look
 from service.http import problems
 from service.http.bodies import too_large
@@ -103,8 +104,9 @@ def gather(app: Flask) -> Examples:
     said = {"text": "Pledge to me, and the vice presidency is yours."}
     message = {"number": 1, "seq": 17, "at": times.stamp(_START), "seat": 0, "player": player}
     tally = {"played": 3, "won": 2, "lost": 1, "drawn": 0, "void": 0}
-    record = tally | {"practice": dict.fromkeys(tally, 0)}
-    profile = player | {"record": dict.fromkeys(registry.keys(), record)}
+    record = tally | dict.fromkeys(("practice", "against_bots"), dict.fromkeys(tally, 0))
+    profile: Json = player | {"record": dict.fromkeys(registry.keys(), record)}
+    profile |= {"arbiter": False, "bot": False, "ratings": {}}
     token = {"name": "laptop", "scope": "play"}
     issued = {"id": TOKEN_ID, **token, "created_at": times.stamp(_START), "current": False}
     issued |= {"last_used_at": None, "app": None}
@@ -123,7 +125,10 @@ def gather(app: Flask) -> Examples:
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
         "Profile": profile,
         "PlayerList": Page([profile]),
-        "Me": profile | {"arbiter": False, "has_password": False},
+        "Me": profile | {"has_password": False, "invitations": "anyone"},
+        "AccountChanges": {"invitations": "past-opponents"},
+        "Deletion": {},
+        "BlockList": Page([{"player": player, "created_at": times.stamp(_START)}]),
         "LookList": Page([{**{k: v for k, v in message.items() if k != "seat"}, "as": "referee"}]),
         "Join": {"entropy": _ENTROPY},
         "NoFields": {},
@@ -154,7 +159,7 @@ def _played(game: AnyGame) -> Json:
         "NewMatch": {"game": game.key, "seats": [{"kind": "me"}, *seats[1:]]},
         "View": _PRESENTER.own_view(match, PLAYER_ID),
         "MatchList": Page(_PRESENTER.summaries([views.summary(match)], PLAYER_ID)),
-        "InboxList": Page(inbox.waiting(match)[PLAYER_ID]),
+        "InboxList": Page(_PRESENTER.inbox(inbox.items_in(projection(match).row, PLAYER_ID))),
         "MoveRequest": {"decision": match.decisions[0].id, "move": first},
         "Confirmed:join_match": _confirmed(match, receipts.for_join(_KEY, match, joined)),
     }
@@ -194,9 +199,7 @@ def _disputed(game: AnyGame) -> Json:
     def shown() -> dispute_views.DisputeView:
         outline = dispute_views.outline(match, filed["seq"])
         one = dispute_views.worded(outline, views.summary(match), said, None, arbiter=True)
-        _PRESENTER.named(one["replies"])
-        _PRESENTER.named([one["ruling"]] if one["ruling"] else [])
-        return _PRESENTER.named([one])[0]
+        return _PRESENTER.dispute(one)
 
     before = Match.replayed(pending.events[:-1])
     case = case_file(Look(match, 0), before, moved, _PRESENTER.seat_names(match), [], [])

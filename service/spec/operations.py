@@ -65,7 +65,10 @@ def describe_path(parameter: Json) -> None:
         "webhook_id": examples.WEBHOOK_ID,
         "game": registry.keys()[0],
         "seq": 4,
+        "number": 1,
     }
+    if name == "number":
+        parameter["description"] = "The message's `number`."
     if name == "seq":
         parameter["description"] = "The event's `seq`."
     parameter.setdefault("description", f"The {name.removesuffix('_id')}'s `id`.")

@@ -33,9 +33,9 @@ def run(*command, cwd):
     ("phases", "examples"), [("examples,coverage,fuzzing", 8), ("stateful", 80)]
 )
 def test_schemathesis_finds_no_fault_and_no_mismatch(tmp_path, phases, examples):
-    # A stream never ends, and a revoked token would end the run. Both have tests of their own.
+    # A stream never ends, and a revoked token or a deletion would end the run. Each has its tests.
     # A generated webhook would have the service call an address that is not the test's.
-    left_out = "^(stream_match|stream_inbox|revoke_token|create_webhook)$"
+    left_out = "^(stream_match|stream_inbox|revoke_token|delete_me|create_webhook)$"
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     checks += ",response_headers_conformance,response_schema_conformance,negative_data_rejection"
     with Running(tmp_path, {"HUSTINGS_RATE_LIMITS": "off"}) as service:

@@ -11,6 +11,7 @@ from tests.service.contract import fit
 SHAPES = {
     "update": "Update",
     "talk": "Message",
+    "removed": "Message",
     "look": "Look",
     "inbox": "InboxList",
     "match": "InboxChange",

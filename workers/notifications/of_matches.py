@@ -39,6 +39,9 @@ def for_event(match: Match, event: Event) -> Iterator[Notice]:
         case "seat.left":
             text = f"will not play in your match of {title}."
             yield from tell(following, "declined", text, sender=data["player"])
+        case "seat.removed" if match.status == "waiting":
+            text = f"has been removed from your match of {title}."
+            yield from tell(following, "declined", text, sender=data["player"])
         case "match.started":
             yield from tell(following, "started", f"Your match of {title} has started.")
         case "match.cancelled":

@@ -23,6 +23,8 @@ class Backend(Protocol):
     address: str
     # Statements that open a durable transaction and take the archive's one lock for writing.
     begin: tuple[str, ...]
+    # A query that clears earlier forms of rows from the files, and gives 0 unless it was held up.
+    purge: str | None
 
     def prepare(self) -> None:
         """Makes a place for a new archive, unless there is one."""
@@ -43,6 +45,7 @@ def backend_for(url: str) -> Backend:
 class SQLite:
     dialect = "sqlite://"
     begin: tuple[str, ...] = ("BEGIN IMMEDIATE",)
+    purge: str | None = "PRAGMA wal_checkpoint(TRUNCATE)"
 
     def __init__(self, path: Path) -> None:
         self._path = path.expanduser().absolute()
@@ -60,6 +63,8 @@ class SQLite:
         connection = sqlite3.connect(uri, WRITE_SECONDS, uri=True, check_same_thread=False)
         # With a write-ahead log no reader waits for a writer, which would block a web process.
         connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+        # Otherwise erased words would stay in the file's free pages.
+        connection.executescript("PRAGMA secure_delete = ON")
         return connection
 
     def identity(self) -> object:
@@ -82,6 +87,8 @@ class PostgreSQL:
         f"SET LOCAL idle_in_transaction_session_timeout = '{WRITE_SECONDS}s'",
         "SELECT pg_advisory_xact_lock(hashtext('hustings archive'))",
     )
+    # Its own vacuum frees dead rows, and nothing short of rewriting the table overwrites them.
+    purge: str | None = None
 
     def __init__(self, url: str) -> None:
         try:

@@ -59,6 +59,12 @@ class Database:
         """Like `read`, but in a transaction that is on disk when this returns. Writers queue."""
         return self.read(self._in_transaction(work), seconds)
 
+    def purge(self) -> None:
+        """Clears the earlier forms of rows from the database's files, where it can do that."""
+        query = self._backend.purge
+        if query and self.read(lambda c: c.exec_driver_sql(query).scalar(), WRITE_SECONDS):
+            raise ArchiveUnreachable(f"A long read of the archive at {self.address} is under way.")
+
     def adopt(self) -> None:
         """Makes this the store's archive, for good, unless it is another store's."""
         redis = self._store.redis

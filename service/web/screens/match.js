@@ -48,6 +48,7 @@ export async function match(page) {
       all(`${path}/messages`).then((added) => note("talk", added), page.fail);
       all(`${path}/looks`).then((added) => note("look", added), page.fail);
     } else if (name === "talk" || name === "look") note(name, [news]);
+    else if (name === "removed") note("talk", [news]);
   }
 
   /** @param {string} what @param {object} [body] */

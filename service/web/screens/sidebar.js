@@ -49,7 +49,11 @@ export function sidebar(page, game, live) {
       return button([name, unread], show, { "aria-pressed": shown === name });
     };
     const said = talk.map((message) =>
-      h("li.said", seatTag(message.seat, message.player.name), h("bdi", message.text)),
+      h(
+        "li.said",
+        seatTag(message.seat, message.player.name),
+        message.removed ? h("i.soft", "This message was removed.") : h("bdi", message.text),
+      ),
     );
     const speaking = () =>
       talker &&

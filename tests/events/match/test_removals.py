@@ -1,9 +1,12 @@
 """Removing a seat and cancelling a match, as the verifier and a replay see them."""
 
+from io import BytesIO
+
 import pytest
 
 from events.match import Match, play, proposals, removals, seating
 from events.problem import Problem
+from events.verify.parsing import read_export
 from events.verify.report import verify
 from games import registry
 from tests.exports import KEY, exported
@@ -11,7 +14,7 @@ from tests.matches import ADA, BEN, CAT, answer, in_memory
 
 
 def sound(pending):
-    report = verify(exported(pending), [KEY.jwk], [])
+    report = verify(read_export(BytesIO(exported(pending))), [KEY.jwk], [])
     assert report.sound, report.why
     assert Match.replayed(pending.events).seats == pending.match.seats
     return report

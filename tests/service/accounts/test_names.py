@@ -63,7 +63,7 @@ def test_renaming_frees_the_old_name_and_protects_the_new(hustings, api, ada, be
     refused(api, CYRILLIC_ALICE)
     assert [accounts.named(name) for name in ("Ada", "Alice")] == [None, ada.id]
     api.sign_up("\u0410da")
-    accounts.release_name(ben.id)
+    accounts.delete(ben.id)
     api.sign_up("Ben")
 
 

@@ -18,13 +18,15 @@ DAY = 86_400
 # A route belongs here only if play needs it, and the rules or a quota bound what it stores.
 NEEDED_FOR_PLAY = {"make_move", "resign_match", "leave_match", "cancel_match", "revoke_token"}
 NEEDED_FOR_PLAY |= {"remove_webhook", "give_up_token"}
+# Nobody is kept from leaving, which happens once.
+NEEDED_FOR_PLAY |= {"delete_me"}
 # Each of these is counted among the day's matches by its command.
 STARTS_A_MATCH = {"create_match", "ask_rematch", "join_match"}
 
 
 def operations(app):
-    """Every route's name and method, with a path that reaches it."""
-    for rule in app.url_map.iter_rules():
+    """Every route's name and method, with a path that reaches it. Deletion comes last."""
+    for rule in sorted(app.url_map.iter_rules(), key=lambda rule: rule.endpoint == "me.delete_me"):
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             yield rule.endpoint.rpartition(".")[2], method, re.sub("<.*?>", "1", rule.rule)
 

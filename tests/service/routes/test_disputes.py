@@ -27,7 +27,7 @@ def rule(arbiter, dispute, verdict="upheld", **more):
 def record(hustings, player):
     hustings.projector.catch_up()
     found = player.get(f"/v1/players/{player.id}").ok()["record"]["campaign-secrets"]
-    return {outcome: count for outcome, count in found.items() if count and outcome != "practice"}
+    return {outcome: count for outcome, count in found.items() if count and isinstance(count, int)}
 
 
 def test_receipts_are_checked_against_the_log(hustings, ada, ben):

@@ -101,7 +101,9 @@ def test_an_invitation_waits_until_it_is_answered(hustings, ada, ben, answer):
     match = ada.create("me", ben, "open", visibility="unlisted")
     hustings.projector.catch_up()
     place = {"match": match["id"], "game": match["game"], "seq": match["seq"], "seat": 1}
-    assert ben.inbox() == [{"kind": "invitation", **place, "deadline": None}]
+    host = {"id": ada.id, "name": "Ada"}
+    people = {"players": [host], "sender": host}
+    assert ben.inbox() == [{"kind": "invitation", **place, "deadline": None, **people}]
     assert ada.inbox() == []
     ben.act(match, answer).ok(201)
     hustings.projector.catch_up()

@@ -52,3 +52,16 @@ def test_a_message_is_1_to_2000_characters(ada, ben, text):
     match = ada.start(ben)
     assert say(ada, match, text).wrong_fields() == {"text"}
     say(ada, match, "é" * 2000).ok(201)
+
+
+def test_only_its_author_removes_a_message(api, ada, ben, cat):
+    match = ada.start(ben, visibility="private")
+    say(ada, match, "Oops").ok(201)
+    api.request("DELETE", at(match, "messages/1")).problem(401, "unauthenticated")
+    ben.request("DELETE", at(match, "messages/1")).problem(403, "forbidden")
+    cat.request("DELETE", at(match, "messages/1")).problem(404, "not-found")
+    for path in (*(at(match, f"messages/{n}") for n in (0, 2, 10**30)), "/v1/matches/x/messages/1"):
+        ada.request("DELETE", path).problem(404, "not-found")
+    assert ben.items(at(match, "messages"))[0]["text"] == "Oops"
+    assert ada.request("DELETE", at(match, "messages/1")).status == 204
+    assert ben.items(at(match, "messages"))[0]["text"] == ""
