@@ -5,6 +5,7 @@ import { h, patch } from "./lib/dom.js";
 import { recall, remember } from "./lib/store.js";
 import { me } from "./screens/account.js";
 import { audit } from "./screens/audit.js";
+import { authorize, device } from "./screens/consent.js";
 import { dispute, disputes } from "./screens/disputes.js";
 import { lobby } from "./screens/lobby.js";
 import { match } from "./screens/match.js";
@@ -12,7 +13,7 @@ import { replay } from "./screens/replay.js";
 import { setup } from "./screens/setup.js";
 
 /** @type {Record<string, Opener>} */
-const SCREENS = { "": lobby, new: setup, match, replay, audit, disputes, dispute, me };
+const SCREENS = { "": lobby, new: setup, match, replay, audit, disputes, dispute, me, authorize, device };
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 let leaving = new AbortController();
 let redraw = () => {};
@@ -37,7 +38,7 @@ function masthead() {
       { "aria-label": "Site" },
       account() && h("a", { href: "#/disputes" }, "Disputes"),
       h("a.wide", { href: "/docs" }, "API"),
-      h("a.me", { href: "#/me" }, h("bdi", account()?.name ?? "Use a token")),
+      h("a.me", { href: "#/me" }, h("bdi", account()?.name ?? "Sign in")),
       button(dark ? "Light" : "Dark", switchTheme, { class: "quiet" }),
     ),
   );
@@ -46,7 +47,7 @@ function masthead() {
 async function open() {
   leaving.abort();
   leaving = new AbortController();
-  const [path, query] = location.hash.slice(2).split("?");
+  const [path, query] = location.hash.slice(2).split(/\?(.*)/);
   const [name, ...parts] = path.split("/").map(encodeURIComponent);
   const { signal } = leaving;
   let trouble = "";
@@ -110,6 +111,8 @@ async function open() {
   root.querySelector("main")?.focus({ preventScroll: true });
 }
 
+// Apps send players to /authorize and /device, as OAuth allows no fragment in those addresses.
+if (location.pathname !== "/") history.replaceState(null, "", `/#${location.pathname}${location.search}`);
 useTheme(recall("theme"));
 matchMedia("(prefers-color-scheme: dark)").onchange = () => redraw();
 connection.onchange = () => redraw();

@@ -35,7 +35,7 @@ class Visitor:
 
     def _only_public_routes(self, request):
         path = request.url.removeprefix("blob:").removeprefix(self.url)
-        if path != "/" and not path.startswith(("/v1/", "/web/", "/#")):
+        if path != "/" and not path.startswith(("/v1/", "/web/", "/#", "/authorize?", "/device")):
             self.errors.append(f"a request for {request.url}")
 
     def open(self, address):

@@ -75,6 +75,12 @@ async function json(path, init, token) {
 export const get = (path, token) => json(path, {}, token);
 /** @param {string} path */
 export const remove = (path) => answered(path, { method: "DELETE" });
+/** @param {string} path @param {object} body */
+export const put = (path, body) => answered(path, { method: "PUT", body: JSON.stringify(body) });
+/** It is sent with no token, so that a wrong password does not make this browser forget its player.
+ * @param {string} name @param {string} password @returns {Promise<Account>} */
+export const signIn = (name, password) =>
+  json("/sign-in", { method: "POST", body: JSON.stringify({ name, password }) }, "");
 
 /** Gives up after `ms`, and throws TooSlow. @param {string} path @param {number} ms @returns {Promise<string>} */
 export function getText(path, ms) {

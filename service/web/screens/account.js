@@ -1,9 +1,14 @@
-// My record, and the tokens with which I go on from another device.
+// My record, and my password and tokens, or else signing in.
 import { account, all, get, post, remove } from "../lib/api.js";
 import { button, copyable, field, form, panel } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { remember } from "../lib/store.js";
 import { dated, titled } from "../lib/words.js";
+import { passwordPanel, signInForm } from "./signin.js";
+
+/** @param {Api["Token"]} token */
+const lastUse = (token) =>
+  token.last_used_at ? `used ${dated(token.last_used_at)}` : `made ${dated(token.created_at)}`;
 
 /** @type {Opener} */
 export async function me(page) {
@@ -12,6 +17,8 @@ export async function me(page) {
   /** @type {Api["Token"][]} */
   let tokens = profile ? await all("/me/tokens") : [];
   let [typed, shown] = ["", ""];
+  const password = profile && passwordPanel(page, profile.has_password);
+  const signIn = signInForm(page, () => (location.hash = "#/"), false);
 
   const take = () =>
     page.act(async () => {
@@ -34,7 +41,7 @@ export async function me(page) {
   const tokenLine = (token) =>
     h(
       "li",
-      h("span", h("bdi", token.name), h("span.soft", ` · ${token.scope} · ${dated(token.created_at)}`)),
+      h("span", h("bdi", token.name), h("span.soft", ` · ${token.scope} · ${lastUse(token)}`)),
       token.current
         ? h("span.soft", "This browser")
         : button(
@@ -67,14 +74,15 @@ export async function me(page) {
     );
 
   return () => [
-    h("h1", h("bdi", profile?.name ?? "Go on from another device")),
+    h("h1", h("bdi", profile?.name ?? "Sign in")),
     h(
       ".columns",
       profile && panel("Record", recordTable(profile.record)),
+      password ? password() : panel("With a password", signIn()),
       profile &&
         panel(
-          "Tokens",
-          h("p.soft", "A token is your only key: keep a copy somewhere safe. Whoever has one can play as you."),
+          "Apps and tokens",
+          h("p.soft", "Whoever has a token can play as you. With no password, keep a copy of one somewhere safe."),
           h("ul.lines", tokens.map(tokenLine)),
           shown ? copyable("New token, shown only now", shown) : button("Show a token for another device", make),
         ),
