@@ -88,3 +88,5 @@ def test_a_player_sets_a_password_and_answers_devices_from_another_browser(visit
     line.get_by_role("button", name="Revoke").click()
     expect(line).to_have_count(0)
     app.get("/v1/me").problem(401, "unauthenticated")
+    home.click("Sign out").sees("Your name")
+    gus.get("/v1/me").problem(401, "unauthenticated")

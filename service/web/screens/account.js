@@ -37,13 +37,21 @@ export async function me(page) {
     });
   const make = changing(async () => (shown = (await post("/me/tokens", { name: "another device" })).token));
 
+  /** Offered only with a password, as the player could not come back otherwise. @param {Api["Token"]} token */
+  const signOut = (token) => () =>
+    page.act(async () => {
+      await remove(`/me/tokens/${token.id}`);
+      remember("account", null);
+      location.hash = "#/";
+    });
+
   /** @param {Api["Token"]} token */
   const tokenLine = (token) =>
     h(
       "li",
       h("span", h("bdi", token.name), h("span.soft", ` · ${token.scope} · ${lastUse(token)}`)),
       token.current
-        ? h("span.soft", "This browser")
+        ? h("span.row", h("span.soft", "This browser"), password?.isSet() && button("Sign out", signOut(token)))
         : button(
             "Revoke",
             changing(() => remove(`/me/tokens/${token.id}`)),
@@ -78,7 +86,7 @@ export async function me(page) {
     h(
       ".columns",
       profile && panel("Record", recordTable(profile.record)),
-      password ? password() : panel("With a password", signIn()),
+      password ? password.draw() : panel("With a password", signIn()),
       profile &&
         panel(
           "Apps and tokens",
@@ -95,6 +103,7 @@ export async function me(page) {
           field("Token", typed, (text) => (typed = text), { autocomplete: "off", required: true }),
           h("button", "Use it"),
         ),
+        profile && h("details", h("summary", "Or sign in as another player"), signIn()),
       ),
     ),
   ];

@@ -49,7 +49,7 @@ export function signInForm(page, done, mayBeNew) {
   ];
 }
 
-/** @param {Page} page @param {boolean} isSet @returns {() => Child} */
+/** @param {Page} page @param {boolean} isSet */
 export function passwordPanel(page, isSet) {
   let [current, password, saved] = ["", "", false];
 
@@ -61,7 +61,7 @@ export function passwordPanel(page, isSet) {
     });
 
   const old = { type: "password", autocomplete: "current-password", required: true };
-  return () =>
+  const draw = () =>
     panel(
       "Password",
       h("p.soft", "With a password you can sign in on any device, even if this browser is cleared."),
@@ -77,4 +77,5 @@ export function passwordPanel(page, isSet) {
         ),
       ),
     );
+  return { draw, isSet: () => isSet };
 }
