@@ -43,11 +43,14 @@ def token(name: str, data: str | None) -> None:
 @click.argument("name")
 @click.option("--name", "new_name", metavar="NEW", help="Rename the player.")
 @click.option("--arbiter/--no-arbiter", default=None, help="Make or unmake an arbiter.")
+@click.option("--clear-password", is_flag=True, help="Remove their password.")
 @data_option
-def set_(name: str, new_name: str | None, arbiter: bool | None, data: str | None) -> None:
-    """Change a player's name, or whether they are an arbiter. Their tokens stay valid."""
-    if new_name is None and arbiter is None:
-        raise click.UsageError("Give --name, --arbiter or --no-arbiter.")
+def set_(
+    name: str, new_name: str | None, arbiter: bool | None, clear_password: bool, data: str | None
+) -> None:
+    """Change a player's name, password, or whether they are an arbiter. Their tokens stay valid."""
+    if new_name is None and arbiter is None and not clear_password:
+        raise click.UsageError("Give --name, --arbiter, --no-arbiter or --clear-password.")
     with as_operator(data) as hustings:
         accounts, tell = hustings.accounts, hustings.notifications.about_account
         found = accounts.find(name)["id"]
@@ -57,6 +60,8 @@ def set_(name: str, new_name: str | None, arbiter: bool | None, data: str | None
         if arbiter is not None and arbiter != accounts.is_arbiter(found):
             accounts.change(found, arbiter=arbiter)
             tell(found, f"You are {'now' if arbiter else 'no longer'} an arbiter.")
+        if clear_password:
+            hustings.passwords.clear(found)
         click.echo(json.dumps(accounts.find(found) | {"arbiter": accounts.is_arbiter(found)}))
 
 
