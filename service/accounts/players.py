@@ -61,7 +61,7 @@ class Accounts:
         self._claims.require_free(player, name, by_operator=by_operator)
         record = ("name", name, "arbiter", int(arbiter), "created_at", times.now())
         self._store.confirmed("HSET", player_key(player), *record)
-        token = self._tokens.issue(player, arbiter, "first")["token"]
+        token = self._tokens.issue(player, "first")["token"]
         try:
             self._claims.claim(player, name, by_operator=by_operator)
         except Problem:
@@ -128,7 +128,7 @@ class Accounts:
             self._store.confirmed("HDEL", player_key(found["id"]), "disabled")
         elif redis.hexists(player_key(found["id"]), "disabled"):
             raise Problem("forbidden", "That player is disabled. `player enable` undoes that.")
-        issued = self._tokens.issue(found["id"], self.is_arbiter(found["id"]), "from the operator")
+        issued = self._tokens.issue(found["id"], "from the operator")
         return found | {"token": issued["token"]}
 
     def disable(self, name: str) -> Json:
@@ -142,11 +142,6 @@ class Accounts:
         if account.status in GONE:
             raise Problem("not-found", "No player has that name or id.")
         return {"id": player, "name": account.name}
-
-    def is_enabled(self, player: str) -> bool:
-        """Whether the player exists, and may be given a token."""
-        name, disabled = self._store.redis.hmget(player_key(player), "name", "disabled")
-        return bool(name) and not disabled
 
     def is_arbiter(self, player: str) -> bool:
         return bool(self._store.redis.hget(player_key(player), "arbiter") == b"1")

@@ -1,8 +1,9 @@
 #!lua
--- Replaces a player's password hash, unless it has changed since it was checked.
+-- Replaces a player's password hash, unless it has changed or the account has gone since the check.
 local player, checked, new = KEYS[1], ARGV[1], ARGV[2]
 
-if redis.call('EXISTS', player) == 0 or (redis.call('HGET', player, 'password') or '') ~= checked then
+local stored, deleted = unpack(redis.call('HMGET', player, 'password', 'deleted'))
+if deleted or (stored or '') ~= checked then
   return 0
 end
 redis.call('HSET', player, 'password', new)

@@ -26,9 +26,10 @@ class SignIn:
         if not (self._passwords.signs_in(name, player, password, address) and player):
             detail = "That name and password do not match. The player may have set no password."
             raise Problem("unauthenticated", detail)
-        made = self._tokens.issue(player, accounts.is_arbiter(player), "sign-in")
+        made = self._tokens.issue(player, "sign-in")
         # Checked afterwards, so that a player who is disabled meanwhile is left no token.
-        if not accounts.is_enabled(player):
+        account = accounts.account(player)
+        if account.status != "active":
             self._tokens.revoke(player, made["id"])
             raise Problem("forbidden", "The operator has disabled this player.")
         # First, as the token that is retired may be the one whose webhook would carry this.
@@ -37,7 +38,7 @@ class SignIn:
             "Someone signed in with your password. If not you, change it and revoke their token.",
         )
         self._retire_beyond_quota(player, made["id"])
-        return {"id": player, "name": accounts.names([player])[player], "token": made["token"]}
+        return {"id": player, "name": account.name, "token": made["token"]}
 
     def _retire_beyond_quota(self, player: str, new_id: str) -> None:
         """Revokes the tokens that were used least recently, until the rest fit the quota."""

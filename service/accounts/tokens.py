@@ -35,7 +35,6 @@ class Caller(NamedTuple):
     key: str
     token_id: str
     player: str
-    arbiter: bool
     scope: Scope
     # Release 1 kept a token's name only in its player's list. Use `Tokens.sent_with`.
     name: str | None = None
@@ -84,7 +83,7 @@ class Tokens:
         self._unsaved_uses: dict[tuple[str, str], int] = {}
 
     def issue(
-        self, player: str, arbiter: bool, name: str, scope: Scope = "play", app: str | None = None
+        self, player: str, name: str, scope: Scope = "play", app: str | None = None
     ) -> IssuedToken:
         """Makes a token. It is listed before it works, so a crash cannot leave one unlisted."""
         token, token_id = f"hst_{secrets.token_urlsafe(32)}", secrets.token_hex(8)
@@ -98,9 +97,8 @@ class Tokens:
         }
         key, confirmed = _token_key(token), self._store.confirmed
         confirmed("HSET", _list_key(player), token_id, orjson.dumps({**shown, "key": key}))
-        arbiter = arbiter and scope != "delegate"
-        held = {"token_id": token_id, "player": player, "arbiter": arbiter, "scope": scope}
-        confirmed("SET", key, orjson.dumps(held | {"name": name, "app": app}))
+        held = {"token_id": token_id, "player": player, "scope": scope, "name": name, "app": app}
+        confirmed("SET", key, orjson.dumps(held))
         return {**shown, "token": token}
 
     def caller(self, token: str) -> Caller | None:
@@ -111,7 +109,9 @@ class Tokens:
             return None
         if len(self._trusted) > 10_000:
             self._trusted = {}
-        self._trusted[key] = now + TRUST_SECONDS, (caller := Caller(key, **orjson.loads(stored)))
+        held = orjson.loads(stored)
+        held.pop("arbiter", None)  # release 1 copied it from the account
+        self._trusted[key] = now + TRUST_SECONDS, (caller := Caller(key, **held))
         return caller
 
     def note_use(self, caller: Caller) -> None:

@@ -29,7 +29,7 @@ def approver(caller: Caller) -> Approver:
 def issue_token(app: App, user: Approver, scope: Scope) -> Json:
     """Returns the token endpoint's reply. The token has no expiry, so there is none to refresh."""
     tokens = parts().tokens
-    made = tokens.issue(user.player, False, app.origin.host, scope, app.client_id)
+    made = tokens.issue(user.player, app.origin.host, scope, app.client_id)
     # Checked afterwards, so that no token slips past a revocation or the quota meanwhile.
     if not (tokens.is_valid(*user) and _has_room(user.player, 0)):
         tokens.revoke(user.player, made["id"])

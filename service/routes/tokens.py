@@ -88,7 +88,7 @@ def create_token(body: Json) -> Response:
     tokens, maker = parts().tokens, caller()
     if len(tokens.of(maker.player)) >= (most := parts().limits.quota(parts().settings.tokens)):
         raise used_up(f"A player has at most {most} tokens. Revoke one first.")
-    made = tokens.issue(maker.player, maker.arbiter, names.checked(body["name"]), body["scope"])
+    made = tokens.issue(maker.player, names.checked(body["name"]), body["scope"])
     if not tokens.holds(maker):
         tokens.revoke(maker.player, made["id"])
         raise Problem("unauthenticated", "This token has just been revoked.")

@@ -15,7 +15,7 @@ CLEARED = "The operator could not have made up a move, proposal or resignation o
 
 def impostor(server):
     """The operator can always give itself a token of any player's."""
-    token = server.parts.tokens.issue(server.ada.id, False, "first")["token"]
+    token = server.parts.tokens.issue(server.ada.id, "first")["token"]
     return Client(server.ada.send, token=token)
 
 

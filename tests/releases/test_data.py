@@ -69,6 +69,7 @@ def opened(release, folder, restored=False):
 def test_the_data_reads_the_same_plays_on_and_verifies(release, restored, tmp_path):
     with opened(release, tmp_path, restored) as data:
         assert_reads_the_same(data)
+        data.visitor.post("/v1/players", name="\u0410da").problem(409, "name-taken")
         use_what_was_left_open(data)
         play_every_match_on(data)
         done = data.verify(data.kept["receipts"])

@@ -7,11 +7,13 @@ import gevent
 import pytest
 from nacl.pwhash import argon2id
 
+from events.operations import backup, restore
 from events.problem import Problem
 from service.accounts import hashing
 from tests.running import PATIENCE
 from tests.service.accounts.test_delegates import delegate_of
 from tests.service.client import Client
+from tests.service.oauth.apps import App, error_of
 
 PASSWORD = "four score and a joker"
 NEVER_RESETS = 999_999
@@ -121,6 +123,24 @@ def test_no_try_is_taken_while_tries_cannot_be_counted(cheap, limited, ada, tmp_
     api = limited(queue_url=f"unix://{tmp_path}/absent.sock")
     sign_in(api).problem(503, "unavailable")
     ada.through(api).get("/v1/me").ok()
+
+
+def test_a_password_and_a_grant_survive_a_backup_and_a_code_does_not(
+    cheap, hustings, api, ada, tmp_path
+):
+    set_password(ada)
+    chat = App(api)
+    granted, code = chat.granted_by(ada), chat.told_by(ada)["code"]
+    granted.get("/v1/me").ok()
+    [before] = [each for each in ada.items("/v1/me/tokens") if each["app"]]
+    backup.back_up(hustings.store, hustings.keyring, tmp_path / "backup", lambda _: None)
+    hustings.store.redis.flushall()
+    restore.restore(hustings.store, tmp_path / "keys", tmp_path / "backup", lambda _: None)
+
+    sign_in(api).ok(201)
+    assert before["last_used_at"]
+    assert before in ada.items("/v1/me/tokens")
+    assert error_of(chat.exchange(code)) == "invalid_grant"
 
 
 def test_a_token_shows_its_last_use_and_a_request_writes_nothing(hustings, ada, monkeypatch):
