@@ -18,7 +18,7 @@ from urllib.request import Request, urlopen
 
 defaults = ["http://127.0.0.1:8000", "3"]
 url, count = sys.argv[1:] + defaults[len(sys.argv) - 1 :]
-headers, changed, printing = {}, {}, threading.Lock()
+headers, printing = {}, threading.Lock()
 
 
 def choose(view):
@@ -43,21 +43,6 @@ def call(path, body=None):
     sys.exit(f"No answer from {url}.")
 
 
-def listen():
-    """One stream wakes whichever match has changed. Silence means that the stream has died."""
-    while True:
-        try:
-            for line in urlopen(Request(f"{url}/v1/me/stream", None, headers), timeout=15):
-                if line.startswith(b"data:"):
-                    news = json.loads(line[5:])
-                    # A new stream starts with the whole inbox: anything may have happened.
-                    for match, wakeups in list(changed.items()):
-                        if news.get("match", match) == match:
-                            wakeups.set()
-        except (OSError, HTTPException, ValueError):
-            time.sleep(0.2)
-
-
 def keep(reply):
     if "receipt" not in reply:
         sys.exit(reply["detail"])
@@ -71,17 +56,16 @@ def play(game):
     view = call("/matches", {"game": game, "seats": seats, "clock": {"move_seconds": 30}})
     if "id" not in view:
         sys.exit(view["detail"])
-    match, wakeups = f"/matches/{view['id']}", changed.setdefault(view["id"], threading.Event())
+    match = f"/matches/{view['id']}"
     # Entropy that is added after the commitment keeps the server from choosing the deal.
     view = keep(call(f"{match}/join", {"entropy": secrets.token_hex(32)}))
     while view["status"] == "playing":
         if view["decision"]:
             answer = {"decision": view["decision"]["id"], "move": choose(view)}
-            view = keep(call(f"{match}/moves", answer)) or call(match)
+            # One request is a whole turn: its reply comes when there is something to answer.
+            view = keep(call(f"{match}/moves?wait=5", answer)) or call(match)
         else:
-            wakeups.wait()
-            wakeups.clear()
-            view = call(match)
+            view = call(f"{match}?until=turn&after={view['seq']}&wait=5")
     won = view["you"] in view["result"]["winners"]
     print(f"{view['id']} {game}: {'won' if won else 'did not win'}", file=sys.stderr)
 
@@ -98,6 +82,5 @@ me = call("/me")
 if "id" not in me:
     sys.exit(me["detail"])
 games = [game["id"] for game in call("/games")["items"]]
-threading.Thread(target=listen, daemon=True).start()
 with ThreadPoolExecutor(int(count)) as pool:
     list(pool.map(play, (games[number % len(games)] for number in range(int(count)))))

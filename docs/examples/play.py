@@ -35,7 +35,7 @@ while view["status"] == "playing" or told < view["seq"]:
         told = event["seq"]
     if decision := view["decision"]:
         move = random.choice(decision["choices"])["move"]
-        reply = call(f"{match}/moves", {"decision": decision["id"], "move": move})
+        reply = call(f"{match}/moves?wait=30", {"decision": decision["id"], "move": move})
         view = reply.get("view") or call(match)
     elif view["status"] == "playing":
-        view = call(f"{match}?after={view['seq']}&wait=30")
+        view = call(f"{match}?until=turn&after={view['seq']}&wait=30")

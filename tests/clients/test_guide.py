@@ -54,4 +54,3 @@ def test_the_python_bot_loses_no_move_to_a_bad_network(tmp_path, count):
             held = [r["seq"] for r in receipts if r["match"] == match["id"] and "code" not in r]
             assert held == sent
     assert min(lost["requests"], lost["replies"]) > lost["seen"] / 50
-    assert lost["streams"] or count < 50
