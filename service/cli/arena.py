@@ -47,11 +47,11 @@ def arena(
     from events.problem import misshapen
     from games.protocol import BadSetup
     from games.registry import UnknownGame
-    from workers.bots.arena import Arena, BadEntrant
+    from workers.bots.arena import Arena
+    from workers.bots.custom import BadEntrant, import_from_current_folder
     from workers.bots.scores import scores
 
-    # Appended last, so that a file in the current folder cannot shadow a module of Hustings.
-    sys.path.append(str(Path.cwd()))
+    import_from_current_folder()
     run, outcomes = Arena(options=dict(map(_parse_option, options)), **rest), []
     try:
         run.check()

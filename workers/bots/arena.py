@@ -1,9 +1,8 @@
 """Bots against bots, with no server. The same seed gives the same matches."""
 
 import hashlib
-import importlib
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -19,18 +18,13 @@ from games import registry
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import Json, load_move, plain
 from projections import narration, views
+from workers.bots.custom import BadEntrant, load_custom_bot
 from workers.bots.levels import LEVELS, answer
 from workers.bots.search import Search
 
 # Saved matches are signed, so that they can be read like any other. Everyone knows this key.
 _KEY = Key(hashlib.sha256(b"arena").digest())
 _START = 1_767_225_600_000
-
-CustomBot = Callable[[Json], Json]
-
-
-class BadEntrant(Exception):
-    """A custom bot cannot be loaded, or has made a move that the rules refuse."""
 
 
 class MatchOutcome(NamedTuple):
@@ -53,6 +47,9 @@ class Arena:
     def check(self) -> None:
         """Checks the game, options and bots before play. Raises what setting up a match would."""
         for level in set(self.levels).difference(LEVELS):
+            if ":" not in level:
+                levels = ", ".join(LEVELS)
+                raise BadEntrant(f"{level} is not a level ({levels}) or a `module:function`.")
             load_custom_bot(level)
         self._start_match(0)
 
@@ -96,18 +93,6 @@ class Arena:
                 seating.join(pending, plan.player, place, None)
         seating.start_if_full(pending)
         return pending, entrants
-
-
-def load_custom_bot(name: str) -> CustomBot:
-    """Imports the bot named `module:function`. Raises BadEntrant if that fails."""
-    module, _, function = name.partition(":")
-    if not (module and function):
-        raise BadEntrant(f"{name} is not a level ({', '.join(LEVELS)}) or a `module:function`.")
-    try:
-        bot: CustomBot = getattr(importlib.import_module(module), function)
-    except (ImportError, AttributeError, TypeError) as error:
-        raise BadEntrant(f"Cannot load {name}: {error}.") from None
-    return bot
 
 
 def _play_custom_bot(pending: PendingEvents, asked: Seat, name: str, names: dict[str, str]) -> None:
