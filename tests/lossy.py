@@ -41,8 +41,8 @@ def pour(source, sink, until=float("inf")):
 def lossy_http(port, seed=3):
     """Drops one request or reply in ten, and cuts streams. Gives its URL and a count of its work.
 
-    A connection stands for a request, as the example bot uses each only once. This seed drops
-    both kinds from the first few requests on, so a short run gets its share too.
+    A connection stands for a request, as the server is told to close each after one. This seed
+    drops both kinds from the first few requests on, so a short run gets its share too.
     """
     rng, lost = random.Random(seed), Counter()
 
@@ -53,7 +53,7 @@ def lossy_http(port, seed=3):
             lost["requests"] += 1
             return
         with socket.create_connection(("127.0.0.1", port)) as server:
-            server.sendall(request)
+            server.sendall(request.replace(b"\r\n", b"\r\nConnection: close\r\n", 1))
             threading.Thread(target=pour, args=(client, server), daemon=True).start()
             if fate < 0.1:
                 if server.recv(1):

@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli import arena, exporting, matches, offline, players, running, upkeep
+from service.cli import arena, bot, exporting, matches, offline, players, running, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -24,6 +24,7 @@ for command in (
         upkeep.backup,
         upkeep.restore,
         arena.arena,
+        bot.bot,
     ),
 ):
     main.add_command(command)

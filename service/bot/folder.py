@@ -1,0 +1,68 @@
+"""What a bot keeps on disk: its signing key, its receipts and each match's latest request."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+
+from events.proof.keyring import Keyring, KeysUnusable
+from games.shapes import Json
+from service.bot import BotError
+from service.local.folder import try_lock
+
+
+class Request(NamedTuple):
+    """A join or a move. Sending it again changes nothing, and gets its receipt again."""
+
+    action: str
+    body: Json
+    idempotency_key: str | None = None
+
+
+class BotFolder:
+    """One player's folder, which is locked for as long as this process runs."""
+
+    def __init__(self, path: Path) -> None:
+        self.receipts, self._requests = path / "receipts", path / "requests"
+        for folder in (path, self.receipts, self._requests):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = (path / "lock").open("a")
+        if not try_lock(self._lock):
+            raise BotError(
+                f"A bot is already playing from {path}. Give this one its own --name or token."
+            )
+        try:
+            self.key = Keyring(path / "keys").current
+        except KeysUnusable as error:
+            raise BotError(f"{path}: {error} Put it back, or delete it for a new one.") from None
+
+    def unfinished(self) -> list[str]:
+        """Returns the matches in which a request was made, and whose end has not been seen."""
+        return [file.stem for file in self._requests.glob("*.json")]
+
+    def save_request(self, match: str, request: Request) -> None:
+        """Call this before sending it, so that a crash cannot lose its receipt."""
+        partial = self._requests / f"{match}.partial"
+        partial.write_bytes(orjson.dumps(request._asdict()))
+        partial.replace(self._requests / f"{match}.json")
+
+    def last_request(self, match: str) -> Request | None:
+        try:
+            return Request(**orjson.loads((self._requests / f"{match}.json").read_bytes()))
+        except (FileNotFoundError, ValueError):  # a power cut can leave it empty
+            return None
+
+    def forget_request(self, match: str) -> None:
+        (self._requests / f"{match}.json").unlink(missing_ok=True)
+
+    def keep_receipt(self, match: str, receipt: Json) -> None:
+        """Adds a line to the match's receipts, unless it is the last one there already."""
+        line = orjson.dumps(receipt, option=orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)
+        with (self.receipts / f"{match}.jsonl").open("a+b") as file:
+            file.seek(0)
+            kept = file.read()
+            # A line that a crash cut off would make the whole file unreadable.
+            if (whole := kept.rfind(b"\n") + 1) < len(kept):
+                file.truncate(whole)
+            if not kept.endswith(line, 0, whole):
+                file.write(line)
