@@ -12693,6 +12693,9 @@ components:
         tournament:
           type: string
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
       required:
       - game
       - rules_version

@@ -68,6 +68,7 @@ def _counted_against(match: Match) -> list[str]:
     seated = [each for each in match.seats if each.player]
     present = [each for each in seated if each.status == "playing"] or seated
     hosts = match.seat_of(creator) is None or any(each.is_bot for each in match.seats)
+    hosts = hosts and not match.terms.arranged
     return [each.player for each in present if each.player] + [creator] * hosts
 
 

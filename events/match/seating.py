@@ -1,6 +1,6 @@
 """Decides what happens before play: creating, joining, leaving and cancelling. Pure."""
 
-from events.event import Event
+from events.event import By, Event
 from events.match.event_types.seating import MatchCancelled, MatchCreated, SeatJoined, SeatLeft
 from events.match.pending_events import PendingEvents
 from events.match.play import start
@@ -11,7 +11,9 @@ from games.protocol import Seat
 
 
 def create(pending: PendingEvents) -> Event:
-    return pending.record("player", None, MatchCreated(**vars(pending.match.terms)))
+    terms = pending.match.terms
+    by: By = "server" if terms.arranged else "player"
+    return pending.record(by, None, MatchCreated(**vars(terms)))
 
 
 def convene(pending: PendingEvents) -> None:
@@ -82,6 +84,8 @@ def leave(pending: PendingEvents, player: str) -> Event:
 
 def cancel(pending: PendingEvents, player: str) -> Event:
     match = pending.match
+    if match.terms.arranged:
+        raise Problem("forbidden", "The server arranged this match, so no player can cancel it.")
     if player != match.terms.created_by:
         raise Problem("forbidden", "Only its creator can cancel a match. You may leave it instead.")
     require_waiting(match, "cancelled")

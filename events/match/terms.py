@@ -81,6 +81,12 @@ class Terms:
     )
     rated: bool = public("Whether it counts for ratings.", default=False, since=2)
     tournament: str | None = public("The tournament that it is part of.", default=None, since=2)
+    seek: bool = public("Whether the server made it for players' seeks.", default=False, since=2)
+
+    @property
+    def arranged(self) -> bool:
+        """Whether the server has paired its players. No player can then cancel it."""
+        return self.seek or self.tournament is not None
 
     @classmethod
     def read(cls, data: Json) -> "Terms":

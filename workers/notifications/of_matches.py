@@ -25,7 +25,7 @@ def for_event(match: Match, event: Event) -> Iterator[Notice]:
     """Yields the notices of an event from the outbox, given the match just after it."""
     title, data = match.game.title, event["data"]
     seated = {each.player for each in match.seats if each.player}
-    following = seated | {match.terms.created_by}
+    following = seated if match.terms.arranged else seated | {match.terms.created_by}
 
     def tell(players: set[str], type_: NotificationType, text: str, **more: Any) -> list[Notice]:
         slot = f"{type_}:{match.id}:{match.seq}"
@@ -106,12 +106,13 @@ def _proposal_to(match: Match, seat: Seat, player: str) -> Iterator[Notice]:
 
 
 def _invitation(match: Match) -> tuple[NotificationType, str, dict[str, Any]]:
-    title, more = match.game.title, {"sender": match.terms.created_by}
-    if match.join_by:
-        more["deadline"] = stamp(match.join_by)
-    if match.terms.rematch_of:
-        return "rematch", f"offers you a rematch of {title}.", more
-    return "invitation", f"invites you to play {title}.", more
+    title, terms = match.game.title, match.terms
+    more = {"deadline": stamp(match.join_by)} if match.join_by else {}
+    if terms.arranged:
+        return "pairing", f"You are paired for a match of {title}. Join it to play.", more
+    if terms.rematch_of:
+        return "rematch", f"offers you a rematch of {title}.", more | {"sender": terms.created_by}
+    return "invitation", f"invites you to play {title}.", more | {"sender": terms.created_by}
 
 
 def _invited(match: Match) -> set[str]:
