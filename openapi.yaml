@@ -9524,13 +9524,16 @@ components:
           - string
           - 'null'
           description: Show it as text, never as markup. During play, null for all but its author and
-            the arbiters. Null once its author's words have been erased.
+            the arbiters.
         salt:
           type:
           - string
           - 'null'
           pattern: ^[0-9a-f]{64}$
           description: During play, null for all but its author and the arbiters.
+        erased:
+          type: boolean
+          description: If true, `reason`, `salt` and any `receipts` are null for good.
         game:
           type: string
         receipts:
@@ -9561,6 +9564,7 @@ components:
       - words
       - reason
       - salt
+      - erased
       - game
       - receipts
       - replies
@@ -9748,13 +9752,16 @@ components:
           - string
           - 'null'
           description: Show it as text, never as markup. During play, null for all but its author and
-            the arbiters. Null once its author's words have been erased.
+            the arbiters.
         salt:
           type:
           - string
           - 'null'
           pattern: ^[0-9a-f]{64}$
           description: During play, null for all but its author and the arbiters.
+        erased:
+          type: boolean
+          description: If true, `reason`, `salt` and any `receipts` are null for good.
       required:
       - seq
       - at
@@ -9763,6 +9770,7 @@ components:
       - words
       - reason
       - salt
+      - erased
     DisputeRuledData:
       type: object
       description: An arbiter rules on a dispute.
@@ -15198,13 +15206,16 @@ components:
           - string
           - 'null'
           description: Show it as text, never as markup. During play, null for all but its author and
-            the arbiters. Null once its author's words have been erased.
+            the arbiters.
         salt:
           type:
           - string
           - 'null'
           pattern: ^[0-9a-f]{64}$
           description: During play, null for all but its author and the arbiters.
+        erased:
+          type: boolean
+          description: If true, `reason`, `salt` and any `receipts` are null for good.
       required:
       - seq
       - at
@@ -15216,6 +15227,7 @@ components:
       - words
       - reason
       - salt
+      - erased
     ScorePoint:
       type: object
       description: The deal, or an event that changed a score.
@@ -18833,6 +18845,7 @@ components:
           ruling: null
           reason: That card should not count.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          erased: false
           game: campaign-secrets
           receipts:
           - receipt:
@@ -18878,9 +18891,11 @@ components:
           words: 8655d87d04aa9bc7fa34f2b8960df6b6042ccd22636f12c19bad2d4cb22def99
           reason: The card was played in turn.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          erased: false
         ruling: null
         reason: That card should not count.
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        erased: false
         game: campaign-secrets
         receipts:
         - receipt:
@@ -18925,6 +18940,7 @@ components:
           words: 8655d87d04aa9bc7fa34f2b8960df6b6042ccd22636f12c19bad2d4cb22def99
           reason: The card was played in turn.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          erased: false
         ruling:
           seq: 8
           at: '2026-03-01T12:00:04.000Z'
@@ -18938,8 +18954,10 @@ components:
           words: ce8ab833fb69cb21d0ea491995f7d33d6eab5eec5a4da50027daf282a2485984
           reason: The rules allow it.
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+          erased: false
         reason: That card should not count.
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        erased: false
         game: campaign-secrets
         receipts:
         - receipt:
@@ -18978,6 +18996,7 @@ components:
         ruling: null
         reason: That card should not count.
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
+        erased: false
         game: campaign-secrets
         receipts:
         - receipt:

@@ -18,8 +18,7 @@ from projections.viewer import SPECTATOR, own_viewer
 
 _Reason = Annotated[
     str | None,
-    "Show it as text, never as markup. During play, null for all but its author and the arbiters. "
-    "Null once its author's words have been erased.",
+    "Show it as text, never as markup. During play, null for all but its author and the arbiters.",
 ]
 _WITHHELD = "During play, null for all but its author and the arbiters."
 
@@ -75,6 +74,7 @@ class Statement(TypedDict):
 
     reason: _Reason
     salt: Annotated[Hex32 | None, _WITHHELD]
+    erased: Annotated[bool, "If true, `reason`, `salt` and any `receipts` are null for good."]
 
 
 @schema_name("DisputeReply")
@@ -183,7 +183,8 @@ def worded(
         return words.get(part["words"], {}) if sees_all or part["player"] == reader else {}
 
     def statement(part: Outline | ReplyOutline | RulingOutline) -> Statement:
-        return {"reason": said(part).get("reason"), "salt": said(part).get("salt")}
+        shown, erased = said(part), part["words"] not in words
+        return {"reason": shown.get("reason"), "salt": shown.get("salt"), "erased": erased}
 
     filed, receipts, ruling = said(dispute), None, dispute["ruling"]
     if filed:

@@ -66,7 +66,7 @@ def play(game):
             view = keep(call(f"{match}/moves?wait=5", answer)) or call(match)
         else:
             view = call(f"{match}?until=turn&after={view['seq']}&wait=5")
-    won = view["you"] in view["result"]["winners"]
+    won = view["result"] and view["you"] in view["result"]["winners"]
     print(f"{view['id']} {game}: {'won' if won else 'did not win'}", file=sys.stderr)
 
 

@@ -90,6 +90,7 @@ def test_a_deletion_erases_every_word_and_the_logs_verify(
     dispute = keyed(ben, replies, reason="It was fair").ok(201)
     assert (dispute["player"]["name"], dispute["reason"]) == ("Deleted player", None)
     assert dispute["replies"][0]["reason"] == "It was fair"
+    assert (dispute["erased"], dispute["replies"][0]["erased"]) == (True, False)
     assert api.items(at(match, "messages"))[0]["text"] == "Well played"
     assert arbiter.get(at(match, f"audit/{moved}")).ok()["sent_with"]["name"] == ""
     assert api.export(match)[1:-1] == log

@@ -6,6 +6,7 @@ import { recall, receiptsOf, remember } from "../lib/store.js";
 import { dated, titled } from "../lib/words.js";
 import { tableFor } from "../tables/index.js";
 import { disputeLine } from "./disputes.js";
+import { messageText } from "./sidebar.js";
 
 const MOST_RECEIPTS = 20;
 
@@ -122,7 +123,7 @@ export async function audit(page) {
       part("Talk around it", file.talk, (message) => [
         seatTag(message.seat, message.player.name),
         " ",
-        h("bdi", message.text),
+        messageText(message),
       ]),
       (own.length > 0 || view.you !== null) &&
         panel("Disputes", own.length > 0 && h("ul.lines", own.map(disputeLine)), view.you !== null && filing()),

@@ -4,7 +4,9 @@ import { checkbox, field, form, panel, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { dated, listed, seatName, titled } from "../lib/words.js";
 
-const WITHHELD = "These words are shown once the match is over.";
+/** @param {{reason: string | null, erased: boolean}} statement */
+const quoted = ({ reason, erased }) =>
+  h("blockquote", reason ?? `These words ${erased ? "have been erased" : "are shown once the match is over"}.`);
 /** @type {[string, string][]} */
 const RULINGS = [
   ["rejected none", "Reject it"],
@@ -96,13 +98,13 @@ export async function dispute(page) {
     !!given.winners?.length && h("p", `Winners: ${listed(given.winners.map((seat) => `seat ${seat}`))}.`),
     given.winners?.length === 0 && h("p", "The match is a draw."),
     given.replaced_by !== null && h("p.soft", `The ruling in event ${given.replaced_by} has replaced this result.`),
-    h("blockquote", given.reason ?? WITHHELD),
+    quoted(given),
   ];
 
   /** @param {Api["DisputeReply"]} each */
   const replied = (each) => [
     h("p", h("bdi", each.player.name), `, seat ${each.seat}, replied on ${dated(each.at)}:`),
-    h("blockquote", each.reason ?? WITHHELD),
+    quoted(each),
   ];
 
   /** @param {Api["CheckedReceipt"]} each */
@@ -122,7 +124,7 @@ export async function dispute(page) {
       panel(
         "The complaint",
         h("p", h("bdi", found.player.name), `, seat ${found.seat}, on ${dated(found.filed_at)}:`),
-        h("blockquote", found.reason ?? WITHHELD),
+        quoted(found),
         h("ul.findings", found.receipts?.map(receiptLine)),
         found.replies.flatMap(replied),
       ),

@@ -14,6 +14,9 @@ function storyLine(event) {
   return line;
 }
 
+/** @param {Api["Message"]} message */
+export const messageText = ({ text, removed }) => (removed ? h("i.soft", "This message was removed.") : h("bdi", text));
+
 /** It stays scrolled to its end, unless the reader has scrolled back.
  * @param {string} label @param {Markup[]} items @param {boolean} live */
 function log(label, items, live) {
@@ -48,13 +51,7 @@ export function sidebar(page, game, live) {
       const unread = name === "Talk" && talk.length > read && h("span.badge", talk.length - read);
       return button([name, unread], show, { "aria-pressed": shown === name });
     };
-    const said = talk.map((message) =>
-      h(
-        "li.said",
-        seatTag(message.seat, message.player.name),
-        message.removed ? h("i.soft", "This message was removed.") : h("bdi", message.text),
-      ),
-    );
+    const said = talk.map((message) => h("li.said", seatTag(message.seat, message.player.name), messageText(message)));
     const speaking = () =>
       talker &&
       form(
