@@ -18,7 +18,7 @@ from projections.projector import Projector
 from projections.store import ProjectionStore
 from service.accounts.players import Accounts
 from workers.archiver import Archiver
-from workers.clean_up_queue import CleanUpQueue, NotYet, Task
+from workers.clean_up_queue import LEASE_MS, CleanUpQueue, NotYet, Task
 
 # An account's clean-up is done again after this long, for requests that were then under way.
 SECOND_PASS_MS = 30_000
@@ -42,13 +42,15 @@ class CleanUps:
 
     def delete(self, player: str, cause: Cause) -> str:
         """Ends an account's tokens and name now. Returns the recorded task for the rest."""
-        item = self._add_twice("delete", player, cause.by)
+        # Workers wait until the name is gone, so that no last update of a match still has it.
+        item = self._add_twice(("delete", player, cause.by), LEASE_MS)
         self.accounts.delete(player)
+        self.queue.retries.schedule(item, 0)
         return item
 
     def withdraw(self, player: str) -> str:
         """Records the task that leaves nobody waiting for a disabled player."""
-        return self._add_twice("withdraw", player)
+        return self._add_twice(("withdraw", player), 0)
 
     def erase_words(self, player: str) -> str:
         """Records the task that erases all that a player has written."""
@@ -67,8 +69,8 @@ class CleanUps:
         """The workers' job."""
         self.queue.run_due(self._handle)
 
-    def _add_twice(self, *task: str) -> str:
-        item = self.queue.add(task)
+    def _add_twice(self, task: Task, delay_ms: int) -> str:
+        item = self.queue.add(task, delay_ms)
         self.queue.add(task, SECOND_PASS_MS)
         return item
 

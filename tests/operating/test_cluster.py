@@ -67,6 +67,11 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
             assert service.run("backup", tmp_path / "backup").returncode == 0
             exported = ada.get(at(match, "export")).body
             assert verified(exported, keys=None).sound
+            leaver = ada.sign_up()
+            table = leaver.create("me", ada)
+            leaver.act(table, "messages", text="Goodbye").ok(201)
+            assert leaver.request("DELETE", "/v1/me").status == 204
+            wait_until(lambda: ada.items(at(table, "messages"))[0].get("removed"))
             assert "Traceback" not in service.log
             assert "sesame" not in service.log
 

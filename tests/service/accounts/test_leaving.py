@@ -95,11 +95,12 @@ def test_a_deletion_is_finished_after_a_crash_at_each_stage(hustings, clock, ada
         patch.setattr(hustings.accounts, "delete", die)
         hustings.clean_ups.delete(ada.id, DELETED_BY_OWNER)
     for stage in ((clean_ups, "withdraw_player"), (SideStreams, "replace")):
+        clock.ms += LEASE_MS
         with monkeypatch.context() as patch:
             patch.setattr(*stage, die)
             with pytest.raises(Killed):
                 work(hustings)
-        clock.ms += LEASE_MS
+    clock.ms += LEASE_MS
     work(hustings)
     ada.get("/v1/me").problem(401, "unauthenticated")
     assert ben.view(match)["status"] == "finished"
