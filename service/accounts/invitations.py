@@ -57,7 +57,7 @@ class Invitations:
         The host chose who gets an `invite` or `link` seat, so there only the host's blocks count.
         """
         host = match.terms.created_by
-        if match.terms.tournament or player == host:
+        if match.terms.arranged or player == host:
             return
         seated = [each.player for each in match.seats if each.player and each.player != player]
         asked = {host, *seated} if match.seats[seat].plan.kind == "open" else {host}
@@ -66,12 +66,9 @@ class Invitations:
             raise Problem("forbidden", "This table is not open to you. Pick another.")
 
     def decline_all(self, context: CommandContext, player: str, sender: str) -> None:
-        """Declines the invitations that a player has from one sender, except to tournaments."""
+        """Declines the invitations that a player has from one sender, but not the server's."""
         for match_id in self._perhaps_open(sender, player):
-            if (
-                self._is_open(match_id, player)
-                and not self._referee.load(match_id).terms.tournament
-            ):
+            if self._is_open(match_id, player) and not self._referee.load(match_id).terms.arranged:
                 try:
                     seats.leave_match(context, match_id, player)
                 except Problem as problem:

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from events.match import play, seating
+from events.match import play, removals, seating
 from events.match.pending_events import PendingEvents
 from events.match.state import Match
 from events.match.terms import SeatPlan, agree
@@ -50,7 +50,7 @@ def history(hustings, players):
         if number % 5 > 1:
             play.resign(pending, rng.randrange(2))
         elif number % 15 == 5:
-            seating.cancel(pending, terms.created_by)
+            removals.cancel_as_operator(pending)
         assert append(hustings.referee, pending) == "appended"
     hustings.projector.catch_up()
     return began

@@ -54,6 +54,10 @@ def test_redis_keeps_nothing_of_an_archived_match(hustings, ada, ben):
     archive_all(hustings)
 
     redis = hustings.store.redis
+    # Recent invitations and notifications name matches, and expire by themselves.
+    for key in (*redis.keys("proj:invited:*"), *redis.keys("notification*")):
+        assert redis.ttl(key) > 0
+        redis.delete(key)
     members = [redis.zrange(key, 0, -1) for key in redis.scan_iter(_type="zset")]
     members += [redis.hkeys(key) for key in redis.scan_iter(_type="hash")]
     stored = repr([redis.keys(), members])
