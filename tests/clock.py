@@ -24,5 +24,6 @@ class ManualClock:
         """Moves on to `ms` with the API up all the while, so that no outage is recorded."""
         heartbeat.beat(store, store.partitions)
         while self.ms < ms:
-            self.ms = min(ms, self.ms + OUTAGE_MS)
+            # A beat within half a second of the last is not written.
+            self.ms = min(ms, self.ms + OUTAGE_MS - 500)
             heartbeat.beat(store, store.partitions)

@@ -15,7 +15,6 @@ from tests.timers import run_timers
 @pytest.fixture
 def clock(server, monkeypatch):
     monkeypatch.setattr(server.parts.store, "clock", clock := ManualClock())
-    clock.ms = server.parts.store.redis.time()[0] * 1000
     return clock
 
 
