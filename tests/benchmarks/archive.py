@@ -78,7 +78,7 @@ class Archived(Bench):
         pending = PendingEvents(Match(self.store.new_match_id(), terms), times.now())
         seating.convene(pending)
         if number % 40 == 20:
-            seating.cancel(pending, terms.created_by)
+            seating.expire(pending)
         else:
             seat_the_invited(pending)
             play.resign(pending, 0)

@@ -45,7 +45,7 @@ def nothing_denied(admin):
     ("rule", "lacks"),
     [
         ("~* +@all", "the channels feed, due"),
-        ("~* &feed &due &outbox &match:* +@all", "the channels inbox:0"),
+        ("~* &feed &due &outbox &match:* +@all", "the channels turn:0:0, inbox:0"),
         ("~* &* +@all -xadd", "the commands XADD."),
         ("~* &* +@all -publish", "the commands PUBLISH."),
         ("~* &* +@all -set", "the commands SET."),
