@@ -115,6 +115,7 @@ def test_export_goes_on_where_it_stopped(service, tmp_path):
     assert (wrong.returncode, "no such game" in wrong.stderr) == (1, True)
 
 
+@pytest.mark.thorough
 def test_rebuilding_and_a_new_key_leave_a_running_match_whole(tmp_path):
     with Running(tmp_path) as service:
         ada = over_the_wire(service.url).sign_up()

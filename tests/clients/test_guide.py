@@ -32,8 +32,9 @@ def test_the_node_bot_plays_from_a_stream(service):
     assert told.stdout.endswith((" the match.\n", "The match is a draw.\n"))
 
 
-@pytest.mark.parametrize("count", [3, pytest.param(50, marks=pytest.mark.thorough)])
-def test_the_python_bot_loses_no_move_to_a_bad_network(tmp_path, count):
+@pytest.mark.thorough
+def test_the_python_bot_loses_no_move_to_a_bad_network(tmp_path):
+    count = 50
     with Running(tmp_path) as service, lossy_http(service.port) as (url, lost):
         bot = over_the_wire(service.url).sign_up()
         command = [sys.executable, "-S", DOCS / "examples" / "bot.py", url, str(count)]

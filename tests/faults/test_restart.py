@@ -9,6 +9,7 @@ from tests.service.client import SEED, answer, next_to_move, over_the_wire, play
 SMALL = {"HUSTINGS_WEB_WORKERS": "1", "HUSTINGS_BOT_WORKERS": "1"}
 
 
+@pytest.mark.thorough
 def test_matches_outlive_a_kill_and_a_ctrl_c(tmp_path):
     """One test, because each start of the service costs seconds."""
     with Running(tmp_path, env=SMALL) as up:

@@ -2,6 +2,7 @@ import json
 import os
 import socket
 
+import pytest
 import requests
 
 from tests.running import Running, is_alive, wait_until, wait_until_gone
@@ -35,6 +36,7 @@ def test_a_malformed_header_does_not_reach_the_log(service):
     assert "sesame" not in service.log
 
 
+@pytest.mark.thorough
 def test_it_outlives_its_parts_and_leaves_nothing_behind_however_it_ends(tmp_path):
     """One test, because each start of the service costs seconds."""
     with Running(tmp_path, env={"HUSTINGS_WEB_WORKERS": "1", "HUSTINGS_BOT_WORKERS": "1"}) as up:

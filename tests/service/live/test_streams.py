@@ -49,6 +49,7 @@ def test_a_long_backlog_comes_in_order(service, ada):
         assert events_until(stream, len(whole)) == whole
 
 
+@pytest.mark.thorough
 def test_streams_resume_across_a_restart(tmp_path):
     with Running(tmp_path) as service:
         wire = over_the_wire(service.url)
