@@ -21,6 +21,7 @@ from events.store.subscribers import Subscriber, trim_outbox
 from events.store.time_source import TimeSource
 from projections.case_file import CaseFiles
 from projections.projector import Projector
+from projections.ratings.reading import Ratings
 from projections.reader import Reader
 from projections.store import ProjectionStore
 from service import watch
@@ -74,6 +75,7 @@ class Hustings:
         self.case_files = CaseFiles(self.referee, self.side_streams)
         self.projector = Projector(self.referee, self.projections)
         self.ledger = Ledger(self.store)
+        self.ratings = Ratings(self.store)
         self.notifications = Notifications(self.store, self.accounts.names)
         notify, most_tokens = self.notifications.about_account, self.limits.quota(settings.tokens)
         self.passwords = Passwords(self.store, self.limits, notify)

@@ -1,0 +1,1 @@
+"""Ratings: a fold over the ledger, and where its results are kept."""
