@@ -5577,6 +5577,15 @@ components:
         game:
           type: string
           const: campaign-secrets
+        options:
+          $ref: '#/components/schemas/CampaignSecretsOptionsRequest'
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        rated:
+          type: boolean
+          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
+            Default: `false`.'
         seats:
           type: array
           maxItems: 6
@@ -5584,8 +5593,6 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
           minItems: 2
-        options:
-          $ref: '#/components/schemas/CampaignSecretsOptionsRequest'
         visibility:
           type: string
           enum:
@@ -5594,9 +5601,6 @@ components:
           - private
           description: '`public` is listed; `unlisted` is open to whoever has the id; `private` is only
             for its creator, its seats and those invited. Default: `"public"`.'
-        clock:
-          description: A day for each decision, if left out.
-          $ref: '#/components/schemas/ClockRequest'
         bot_delay_ms:
           type: integer
           minimum: 0
@@ -5637,10 +5641,6 @@ components:
           - 'null'
           pattern: ^[0-9a-fA-F]{64}$
           description: Fixes the chance, and marks the match `practice`.
-        rated:
-          type: boolean
-          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
-            Default: `false`.'
       required:
       - game
       - seats
@@ -8341,6 +8341,15 @@ components:
         game:
           type: string
           const: cubicles
+        options:
+          $ref: '#/components/schemas/CubiclesOptionsRequest'
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        rated:
+          type: boolean
+          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
+            Default: `false`.'
         seats:
           type: array
           maxItems: 8
@@ -8348,8 +8357,6 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
           minItems: 2
-        options:
-          $ref: '#/components/schemas/CubiclesOptionsRequest'
         visibility:
           type: string
           enum:
@@ -8358,9 +8365,6 @@ components:
           - private
           description: '`public` is listed; `unlisted` is open to whoever has the id; `private` is only
             for its creator, its seats and those invited. Default: `"public"`.'
-        clock:
-          description: A day for each decision, if left out.
-          $ref: '#/components/schemas/ClockRequest'
         bot_delay_ms:
           type: integer
           minimum: 0
@@ -8401,10 +8405,6 @@ components:
           - 'null'
           pattern: ^[0-9a-fA-F]{64}$
           description: Fixes the chance, and marks the match `practice`.
-        rated:
-          type: boolean
-          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
-            Default: `false`.'
       required:
       - game
       - seats
@@ -10780,6 +10780,15 @@ components:
         game:
           type: string
           const: election-night
+        options:
+          $ref: '#/components/schemas/ElectionNightOptionsRequest'
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        rated:
+          type: boolean
+          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
+            Default: `false`.'
         seats:
           type: array
           maxItems: 4
@@ -10787,8 +10796,6 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
           minItems: 2
-        options:
-          $ref: '#/components/schemas/ElectionNightOptionsRequest'
         visibility:
           type: string
           enum:
@@ -10797,9 +10804,6 @@ components:
           - private
           description: '`public` is listed; `unlisted` is open to whoever has the id; `private` is only
             for its creator, its seats and those invited. Default: `"public"`.'
-        clock:
-          description: A day for each decision, if left out.
-          $ref: '#/components/schemas/ClockRequest'
         bot_delay_ms:
           type: integer
           minimum: 0
@@ -10840,10 +10844,6 @@ components:
           - 'null'
           pattern: ^[0-9a-fA-F]{64}$
           description: Fixes the chance, and marks the match `practice`.
-        rated:
-          type: boolean
-          description: 'Only for a public match on the newest rules, with no `bot` seat, `seed` or `first_seat`.
-            Default: `false`.'
       required:
       - game
       - seats

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from events.fields import (
     Count,
@@ -127,3 +127,27 @@ def agree(
         practice=seed is not None,
         **rest,  # type: ignore[arg-type]
     )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """The part of a match's terms that a seek or a tournament fixes before it has the players."""
+
+    game: str = public()
+    rules_version: RulesVersion = public()
+    options: OptionsJson = public()
+    clock: Clock = public()
+    rated: bool = public("Whether play counts for ratings.")
+
+    def terms(self, seats: Sequence[SeatPlan], created_by: str, **rest: Any) -> Terms:
+        """Returns terms for a new match. `rest` is as for `agree`."""
+        game = registry.find(self.game, self.rules_version)
+        return agree(
+            game,
+            seats,
+            created_by,
+            options=self.options,
+            clock=self.clock,
+            rated=self.rated,
+            **rest,
+        )

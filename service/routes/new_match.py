@@ -2,17 +2,16 @@
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from events.match.terms import DAY_SECONDS, Clock, SeatPlan, Terms, agree
-from events.problem import invalid, misshapen
+from events.match.terms import SeatPlan, Terms
+from events.problem import invalid
 from events.times import stamp
 from games import registry
-from games.protocol import BadSetup
 from games.shapes import Json, StrictBoolean, StrictInteger, StrictSchema
 from service.accounts.players import GONE, Accounts
-from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, Moment, about, from_, known_game
+from service.routes.conditions import YEAR_SECONDS, ConditionsRequest, conditions_of
+from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, Moment, about, from_
 from workers.bots.levels import DEFAULT_LEVEL, LEVELS
 
-YEAR_SECONDS = 365 * DAY_SECONDS
 MOST_TAGS = 10
 _ONLY_FOR = {"player": "invite", "level": "bot"}
 
@@ -41,38 +40,13 @@ class SeatRequest(StrictSchema):
             raise ValidationError("An invitation needs the player's id.", "player")
 
 
-class ClockRequest(StrictSchema):
-    move_seconds = StrictInteger(
-        load_default=DAY_SECONDS,
-        validate=from_(1, YEAR_SECONDS),
-        metadata=about("For each decision."),
-    )
-    reaction_seconds = StrictInteger(
-        validate=from_(1, YEAR_SECONDS),
-        metadata=about("For each decision out of turn; `move_seconds` if left out."),
-    )
-    bank_seconds = StrictInteger(
-        load_default=0,
-        validate=from_(0, YEAR_SECONDS),
-        metadata=about("Each player's spare time, for the whole match."),
-    )
-    forfeit_after = StrictInteger(
-        load_default=Clock.forfeit_after,
-        allow_none=True,
-        validate=from_(1, YEAR_SECONDS),
-        metadata=about("This many timeouts in a row on its own turn forfeit a seat. Null: never."),
-    )
-
-
-class NewMatch(StrictSchema):
-    game = fields.String(required=True, validate=known_game, metadata=about("From /v1/games."))
+class NewMatch(ConditionsRequest):
     seats = fields.List(
         fields.Nested(SeatRequest),
         required=True,
         validate=validate.Length(max=16),
         metadata=about("In order of play."),
     )
-    options = fields.Dict(load_default=dict, metadata=about("The game's own options."))
     visibility = fields.String(
         load_default="public",
         validate=validate.OneOf(["public", "unlisted", "private"]),
@@ -81,7 +55,6 @@ class NewMatch(StrictSchema):
             "for its creator, its seats and those invited."
         ),
     )
-    clock = fields.Nested(ClockRequest, metadata=about("A day for each decision, if left out."))
     bot_delay_ms = StrictInteger(
         load_default=0,
         validate=from_(0, 1000 * YEAR_SECONDS),
@@ -127,28 +100,16 @@ def terms_of(body: Json, creator: str, accounts: Accounts, now: int) -> Terms:
         raise invalid("join_by", f"Must be within a year from now, which is {stamp(now)}.")
     seats = [_plan(seat, creator) for seat in body["seats"]]
     _check_seats(seats, body["visibility"], accounts)
-    clock = body.get("clock") or ClockRequest().load({})
-    try:
-        terms = agree(
-            registry.find(body["game"], body["rules_version"]),
-            seats,
-            creator,
-            options=body["options"],
-            seed=body["seed"] and body["seed"].lower(),
-            clock=Clock(**{"reaction_seconds": clock["move_seconds"], **clock}),
-            visibility=body["visibility"],
-            bot_delay_ms=body["bot_delay_ms"],
-            tags=list(dict.fromkeys(body["tags"])),
-            first_seat=body["first_seat"],
-            join_by=join_by and stamp(join_by),
-            rated=body["rated"],
-        )
-    except registry.UnknownGame as error:
-        raise invalid("rules_version", str(error)) from error
-    except ValidationError as error:
-        raise misshapen(error, "options") from error
-    except BadSetup as error:
-        raise invalid(error.field, error.detail) from error
+    terms = conditions_of(body, len(seats), body["rules_version"]).terms(
+        seats,
+        creator,
+        seed=body["seed"] and body["seed"].lower(),
+        visibility=body["visibility"],
+        bot_delay_ms=body["bot_delay_ms"],
+        tags=list(dict.fromkeys(body["tags"])),
+        first_seat=body["first_seat"],
+        join_by=join_by and stamp(join_by),
+    )
     if (terms.first_seat or 0) >= len(seats):
         raise invalid("first_seat", f"The seats are 0 to {len(seats) - 1}.")
     if terms.rated and (cause := _why_unrated(terms)):
