@@ -42,6 +42,7 @@ class Match:
         self.join_by: int | None = None
         self.started_at: int | None = None
         self.finished_at: int | None = None
+        self.finished_seq: int | None = None
         self.seats = [SeatState(p, "playing" if p.kind == "bot" else "empty") for p in terms.seats]
         self.state: Any = None
         self.decisions: dict[Seat, Decision] = {}
@@ -154,6 +155,7 @@ class Match:
         """Ends the match, or replaces its result."""
         self.status, self.result = "finished", encode(result).data
         self.finished_at = self.finished_at or self.at
+        self.finished_seq = self.finished_seq or self.seq
         self.decisions, self.proposals, self.paused_at = {}, {}, None
 
     def open_decisions(self, asked: Iterable[Asked]) -> None:

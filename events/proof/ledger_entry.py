@@ -42,6 +42,13 @@ class LedgerEntry(TypedDict):
     options: NotRequired[Json]
     status: NotRequired[Status]
     seats: NotRequired[Sequence[LedgerSeat]]
+    teams: NotRequired[
+        Annotated[
+            Sequence[Sequence[SeatNumber]],
+            "The seats that won or lost together, or each alone. Empty if it never started.",
+        ]
+    ]
+    finished_seq: NotRequired[Annotated[Seq | None, "The event that first gave it a result."]]
     result: NotRequired[Annotated[Json, Format(schema=MatchResult)] | None]
     rated: NotRequired[bool]
     tournament: NotRequired[str | None]
@@ -65,6 +72,8 @@ def entry_for(match: Match, index: int) -> LedgerEntry:
         "options": terms.options,
         "status": match.status,
         "seats": [_seat(*each) for each in enumerate(match.seats)],
+        "teams": _teams(match),
+        "finished_seq": match.finished_seq,
         "result": match.result,
         "rated": terms.rated,
         "tournament": terms.tournament,
@@ -80,6 +89,15 @@ def match_hash(match_id: str) -> str:
 def match_hash_in(entry: LedgerEntry) -> str:
     """Returns the hash of the id of an entry's match, whether or not that is public."""
     return entry["match_hash"] if "match_hash" in entry else match_hash(entry["match"])
+
+
+def _teams(match: Match) -> list[list[Seat]]:
+    if match.state is None:
+        return []
+    sides = [sorted(side) for side in match.game.sides(match.state, len(match.seats))]
+    # A game leaves out the sides that its rules have put out.
+    out = [[seat] for seat in range(len(match.seats)) if not any(seat in side for side in sides)]
+    return sorted(sides + out)
 
 
 def _seat(seat: Seat, state: SeatState) -> LedgerSeat:
