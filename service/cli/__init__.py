@@ -2,7 +2,7 @@
 
 import click
 
-from service.cli import arena, bot, exporting, matches, offline, players, running, upkeep
+from service.cli import arena, bot, exporting, matches, offline, players, ratings, running, upkeep
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -18,6 +18,7 @@ for command in (
         offline.verify,
         offline.replay,
         exporting.export,
+        ratings.ratings,
         upkeep.rebuild,
         upkeep.archive,
         upkeep.keys,
