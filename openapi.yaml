@@ -64,6 +64,8 @@ tags:
   description: Logs and their proofs.
 - name: ledger
   description: One list of every match that is over.
+- name: ratings
+  description: How strong players are.
 - name: audit
   description: Case files.
 - name: disputes
@@ -192,7 +194,7 @@ paths:
   /v1/players/{player_id}:
     get:
       operationId: get_player
-      summary: Read a player's name and record
+      summary: Read a player's name, record and ratings
       responses:
         '200':
           description: OK
@@ -3802,6 +3804,169 @@ paths:
         minLength: 1
       description: The match's `id`.
       example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/games/{game}/leaderboard:
+    get:
+      operationId: get_leaderboard
+      summary: List a game's best players
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,9}-[0-9]{10}-[0-9a-f]{20}$
+        required: false
+      - in: query
+        name: bot
+        description: The accounts that programs play, and not people's.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Leaderboard'
+              examples:
+                typical:
+                  $ref: '#/components/examples/LeaderboardTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        It leaves out provisional ratings, and deleted or disabled accounts. People and programs are
+        rated together, and listed apart.
+      tags:
+      - ratings
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: game
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The game's `id`.
+      example: campaign-secrets
+  /v1/players/{player_id}/ratings/{game}:
+    get:
+      operationId: get_rating_history
+      summary: Read a player's rating history
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,12}$
+        required: false
+      - in: query
+        name: order
+        description: Which come first.
+        schema:
+          type: string
+          default: oldest
+          enum:
+          - oldest
+          - newest
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RatingHistory'
+              examples:
+                typical:
+                  $ref: '#/components/examples/RatingHistoryTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        An item for each match that counted, and another whenever a ruling amends one. For a chart, plot
+        `rating` against `at`.
+      tags:
+      - ratings
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: player_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The player's `id`.
+      example: 5d1e09c7b3a2f48860ce
+    - in: path
+      name: game
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The game's `id`.
+      example: campaign-secrets
   /v1/matches/{match_id}/audit/{seq}:
     get:
       operationId: get_case_file
@@ -12275,6 +12440,53 @@ components:
             $ref: '#/components/schemas/Key'
       required:
       - keys
+    Leader:
+      type: object
+      description: A player on a leaderboard.
+      properties:
+        rating:
+          type: integer
+          description: Everyone starts from 1500.
+        deviation:
+          type: integer
+          minimum: 0
+          description: How uncertain the rating is. It starts from 250.
+        matches:
+          type: integer
+          minimum: 0
+          description: How many matches it rests on.
+        provisional:
+          type: boolean
+          description: Whether those are fewer than 10.
+        rank:
+          type: integer
+          minimum: 1
+          description: From 1, among those shown.
+        player:
+          $ref: '#/components/schemas/Player'
+      required:
+      - rating
+      - deviation
+      - matches
+      - provisional
+      - rank
+      - player
+    Leaderboard:
+      type: object
+      description: Players by rating, best first. A page may be short, or empty, and not be the last.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Leader'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     LedgerEntry:
       type: object
       description: |-
@@ -12325,6 +12537,21 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/LedgerSeat'
+        teams:
+          type: array
+          description: The seats that won or lost together, or each alone. Empty if it never started.
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              description: A seat's number, from 0.
+        finished_seq:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: The event that first gave it a result.
         result:
           anyOf:
           - $ref: '#/components/schemas/Result'
@@ -13108,6 +13335,8 @@ components:
         ratings:
           type: object
           description: By game. A game in which it has no rating is left out.
+          additionalProperties:
+            $ref: '#/components/schemas/Rating'
         has_password:
           type: boolean
         invitations:
@@ -14817,6 +15046,8 @@ components:
         ratings:
           type: object
           description: By game. A game in which it has no rating is left out.
+          additionalProperties:
+            $ref: '#/components/schemas/Rating'
       required:
       - id
       - name
@@ -14913,6 +15144,90 @@ components:
       - prev
       - hash
       - text
+    Rating:
+      type: object
+      description: How strong a player is at one game.
+      properties:
+        rating:
+          type: integer
+          description: Everyone starts from 1500.
+        deviation:
+          type: integer
+          minimum: 0
+          description: How uncertain the rating is. It starts from 250.
+        matches:
+          type: integer
+          minimum: 0
+          description: How many matches it rests on.
+        provisional:
+          type: boolean
+          description: Whether those are fewer than 10.
+      required:
+      - rating
+      - deviation
+      - matches
+      - provisional
+    RatingChange:
+      type: object
+      description: A rating as it stood after one match, or after a ruling on one.
+      properties:
+        rating:
+          type: integer
+          description: Everyone starts from 1500.
+        deviation:
+          type: integer
+          minimum: 0
+          description: How uncertain the rating is. It starts from 250.
+        matches:
+          type: integer
+          minimum: 0
+          description: How many matches it rests on.
+        provisional:
+          type: boolean
+          description: Whether those are fewer than 10.
+        index:
+          type: integer
+          minimum: 0
+          description: The ledger's entry that brought it about.
+        match:
+          type: string
+          description: The match's id.
+        at:
+          type: string
+          format: date-time
+          description: When the match ended, or the ruling was made.
+        change:
+          type: integer
+          description: This `rating` less the one before it.
+        amended:
+          type: boolean
+          description: Whether it replaces the change that the match made earlier.
+      required:
+      - rating
+      - deviation
+      - matches
+      - provisional
+      - index
+      - match
+      - at
+      - change
+      - amended
+    RatingHistory:
+      type: object
+      description: Every change to one rating, in the ledger's order.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/RatingChange'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     Receipt:
       description: A signed statement about a log.
       oneOf:
@@ -19678,6 +19993,18 @@ components:
           kid: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
           use: sig
           alg: EdDSA
+    LeaderboardTypical:
+      value:
+        items:
+        - rank: 1
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          rating: 1959
+          deviation: 199
+          matches: 10
+          provisional: false
+        next: null
     LedgerOriginsTypical:
       value:
         items:
@@ -19705,6 +20032,8 @@ components:
           - seat: 1
             kind: open
             status: empty
+          teams: []
+          finished_seq: null
           result: null
           rated: false
           tournament: null
@@ -19877,7 +20206,7 @@ components:
     MatchProofTypical:
       value:
         hashes:
-        - 1860afbd17e38a3b6df843e1caf3da70f52cf81e5af6285e9138b7f1d73f9bd1
+        - 6d06b098ce88b8fbd67f85bba13908a380e96853a1aa55cc7515ff1d7f64d3e7
         entry:
           index: 0
           match: 0a7c41d9e2b85f3306c1ab94de
@@ -19895,6 +20224,8 @@ components:
           - seat: 1
             kind: open
             status: empty
+          teams: []
+          finished_seq: null
           result: null
           rated: false
           tournament: null
@@ -19903,9 +20234,9 @@ components:
         checkpoint: |
           hustings/3f9c1b7e5a20d468
           2
-          fep4d6tadn+fKT/WXbToHlK9jqecdUlMexssrOO/57Q=
+          5Y2UAQhuv7VK3h0lLZ1i9Xo+RWGDqY9Lu7kgkun+MOQ=
 
-          — hustings/3f9c1b7e5a20d468 D8m3twkCUgslgzx3gR/mib8aelvPf2JFLJyneL4UrXmx5/4nTtrQFEgc3eq/jpuK5fJWc+n+/Qd3I0fsrC/OAx5LQA0=
+          — hustings/3f9c1b7e5a20d468 D8m3t9aK+XGDhjdpnvQDRWVjAv4KnwLzJr2gEhkUVszF/J62zEwsolRkJBpdJUFJUJ+JF58l8tQVxKnrytes5tg2DwI=
     MeTypical:
       value:
         id: 5d1e09c7b3a2f48860ce
@@ -19967,7 +20298,12 @@ components:
               void: 0
         arbiter: false
         bot: false
-        ratings: {}
+        ratings:
+          campaign-secrets:
+            rating: 1959
+            deviation: 199
+            matches: 10
+            provisional: false
         has_password: false
         invitations: anyone
     MessageListTypical:
@@ -20219,7 +20555,12 @@ components:
                 void: 0
           arbiter: false
           bot: false
-          ratings: {}
+          ratings:
+            campaign-secrets:
+              rating: 1959
+              deviation: 199
+              matches: 10
+              provisional: false
         next: null
     ProblemDecisionClosed:
       value:
@@ -20468,7 +20809,25 @@ components:
               void: 0
         arbiter: false
         bot: false
-        ratings: {}
+        ratings:
+          campaign-secrets:
+            rating: 1959
+            deviation: 199
+            matches: 10
+            provisional: false
+    RatingHistoryTypical:
+      value:
+        items:
+        - index: 0
+          match: 0a7c41d9e2b85f3306c1ab94de
+          at: '2026-03-01T12:00:00.000Z'
+          rating: 1579
+          deviation: 242
+          matches: 1
+          provisional: true
+          change: 79
+          amended: false
+        next: null
     ReceiptCampaignSecrets:
       value:
         kind: head
@@ -20538,7 +20897,7 @@ components:
     TreeProofTypical:
       value:
         hashes:
-        - 1860afbd17e38a3b6df843e1caf3da70f52cf81e5af6285e9138b7f1d73f9bd1
+        - 6d06b098ce88b8fbd67f85bba13908a380e96853a1aa55cc7515ff1d7f64d3e7
     ViewCampaignSecrets:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de

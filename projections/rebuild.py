@@ -19,6 +19,7 @@ from events.store.ledger.ledger import Ledger
 from events.store.referee import Referee
 from projections.history import archived_lists
 from projections.projector import Projector, projection
+from projections.ratings.rater import Rater
 from projections.store import GENERATION, GENERATION_SECONDS, ProjectionStore
 
 _LOCK_SECONDS = 30
@@ -66,6 +67,11 @@ def rebuild(store: Store, done: Callable[[int], None] = lambda _: None) -> set[s
 
     try:
         unreadable = file_archived(store, progress)
+        try:
+            Rater(store).rebuild(lambda: progress(0))
+        except Damaged:
+            # `file_archived` has named the ledger's segment. The ratings in use stay.
+            log.error("the ratings cannot be rebuilt from a damaged ledger")
         old = ProjectionStore(store).generation
         _sweep(store, keep=old, progress=progress)
         projections = ProjectionStore(store, old + 1)

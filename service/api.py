@@ -25,6 +25,7 @@ from service.routes import (
     oauth,
     passwords,
     players,
+    ratings,
     seats,
     streams,
     talk,
@@ -37,7 +38,7 @@ RESOURCES = (
     *(players, me, tokens, games, matches, seats, moves, streams, talk),
     *(notifications, webhooks),
     *(passwords, oauth, consent, blocks),
-    *(history, ledger, audit, disputes, health, docs, web),
+    *(history, ledger, ratings, audit, disputes, health, docs, web),
 )
 
 

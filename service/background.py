@@ -29,7 +29,9 @@ def run(hustings: Hustings, part: Part) -> None:
     with present(store, part):
         if part == "projector":
             followers = [hustings.projector.run, *(each.run for each in hustings.subscribers)]
-            _run_together([*followers, partial(rebuild_if_outdated, store)], stop)
+            _run_together(
+                [*followers, hustings.rater.run, partial(rebuild_if_outdated, store)], stop
+            )
         elif part == "dispatcher":
             archiving = Archiving(hustings.archive_schedule, hustings.archiver)
             dispatcher = Dispatcher(store, queue_url, archiving)

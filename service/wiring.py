@@ -21,6 +21,7 @@ from events.store.subscribers import Subscriber, trim_outbox
 from events.store.time_source import TimeSource
 from projections.case_file import CaseFiles
 from projections.projector import Projector
+from projections.ratings.rater import Rater
 from projections.ratings.reading import Ratings
 from projections.reader import Reader
 from projections.store import ProjectionStore
@@ -76,6 +77,7 @@ class Hustings:
         self.projector = Projector(self.referee, self.projections)
         self.ledger = Ledger(self.store)
         self.ratings = Ratings(self.store)
+        self.rater = Rater(self.store)
         self.notifications = Notifications(self.store, self.accounts.names)
         notify, most_tokens = self.notifications.about_account, self.limits.quota(settings.tokens)
         self.passwords = Passwords(self.store, self.limits, notify)
@@ -191,5 +193,5 @@ class Hustings:
         """Returns where jobs, the projector and each subscriber keep what they have failed on."""
         jobs = FailingJobs(self.referee.log).retries
         clean_ups = self.clean_ups.queue.retries
-        followers = [self.projections.retries, self.notifier.turn_retries]
+        followers = [self.projections.retries, self.notifier.turn_retries, self.rater.retries]
         return [jobs, clean_ups, *followers, *(each.retries for each in self.subscribers)]

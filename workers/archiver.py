@@ -19,6 +19,7 @@ from events.store.ledger.ledger import Ledger
 from events.store.timers import lane_key
 from projections.history import archived_lists
 from projections.projector import projection
+from projections.ratings.store import RatingStore
 from projections.store import Projection, ProjectionStore
 
 BATCH = 25
@@ -59,7 +60,7 @@ class Archiver:
         moved = transfer.evict(self._log, safe)
         self._projections.forget(projections)
         self._trim_outbox(set(map(partition_of, match_ids)))
-        Ledger(self._store).archive_full_segments()
+        self._archive_ledger_and_ratings()
         return Outcome(moved, failed)
 
     def waiting(self) -> int:
@@ -77,7 +78,7 @@ class Archiver:
                 outcome = self.archive(batch)
                 moved, failed = moved + outcome.moved, failed | outcome.failed
                 done(len(batch))
-        Ledger(self._store).archive_full_segments()
+        self._archive_ledger_and_ratings()
         return Outcome(moved, failed)
 
     def make_room(self) -> None:
@@ -85,6 +86,10 @@ class Archiver:
         for partition in self._store.partitions:
             oldest = self._store.redis.zrange(lane_key(partition, "archive"), 0, BATCH - 1)
             self.archive([match_id.decode() for match_id in oldest])
+
+    def _archive_ledger_and_ratings(self) -> None:
+        Ledger(self._store).archive_full_segments()
+        RatingStore(self._store).history.archive()
 
     def _store_safely(
         self, streams: list[WholeStream], projections: dict[str, Projection | None]

@@ -30,7 +30,10 @@ TRUTH = (
     ("player", "blocks", "tokens"),
 )
 # A restore makes these again, from the logs, the ledger's entries and the time.
-DERIVED = ("store", "ledger", "feed", "due", "pulse", "partial", "clock", "outages", "proj", "rq")
+DERIVED = (
+    *("store", "ledger", "ratings", "feed", "due", "pulse", "partial", "clock", "outages"),
+    *("proj", "rq"),
+)
 # The codes of OAuth grants under way, which last for minutes and must never work a second time.
 LEFT_OUT = ("grant",)
 

@@ -55,10 +55,11 @@ def restore(
     done: Callable[[int], None],
     waiting_seconds: int = WAITING_SECONDS,
     file_archived: Callable[[], object] = lambda: None,
+    rate: Callable[[], object] = lambda: None,
 ) -> int:
     """Restores a file that `examine` has passed. Returns how many matches were unfinished.
 
-    `file_archived` builds the archive's lists, before the service may start.
+    `file_archived` builds the archive's lists, and `rate` the ratings, before the service starts.
     """
     redis, records = store.redis, backup_file.read(path)
     header, referee = next(records), Referee(store, waiting_seconds=waiting_seconds)
@@ -92,6 +93,7 @@ def restore(
     archived.finish()
     file_archived()
     ledger.finish(header["at"], {p: _prune_outbox(referee.log, p) for p in range(partitions)})
+    rate()
     # The backup may be release 1's, so the next start goes through its names.
     redis.hdel(META, RESTORING, NAMES_PROTECTED)
     return logs.unfinished

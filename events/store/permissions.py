@@ -25,7 +25,7 @@ COMMANDS = (
     ),
     *("HDEL K 0", "HEXISTS K 0", "HGET K 0", "HGETALL K", "HINCRBY K 0 1", "HINCRBYFLOAT K 0 1"),
     *("HKEYS K", "HMGET K 0", "HSCAN K 0", "HSET K 0 0", "HSETNX K 0 0", "HVALS K"),
-    *("HLEN K", "XTRIM K MINID 0"),
+    *("HLEN K", "XTRIM K MINID 0", "RENAME K K"),
     *("XADD K * 0 0", "XDEL K 0", "XLEN K", "XRANGE K - +", "XREVRANGE K + -"),
     *("ZADD K 0 0", "ZCARD K", "ZCOUNT K 0 0", "ZINCRBY K 1 0", "ZLEXCOUNT K - +", "ZRANGE K 0 0"),
     *("ZRANGEBYSCORE K 0 0", "ZREM K 0", "ZREMRANGEBYRANK K 0 0", "ZREMRANGEBYSCORE K 0 0"),
@@ -38,7 +38,7 @@ QUEUE_COMMANDS = (
 )
 CHANNELS = (
     *("feed", "due", "outbox", "match:0", "turn:0:0", "inbox:0", "revoked:0"),
-    *("notifications:0", "webhooks"),
+    *("notifications:0", "webhooks", "ledger"),
     *("talk:0", "refusals:0", "words:0", "looks:0", "senders:0"),
 )
 

@@ -15,8 +15,8 @@ _POLL_SECONDS = 0.1
 _REST_PER_WORK = 10
 
 # Where an append announces a change, a timer that is due soon, and an outbox entry;
-# and where a notification announces that a webhook is due.
-Channel = Literal["feed", "due", "outbox", "webhooks"]
+# where a notification announces that a webhook is due; and where the ledger announces an entry.
+Channel = Literal["feed", "due", "outbox", "webhooks", "ledger"]
 
 log = structlog.get_logger()
 

@@ -1,30 +1,50 @@
-"""Reads players' ratings."""
+"""Reads ratings: a player's, their history, and a game's from the best down."""
 
-from typing import Annotated, TypedDict
+from typing import NamedTuple
 
 import orjson
 
-from events.fields import Count
 from events.store import Store
+from projections.ratings import history
+from projections.ratings.fold import RatingChange, shown
+from projections.ratings.model import START, Rating
+from projections.ratings.store import RatingStore
 
-# The rating of a player who has none in a game.
-START = 1500
+__all__ = ["START", "Placed", "Rating", "Ratings"]
 
 
-class Rating(TypedDict):
-    """How strong a player is at one game."""
+class Placed(NamedTuple):
+    """A player whose rating is not provisional."""
 
-    rating: Annotated[int, "Everyone starts from 1500."]
-    deviation: Annotated[Count, "How uncertain the rating is."]
-    matches: Annotated[Count, "How many matches it rests on."]
-    provisional: Annotated[bool, "Whether it is still too uncertain for a leaderboard."]
+    # Text that sorts as the leaderboard does.
+    place: str
+    player: str
 
 
 class Ratings:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._stored = RatingStore(store)
 
     def of(self, player: str) -> dict[str, Rating]:
         """Returns a player's ratings by game. A game in which they have none is left out."""
-        stored = self._store.redis.hgetall(f"proj:ratings:{{0}}:{player}")
-        return {game.decode(): orjson.loads(rating) for game, rating in stored.items()}
+        return self.of_each([player])[player]
+
+    def of_each(self, players: list[str]) -> dict[str, dict[str, Rating]]:
+        """Returns the ratings of many players, by id, in one round trip."""
+        return {player: shown(skills) for player, skills in self._stored.skills(players).items()}
+
+    def best(self, game: str, after: str, limit: int) -> list[Placed]:
+        """Returns those after a place, or after "" the first. Their accounts may be closed."""
+        places = self._stored.places(game, after, limit)
+        return [Placed(place, place.partition("-")[2]) for place in places]
+
+    def changes(
+        self, player: str, game: str, after: int | None, limit: int, *, newest_first: bool
+    ) -> list[RatingChange]:
+        """Returns the changes that follow the one with the index `after`. Raises ArchiveError."""
+        indexes = range(history.END)
+        if after is not None:
+            indexes = indexes[:after] if newest_first else indexes[after + 1 :]
+        name = history.of_player(player, game)
+        items = self._stored.history.read(name, indexes, limit, newest_first=newest_first)
+        return [orjson.loads(item.body) for item in items]

@@ -26,6 +26,7 @@ _PLAYER_KEY = re.compile(rb"player:\{([0-9a-f]+)\}")
 InvitationsFrom = Literal["anyone", "past-opponents", "nobody"]
 GONE = ("deleted", "unknown")
 
+_ACCOUNT_FIELDS = ("name", "disabled", "deleted", "arbiter", "bot", "invitations")
 _SWAP_NAME = Script("service.accounts", "swap_name.lua")
 
 
@@ -82,17 +83,16 @@ class Accounts:
         return name
 
     def account(self, player: str) -> Account:
-        wanted = ("name", "disabled", "deleted", "arbiter", "bot", "invitations")
         if not PLAYER_ID.fullmatch(player):
             return Account("unknown")
-        stored = self._store.redis.hmget(player_key(player), wanted)
-        name, disabled, deleted, arbiter, bot, invitations = ((v or b"").decode() for v in stored)
-        if deleted or not name:
-            return Account("deleted" if deleted else "unknown")
-        takes = cast(InvitationsFrom, invitations or "anyone")
-        return Account(
-            "disabled" if disabled else "active", name, arbiter == "1", bot == "1", takes
-        )
+        return _account(self._store.redis.hmget(player_key(player), _ACCOUNT_FIELDS))
+
+    def accounts(self, players: Sequence[str]) -> dict[str, Account]:
+        """Returns many accounts by id, in one round trip."""
+        pipeline = self._store.redis.pipeline(transaction=False)
+        for player in players:
+            pipeline.hmget(player_key(player), _ACCOUNT_FIELDS)
+        return dict(zip(players, map(_account, pipeline.execute()), strict=True))
 
     def change(self, player: str, **values: bool | str) -> None:
         """Sets any of `arbiter`, `bot` and `invitations`."""
@@ -164,6 +164,14 @@ class Accounts:
         for player in ids:
             pipeline.hget(player_key(player), "name")
         return {p: name.decode() for p, name in zip(ids, pipeline.execute(), strict=True) if name}
+
+
+def _account(stored: Sequence[bytes | None]) -> Account:
+    name, disabled, deleted, arbiter, bot, invitations = ((v or b"").decode() for v in stored)
+    if deleted or not name:
+        return Account("deleted" if deleted else "unknown")
+    takes = cast(InvitationsFrom, invitations or "anyone")
+    return Account("disabled" if disabled else "active", name, arbiter == "1", bot == "1", takes)
 
 
 def player_key(player: str) -> str:

@@ -64,6 +64,7 @@ def restore(file: Path, data: str | None) -> None:
                 advance,
                 settings.waiting_seconds,
                 partial(file_archived, hustings.store, lambda _: None),
+                hustings.rater.rebuild,
             )
     say(f"Restored {matches} matches. The {unfinished} that were unfinished now count as practice.")
 

@@ -9,6 +9,7 @@ from marshmallow import fields
 from events.problem import Problem
 from games.shapes import Json, StrictSchema
 from projections import records
+from projections.ratings.model import Rating
 from service.accounts.names import LONGEST_NAME
 from service.accounts.players import GONE, Account, NewPlayerReply
 from service.http.blueprint import LOCATION, Blueprint, refuses
@@ -40,7 +41,7 @@ class Profile:
     arbiter: Annotated[bool, "Whether it may judge disputes."]
     bot: Annotated[bool, "Whether its owner says that a program plays it."]
     record: records.Records
-    ratings: Annotated[Json, "By game. A game in which it has no rating is left out."]
+    ratings: Annotated[dict[str, Rating], "By game. A game in which it has no rating is left out."]
 
 
 @dataclass
@@ -83,13 +84,14 @@ def find_player(query: Json) -> Response:
 @routes.route("/<player_id>")
 @routes.response(200, Profile)
 def get_player(player_id: str) -> Response:
-    """Read a player's name and record"""
+    """Read a player's name, record and ratings"""
     return reply(profile(player_id))
 
 
 def profile(player: str) -> Profile:
     account, record = existing_account(player), records.of(parts().projections, player)
-    return Profile(player, account.name, account.arbiter, account.bot, record, ratings={})
+    ratings = parts().ratings.of(player)
+    return Profile(player, account.name, account.arbiter, account.bot, record, ratings)
 
 
 def existing_account(player: str) -> Account:

@@ -31,7 +31,7 @@ from service.http import problems
 from service.http.bodies import too_large
 from service.pages import Page
 from service.presenter import Confirmed, Presenter
-from service.spec import sign_in_examples
+from service.spec import rating_examples, sign_in_examples
 from service.spec.problem_codes import MEANING
 from workers.notifications import of_matches
 
@@ -106,12 +106,13 @@ def gather(app: Flask) -> Examples:
     tally = {"played": 3, "won": 2, "lost": 1, "drawn": 0, "void": 0}
     record = tally | dict.fromkeys(("practice", "against_bots"), dict.fromkeys(tally, 0))
     profile: Json = player | {"record": dict.fromkeys(registry.keys(), record)}
-    profile |= {"arbiter": False, "bot": False, "ratings": {}}
+    profile |= {"arbiter": False, "bot": False, "ratings": rating_examples.ratings()}
     token = {"name": "laptop", "scope": "play"}
     issued = {"id": TOKEN_ID, **token, "created_at": times.stamp(_START), "current": False}
     issued |= {"last_used_at": None, "app": None}
     once = {
         **sign_in_examples.gather(NAME),
+        **rating_examples.gather(player, MATCH_ID, times.stamp(_START)),
         "NewToken": token,
         "NewTokenReply": issued | {"token": "hst_" + "x" * 43},
         "TokenList": Page([issued]),

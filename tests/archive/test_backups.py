@@ -31,7 +31,8 @@ def restored(folder, archive_url):
     with redis.running() as url, closing(opened(url, archive_url, data)) as parts:
         file_lists = partial(file_archived, parts.store, lambda _: None)
         path = folder / "backup"
-        restore.restore(parts.store, data / "keys", path, lambda _: None, 60, file_lists)
+        last_steps = file_lists, parts.rater.rebuild
+        restore.restore(parts.store, data / "keys", path, lambda _: None, 60, *last_steps)
         parts.projector.catch_up()
         yield parts, in_process(create_app(parts))
 

@@ -62,7 +62,7 @@ class Crowd:
             rival = {"kind": "bot"} if number % 2 else {"kind": "invite", "player": self.pair[1].id}
             clock = {"move_seconds": CLOCK_SECONDS, "forfeit_after": None}
             terms = {"game": games[number % len(games)], "seats": [{"kind": "me"}, rival]}
-            view = self.call(0, "/matches", terms | {"clock": clock})
+            view = self.call(0, "/matches", terms | {"clock": clock, "rated": number % 2 == 0})
             self.matches.append(view["id"])
             if view["status"] == "waiting":
                 self.call(1, f"/matches/{view['id']}/join", {"entropy": secrets.token_hex(32)})

@@ -9,11 +9,14 @@ from events.proof import merkle
 from events.proof.checkpoint import Checkpoint
 from events.times import millis
 from events.verify.receipts import public_keys
+from projections.ratings.fold import ratings_in
+from projections.ratings.store import RatingStore
 from projections.store import ProjectionStore
 from tests.exports import verified
 from tests.faults.crowd import CLOCK_SECONDS
 from tests.ledger import following
 from tests.projections.contents import contents
+from tests.ratings.serving import history, ratings
 from tests.running import wait_until
 
 # An outage's ends are read from another process's clock.
@@ -46,6 +49,7 @@ def findings(service, store, crowd, outages_of):
         tally += Counter(timeouts=len(lost), timeouts_across_outages=sum(map(bool, lost)))
         tally += Counter(credits=sum(event["type"] == "clock.credited" for event in events))
     found += ledger_faults(player, crowd, ends)
+    found += rating_faults(player, store, crowd)
     wait_until(lambda: not ProjectionStore(store).behind())
     if sorted(each["id"] for each in player.matches(creator=player.id)) != sorted(crowd.matches):
         found.append("the matches listed are not those that were created")
@@ -87,6 +91,20 @@ def ledger_faults(reader, crowd, ends):
         f"the checkpoint of {size} entries is contradicted"
         for _, size, root in heads
         if merkle.root_of(leaves[:size]) != root
+    ]
+
+
+def rating_faults(reader, store, crowd):
+    """The ratings are those that the ledger gives, and a history has each of its matches once."""
+    entries, players = following.entries(reader), [each.id for each in crowd.pair]
+    wait_until(lambda: RatingStore(store).position().next >= len(entries), "the ratings")
+    expected = ratings_in(entries)
+    found = ["the ratings differ from the ledger's"] * (ratings(reader, players) != expected)
+    return found + [
+        f"a history of {game} has lost or doubled a match"
+        for player, by_game in expected.items()
+        for game, rating in by_game.items()
+        if len(history(reader, player, game)) != rating["matches"]
     ]
 
 

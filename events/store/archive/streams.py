@@ -9,6 +9,7 @@ import structlog
 
 from events.store.archive.database import Database
 from events.store.archive.errors import Damaged
+from events.store.archive.rating_rows import RatingRows
 from events.store.archive.tables import LEDGER_INDEXES, STREAMS
 from events.store.archive.whole_stream import WholeStream
 
@@ -32,6 +33,7 @@ class Archive:
     def __init__(self, store: "Store", url: str) -> None:
         self._store = store
         self.database = Database(store, url)
+        self.rating_history = RatingRows(self.database)
 
     def get(self, stream_id: str) -> WholeStream | None:
         """Returns a stream, or None if it was never archived. Raises Damaged."""

@@ -60,3 +60,12 @@ LEDGER_INDEXES = sql.Table(
     sql.Column("match_hash", Key, nullable=False, index=True),
     sqlite_with_rowid=False,
 )
+# Each player's rating changes, and how each match was counted, by the entry that brought it about.
+RATING_HISTORY = sql.Table(
+    "hustings_rating_history",
+    TABLES,
+    sql.Column("list", Key, primary_key=True),
+    sql.Column("ledger_index", sql.BigInteger, primary_key=True, autoincrement=False, index=True),
+    sql.Column("body", sql.Text, nullable=False),
+    sqlite_with_rowid=False,
+)

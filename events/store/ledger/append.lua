@@ -19,4 +19,5 @@ for partition, number in pairs(plan.marks) do
   redis.call('HSET', head, partition, number)
 end
 redis.call('HINCRBY', head, 'size', #entries)
+redis.call('PUBLISH', 'ledger', 0)
 return 1
