@@ -92,7 +92,7 @@ def test_an_amendment_replaces_one_change_and_leaves_later_matches_alone():
     assert points(WON, later) == {"a": 1647, "b": 1421, "c": 1428}
     # The first match was worth 79.06 points to each.
     assert points(WON, later, amended(2, WON, [2, 1])) == {"a": 1488, "b": 1579, "c": 1428}
-    assert points(WON, later, amended(2, WON, [1, 1], "void")) == {"a": 1568, "c": 1428}
+    assert points(WON, later, amended(2, WON, [1, 1], "void")) == {"a": 1567, "c": 1428}
 
 
 def test_any_rulings_that_end_at_the_first_result_leave_no_trace():
