@@ -93,6 +93,11 @@ class Api:
             raise BotError(f"{self.url} refuses the token. {reply.detail}")
         return reply
 
+    def send_once(self, method: str, path: str) -> None:
+        """Sends a request with no body, and does not mind if it fails."""
+        with suppress(_TryAgain):
+            self._send(method, path, None, None, {})
+
     def follow(self, path: str) -> Iterator[tuple[str, Any]]:
         """Yields the name and data of each server-sent event, connecting again without end."""
         failures = 0
@@ -149,6 +154,8 @@ class Api:
 
 def _parsed(response: urllib3.BaseHTTPResponse) -> Reply | None:
     """Returns the reply, or None if it is not one that Hustings sends."""
+    if response.status == 204:
+        return Reply(response.status, {})
     with suppress(ValueError):
         body = orjson.loads(response.data)
         if isinstance(body, dict) and (response.status < 300 or "code" in body):

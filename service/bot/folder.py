@@ -1,4 +1,4 @@
-"""What a bot keeps on disk: its signing key, its receipts and each match's latest request."""
+"""What a bot keeps on disk: its signing key, its receipts, and what a restart goes on with."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -19,11 +19,22 @@ class Request(NamedTuple):
     idempotency_key: str | None = None
 
 
+class Seeking(NamedTuple):
+    """How far `--seek` has got: the matches played on these terms, and the current seek."""
+
+    terms: Json
+    played: int
+    idempotency_key: str
+    seek: str | None = None
+    match: str | None = None
+
+
 class BotFolder:
     """One player's folder, which is locked for as long as this process runs."""
 
     def __init__(self, path: Path) -> None:
         self.receipts, self._requests = path / "receipts", path / "requests"
+        self._seeking = path / "seeking.json"
         for folder in (path, self.receipts, self._requests):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock = (path / "lock").open("a")
@@ -42,18 +53,24 @@ class BotFolder:
 
     def save_request(self, match: str, request: Request) -> None:
         """Call this before sending it, so that a crash cannot lose its receipt."""
-        partial = self._requests / f"{match}.partial"
-        partial.write_bytes(orjson.dumps(request._asdict()))
-        partial.replace(self._requests / f"{match}.json")
+        _write(self._requests / f"{match}.json", request._asdict())
 
     def last_request(self, match: str) -> Request | None:
-        try:
-            return Request(**orjson.loads((self._requests / f"{match}.json").read_bytes()))
-        except (FileNotFoundError, ValueError):  # a power cut can leave it empty
-            return None
+        saved = _read(self._requests / f"{match}.json")
+        return Request(**saved) if saved else None
 
     def forget_request(self, match: str) -> None:
         (self._requests / f"{match}.json").unlink(missing_ok=True)
+
+    def save_seeking(self, seeking: Seeking) -> None:
+        _write(self._seeking, seeking._asdict())
+
+    def seeking(self) -> Seeking | None:
+        saved = _read(self._seeking)
+        return Seeking(**saved) if saved else None
+
+    def forget_seeking(self) -> None:
+        self._seeking.unlink(missing_ok=True)
 
     def keep_receipt(self, match: str, receipt: Json) -> None:
         """Adds a line to the match's receipts, unless it is the last one there already."""
@@ -66,3 +83,16 @@ class BotFolder:
                 file.truncate(whole)
             if not kept.endswith(line, 0, whole):
                 file.write(line)
+
+
+def _write(path: Path, value: Json) -> None:
+    partial = path.with_suffix(".partial")
+    partial.write_bytes(orjson.dumps(value))
+    partial.replace(path)
+
+
+def _read(path: Path) -> Json | None:
+    try:
+        return dict(orjson.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError):  # a power cut can leave it empty
+        return None

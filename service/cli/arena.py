@@ -52,7 +52,7 @@ def arena(
     from workers.bots.scores import scores
 
     import_from_current_folder()
-    run, outcomes = Arena(options=dict(map(_parse_option, options)), **rest), []
+    run, outcomes = Arena(options=dict(map(parse_option, options)), **rest), []
     try:
         run.check()
         if run.save:
@@ -78,7 +78,8 @@ def _redirect_stdout() -> None:
     sys.stdout = sys.stderr
 
 
-def _parse_option(text: str) -> tuple[str, Any]:
+def parse_option(text: str) -> tuple[str, Any]:
+    """Reads NAME=VALUE. A value is JSON if it can be, and true if there is none."""
     name, _, value = text.partition("=")
     try:
         return name, json.loads(value.lower() or "true")
