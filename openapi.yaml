@@ -40,6 +40,8 @@ tags:
   description: Rules and cards.
 - name: matches
   description: Lobby and views.
+- name: seeks
+  description: Finding opponents.
 - name: seats
   description: Joining, leaving and pausing.
 - name: moves
@@ -1283,6 +1285,244 @@ paths:
         minLength: 1
       description: The match's `id`.
       example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/seeks:
+    post:
+      operationId: create_seek
+      summary: Seek opponents
+      responses:
+        '201':
+          description: Created
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Seek'
+              examples:
+                typical:
+                  $ref: '#/components/examples/SeekTypical'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/InProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSeek'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewSeekTypical'
+      description: |-
+        Seeks on the same terms are matched, near ratings first, and the reply may already say
+        `matched`. Until it does, read the seek with `wait`, or it expires. Then join its `match` by
+        that match's `join_by`. If you do and another player does not, your seek is `open` again.
+      tags:
+      - seeks
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    get:
+      operationId: list_seeks
+      summary: List open seeks
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}-[0-9a-f]{26}$
+        required: false
+      - in: query
+        name: game
+        description: Of this game.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: player
+        description: This player's.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{20}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeekList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/SeekListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: Oldest first. To meet one, seek on the same terms. Read on until `next` is null.
+      tags:
+      - seeks
+      security:
+      - bearer: []
+      - {}
+  /v1/seeks/{seek_id}:
+    get:
+      operationId: get_seek
+      summary: Read my seek
+      parameters:
+      - in: query
+        name: wait
+        description: Seconds to hold the request while the seek is open. It keeps it alive.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 60.0
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Seek'
+              examples:
+                typical:
+                  $ref: '#/components/examples/SeekGetSeekTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        With `wait`, the reply is held until the seek is no longer `open`. By default a seek expires
+        a minute after the end of its last wait. It can be read for a day after it has ended.
+      tags:
+      - seeks
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: seek_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The seek's `id`.
+      example: 06f2b9d47c1e08a35d92c4e7b1
+    delete:
+      operationId: withdraw_seek
+      summary: Withdraw my seek
+      responses:
+        '204':
+          description: No Content
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatus'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        After a 204 it is never matched. A 409 says that it was matched first. A seek that has already
+        been withdrawn, or has expired, stays as it is.
+      tags:
+      - seeks
+      security:
+      - bearer: []
   /v1/matches/{match_id}/join:
     post:
       operationId: join_match
@@ -13769,6 +14009,28 @@ components:
       - reason
       - verdict
       additionalProperties: false
+    NewSeek:
+      type: object
+      properties:
+        game:
+          type: string
+          description: From /v1/games.
+        options:
+          type: object
+          description: The game's own options.
+          additionalProperties: {}
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        rated:
+          type: boolean
+          description: 'Whether play counts for ratings. Default: `false`.'
+        seats:
+          type: integer
+          description: 'How many players, you included. Default: `2`.'
+      required:
+      - game
+      additionalProperties: false
     NewSigningKey:
       type: object
       properties:
@@ -15970,6 +16232,81 @@ components:
       - prev
       - hash
       - text
+    Seek:
+      type: object
+      description: A player's wish to be matched with others who want the same terms.
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          description: 'Known values: `open`, `matched`, `cancelled`, `expired`.'
+          x-extensible-enum:
+          - open
+          - matched
+          - cancelled
+          - expired
+        match:
+          type:
+          - string
+          - 'null'
+          description: 'While it is `matched`: the match to join.'
+        player:
+          $ref: '#/components/schemas/Player'
+        rating:
+          type: integer
+          description: The player's rating in this game when they sought.
+        game:
+          type: string
+        seats:
+          type: integer
+          minimum: 1
+          description: How many players.
+        options:
+          type: object
+          description: The game's own options, with every default filled in.
+        clock:
+          $ref: '#/components/schemas/Clock'
+        rated:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        expires_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: While it is `open`. A `wait` or an outage extends it.
+      required:
+      - id
+      - status
+      - match
+      - player
+      - rating
+      - game
+      - seats
+      - options
+      - clock
+      - rated
+      - created_at
+      - expires_at
+    SeekList:
+      type: object
+      description: Open seeks, oldest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Seek'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     SentWith:
       type: object
       description: The token that a request came with, as it was then. It may have been revoked since.
@@ -20417,6 +20754,12 @@ components:
         verdict: rejected
         remedy: none
         reason: The rules allow it.
+    NewSeekTypical:
+      value:
+        game: campaign-secrets
+        clock:
+          move_seconds: 30
+        rated: true
     NewTokenReplyTypical:
       value:
         id: 9b1f04c6d27ae358
@@ -20879,6 +21222,68 @@ components:
           scores:
           - 0
           - 0
+    SeekGetSeekTypical:
+      value:
+        id: 06f2b9d47c1e08a35d92c4e7b1
+        status: matched
+        match: 0a7c41d9e2b85f3306c1ab94de
+        player:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        rating: 1500
+        game: campaign-secrets
+        seats: 2
+        options: {}
+        clock:
+          move_seconds: 30
+          reaction_seconds: 30
+          bank_seconds: 0
+          forfeit_after: 3
+        rated: true
+        created_at: '2026-03-01T12:00:00.000Z'
+        expires_at: null
+    SeekListTypical:
+      value:
+        items:
+        - id: 06f2b9d47c1e08a35d92c4e7b1
+          status: open
+          match: null
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          rating: 1500
+          game: campaign-secrets
+          seats: 2
+          options: {}
+          clock:
+            move_seconds: 30
+            reaction_seconds: 30
+            bank_seconds: 0
+            forfeit_after: 3
+          rated: true
+          created_at: '2026-03-01T12:00:00.000Z'
+          expires_at: '2026-03-01T12:01:00.000Z'
+        next: null
+    SeekTypical:
+      value:
+        id: 06f2b9d47c1e08a35d92c4e7b1
+        status: open
+        match: null
+        player:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        rating: 1500
+        game: campaign-secrets
+        seats: 2
+        options: {}
+        clock:
+          move_seconds: 30
+          reaction_seconds: 30
+          bank_seconds: 0
+          forfeit_after: 3
+        rated: true
+        created_at: '2026-03-01T12:00:00.000Z'
+        expires_at: '2026-03-01T12:01:00.000Z'
     SignedRequestTypical:
       value: {}
     TokenListTypical:

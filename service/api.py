@@ -27,6 +27,7 @@ from service.routes import (
     players,
     ratings,
     seats,
+    seeks,
     streams,
     talk,
     tokens,
@@ -35,7 +36,7 @@ from service.routes import (
 )
 
 RESOURCES = (
-    *(players, me, tokens, games, matches, seats, moves, streams, talk),
+    *(players, me, tokens, games, matches, seeks, seats, moves, streams, talk),
     *(notifications, webhooks),
     *(passwords, oauth, consent, blocks),
     *(history, ledger, ratings, audit, disputes, health, docs, web),

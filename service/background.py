@@ -54,7 +54,11 @@ def _match_jobs(hustings: Hustings) -> dict[str, Callable[..., None]]:
     referee, archiving = hustings.referee, (hustings.archiver, hustings.archive_schedule)
     jobs = Jobs(referee, hustings.settings.search_budget, hustings.tokens.keys_of)
     archive = partial(archive_job.archive, *archiving, FailingJobs(referee.log))
-    return jobs.by_name | {"archive": archive, "clean-ups": hustings.clean_ups.run_due}
+    return jobs.by_name | {
+        "archive": archive,
+        "clean-ups": hustings.clean_ups.run_due,
+        "seeks": hustings.matchmaker.run_due,
+    }
 
 
 def _send_webhooks(hustings: Hustings) -> None:

@@ -26,12 +26,14 @@ _COUNTERS = {
     "replies": ("status", "HTTP replies."),
     "bot_failures": ("error", "Bots' moves that were replaced by the default."),
     "match_events": ("type", "Matches created, started, finished, cancelled and disputed."),
+    "seeks": ("step", "Seeks opened, matched, started, requeued, cancelled and expired."),
     "webhook_tries": ("outcome", "Webhook deliveries that were tried."),
     "consumer_failures": ("consumer", "Failed tries of the projector and of each subscriber."),
 }
 _HISTOGRAMS = {
     "request_seconds": ("operation", "Time to reply, or to record a held move. No long polls."),
     "projection_lag_seconds": ("", "From a match's latest event until it is projected."),
+    "seek_wait_seconds": ("", "From a seek's opening until it is matched."),
     "timeout_lateness_seconds": ("", "From a deadline until its timeout is in the log."),
 }
 
@@ -75,6 +77,7 @@ class Metrics(Collector):
         yield _gauge("set_aside", "Items on which a consumer keeps failing.", "consumer", aside)
         totals = {
             "open_streams": ("Open streams.", liveness.open_streams(store)),
+            "open_seeks": ("Open seeks.", hustings.matchmaker.seeks.count_open()),
             "unprojected_matches": ("Matches that the lists lag.", hustings.projections.behind()),
         }
         for name, (about, total) in totals.items():

@@ -45,6 +45,7 @@ from workers.clean_up_queue import CleanUpQueue
 from workers.failing_jobs import FailingJobs
 from workers.notifications.notifier import Notifier
 from workers.notifications.store import Notifications
+from workers.seeks.matchmaker import Matchmaker
 from workers.webhooks.store import Webhooks
 
 # How long a request waits for a separate Redis to count it, before it goes on uncounted.
@@ -98,6 +99,14 @@ class Hustings:
         self.invitations = Invitations(
             self.accounts, self.blocks, self.referee, self.projections, most_open
         )
+        self.matchmaker = Matchmaker(
+            self.referee,
+            blocked_by=self.blocks.of,
+            is_active=lambda player: self.accounts.account(player).status == "active",
+            life_seconds=settings.seek_seconds,
+            join_seconds=settings.seek_join_seconds,
+            most_open=self.limits.quota(settings.open_seeks),
+        )
         self.presenter = Presenter(self.accounts, self.invite_codes, self.referee)
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
@@ -143,7 +152,9 @@ class Hustings:
             projections=self.projections,
             projector=self.projector,
             archiver=self.archiver,
-            on_leaving=[],
+            on_leaving=[
+                lambda player, _: self.matchmaker.withdraw_all(player),
+            ],
             on_deletion=[
                 self.blocks.remove_all,
                 self.webhooks.remove_all,
@@ -193,5 +204,10 @@ class Hustings:
         """Returns where jobs, the projector and each subscriber keep what they have failed on."""
         jobs = FailingJobs(self.referee.log).retries
         clean_ups = self.clean_ups.queue.retries
-        followers = [self.projections.retries, self.notifier.turn_retries, self.rater.retries]
+        followers = [
+            self.projections.retries,
+            self.notifier.turn_retries,
+            self.matchmaker.seeks.tasks,
+            self.rater.retries,
+        ]
         return [jobs, clean_ups, *followers, *(each.retries for each in self.subscribers)]

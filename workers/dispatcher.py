@@ -16,6 +16,8 @@ from events.store import Store, timers
 from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS, connect
 from events.store.event_store import EventStore
+from events.store.retry_queue import RetryQueue
+from events.store.seeks.store import SeekStore
 from events.store.timers import LANES, Lane, Leases
 from events.store.wakeups import PartitionWakeups
 from workers import backlog
@@ -58,7 +60,7 @@ _SHORTEST_POLL_SECONDS = 0.004
 _LONGEST_POLL_SECONDS = 0.05
 _LONGEST_REST_SECONDS = 0.25
 _REPORT_SECONDS = 2.0
-_CLEAN_UP_SECONDS = 0.5
+_TASK_SECONDS = 0.5
 # A queue that has been full for this long, with no job taken, is stalled.
 _STALLED_SECONDS = 15.0
 _LEASES_AT_ONCE = 100
@@ -81,7 +83,11 @@ class Dispatcher:
         self._client = connect(queue_url)
         self._queues = {name: WorkQueue(name, self._client) for name in get_args(QueueName)}
         self._failing_jobs = FailingJobs(self._log)
-        self._clean_ups = CleanUpQueue(store).retries
+        # The tasks of each queue whose job finds its own work, and has the queue's name.
+        self._tasks: dict[QueueName, RetryQueue] = {
+            "clean-ups": CleanUpQueue(store).retries,
+            "seeks": SeekStore(store).tasks,
+        }
         # Leased matches that wait for room in a queue, in the order in which routes are served.
         self._backlogs = {route: FairQueue() for route in (SEARCH_ROUTE, *ROUTES.values())}
         # Each match's creator, and whether it has a `search` bot.
@@ -89,7 +95,7 @@ class Dispatcher:
         # These times are by the monotonic clock.
         self._due: dict[Lane, dict[int, float]] = {lane: {} for lane in LANES}
         self._full_since: dict[QueueName, float] = {}
-        self._people_seen = self._reported = self._cleaned = -math.inf
+        self._people_seen = self._reported = self._tasks_seen = -math.inf
 
     def run(self, stop: threading.Event) -> None:
         rest, failing = 0.0, False
@@ -113,7 +119,7 @@ class Dispatcher:
         """Waits up to `rest` seconds for a wake-up, fills the queues, and returns the next rest."""
         self._lease(self._wakeups.wait(rest))
         self._report()
-        self._queue_clean_ups()
+        self._queue_tasks()
         rests = [self._collect(lane) for lane in LANES] + [self._feed(r) for r in self._backlogs]
         return max(0.0, min(_LONGEST_REST_SECONDS, *rests))
 
@@ -174,12 +180,14 @@ class Dispatcher:
                 self._terms[match_id] = terms["created_by"], searches
         return self._terms.get(match_id, ("", False))
 
-    def _queue_clean_ups(self) -> None:
-        if (now := time.monotonic()) - self._cleaned >= _CLEAN_UP_SECONDS:
-            self._cleaned, queue = now, self._queues["clean-ups"]
-            due = self._store.breakers.attempt("clean-ups", self._clean_ups.due, list[str]())
-            if due and not len(queue):
-                queue.put_open_ended("clean-ups")
+    def _queue_tasks(self) -> None:
+        if (now := time.monotonic()) - self._tasks_seen < _TASK_SECONDS:
+            return
+        self._tasks_seen = now
+        for name, tasks in self._tasks.items():
+            due = self._store.breakers.attempt(name, tasks.due, list[str]())
+            if due and not len(self._queues[name]):
+                self._queues[name].put_open_ended(name)
 
     def _report(self) -> None:
         """Every few seconds, reports what is waiting, and asks when to archive."""

@@ -42,7 +42,8 @@ def join_match(
         entropy = wanted.entropy and wanted.entropy.lower()
         seating.join(pending, player, seat, entropy, wanted.signing_key)
         context.require_welcome(pending.match, player, seat)
-        if not counted and player != pending.match.terms.created_by:
+        terms = pending.match.terms
+        if not counted and (terms.seek or player != terms.created_by):
             context.require_room(player)
             counted = True
         seating.start_if_full(pending)

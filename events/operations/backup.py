@@ -20,6 +20,7 @@ from games.shapes import Json
 # whatever refers to something is read before it: a claim before the log that it names, a log before
 # its players and its words, a token before its list, a subscriber's position before the outbox.
 # The outbox follows the logs, so that no saved event lacks its entry. A restore drops any extra.
+# Seeks follow the logs too, so that none is saved as open along with its match.
 # The ledger is read after the first group. The archive is read before the last, so it has whatever
 # has left Redis meanwhile.
 TRUTH = (
@@ -27,12 +28,13 @@ TRUTH = (
     ("claim", "tally", "retries", "notification-ids", "notifications", "webhooks", "deliveries"),
     ("log", "name", "token"),
     ("outbox", "links", "talk", "refusals", "words", "looks", "senders", "webhooks-due"),
+    ("seek",),
     ("player", "blocks", "tokens"),
 )
-# A restore makes these again, from the logs, the ledger's entries and the time.
+# A restore makes these again, from the logs, the ledger's entries, the seeks and the time.
 DERIVED = (
     *("store", "ledger", "ratings", "feed", "due", "pulse", "partial", "clock", "outages"),
-    *("proj", "rq"),
+    *("proj", "rq", "seeks"),
 )
 # The codes of OAuth grants under way, which last for minutes and must never work a second time.
 LEFT_OUT = ("grant",)

@@ -81,6 +81,16 @@ def partial_outage(store: Store, partition: int) -> list[Any] | None:
     return [store.redis.get_node_from_key(key) for key in keys] if fields else None
 
 
+def unbroken_service(store: Store) -> tuple[int, int]:
+    """Returns since when and until when the whole API is known to have been up with no outage."""
+    # In this order, since the beat that ends an outage also records it.
+    latest = int(store.redis.get(heartbeat_key(0)) or 0)
+    if store.redis.exists(_partial_key(0)):
+        return latest, latest
+    outages = store.redis.zrange(outages_key(0), -1, -1, withscores=True)
+    return int(outages[0][1]) if outages else 0, latest
+
+
 def _keys(partition: int) -> list[str]:
     lanes = [lane_key(partition, lane) for lane in DEADLINE_LANES]
     return [heartbeat_key(partition), outages_key(partition), _partial_key(partition), *lanes]

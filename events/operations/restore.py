@@ -17,6 +17,7 @@ from events.operations import (
     heartbeat,
     key_records,
     ledger_records,
+    seek_records,
 )
 from events.operations.errors import described
 from events.proof.keyring import Keyring
@@ -92,6 +93,7 @@ def restore(
     logs.finish()
     archived.finish()
     file_archived()
+    seek_records.requeue(referee.log)
     ledger.finish(header["at"], {p: _prune_outbox(referee.log, p) for p in range(partitions)})
     rate()
     # The backup may be release 1's, so the next start goes through its names.

@@ -24,6 +24,8 @@ class RetryQueue:
         # Two sorted sets of the items: by how often each has failed, and by its next try.
         self._failures = f"{prefix}retries:{{{consumer}}}:failures"
         self._due = f"{prefix}retries:{{{consumer}}}:due"
+        # For scripts in the consumer's hash tag, which set its items along with their own writes.
+        self.keys = self._due, self._failures
 
     def failed(self, item: str, error: Exception, **logged: str) -> None:
         """Counts and logs a failure, and schedules the next try."""

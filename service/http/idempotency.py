@@ -16,6 +16,7 @@ from events.store.idempotency import IdempotencyClaim, claim_key
 from games.shapes import Json
 from projections import disputes, views
 from service.http.bodies import json_object
+from service.seek_views import seek_views
 from service.wiring import Hustings
 
 HEADER, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"
@@ -69,13 +70,15 @@ def once(
 def _kept(response: Response) -> Json:
     """Returns what to store of a reply.
 
-    A view, a message or a dispute is only named, and is built again for each retry. So no stored
-    reply holds a name or words that may have to be erased.
+    A view, a message, a seek or a dispute is only named, and is built again for each retry. So no
+    stored reply holds a name or words that may have to be erased.
     """
     body = orjson.loads(response.get_data())
     kept = {"status": response.status_code, "location": response.headers.get("Location")}
     if "number" in body and "text" in body:
         return kept | {"message": [(request.view_args or {})["match_id"], body["number"]]}
+    if request.endpoint == "seeks.create_seek":
+        return kept | {"seek": body["id"]}
     if "filed_seq" in body:
         answers = [each["seq"] for each in (*body["replies"], body["ruling"]) if each]
         filed = body["filed_seq"]
@@ -93,6 +96,9 @@ def _replayed(hustings: Hustings, player: str, kept: Json) -> Response:
         [body] = hustings.presenter.named(
             hustings.side_streams.read(match_id, "talk", number - 1, 1)
         )
+    if "seek" in kept:
+        seeks = map(hustings.matchmaker.up_to_date, hustings.matchmaker.seeks.read([kept["seek"]]))
+        [body] = seek_views(hustings.presenter, list(seeks))
     if "dispute" in kept:
         body = _dispute(hustings, player, *kept["dispute"])
     if "view" in kept:

@@ -1,4 +1,4 @@
-"""Holds a request until its match has a new event, or until its caller has something to answer."""
+"""Holds a request until its match has a new event, or until its caller has something to act on."""
 
 import time
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from events.problem import Problem, no_such_match
 from events.store import Store
 from events.store.event_store import MATCHES
 from events.store.referee import turn_channel
+from events.store.seeks.seek import Seek
+from events.store.seeks.store import seek_channel
 from service.accounts.tokens import revoked_channel
 from service.http import pacing
 from service.http.context import bearer, parts, request_context, visitor
@@ -37,6 +39,17 @@ def wait_for_notification(player: str, after: int, seconds: float) -> None:
         for _ in chain([None], _wakeups(flag, seconds)):
             if notifications.read(player, after, 1).items:
                 return
+
+
+def wait_for_seek(seek: Seek, seconds: float) -> Seek:
+    """Returns a seek once it has a match or has ended, the time is up or the service stops."""
+    seeks = parts().matchmaker.seeks
+    with _watching(seek_channel(seek.ticket.id)) as flag:
+        for _ in chain([None], _wakeups(flag, seconds)):
+            seek = seeks.get(seek.ticket.id) or seek
+            if seek.state.stage not in ("open", "taken"):
+                break
+    return seek
 
 
 @contextmanager

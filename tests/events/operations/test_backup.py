@@ -44,6 +44,7 @@ def test_a_live_backup_brings_everything_back(tmp_path, receiver):
         waiting = ada.request("POST", "/v1/matches", wanted("me", "link"), keyed).ok(201)
         mover, view = next_to_move(ada.start(ben), [ada, ben])
         mover.act(view, "moves", **answer(view, {"type": "defend"})).problem(422, "illegal-move")
+        ada.post("/v1/seeks", game="cubicles").ok(201)
         ada.act(view, "messages", text="Hello.").ok(201)
         ada.act(view, "disputes", seq=1, reason="Why?").ok(201)
         saved = arbiter.view(view, as_="referee")

@@ -17,11 +17,11 @@ from tests.service.client import Client, answer, at, for_good, play, wanted
 DAY = 86_400
 # A route belongs here only if play needs it, and the rules or a quota bound what it stores.
 NEEDED_FOR_PLAY = {"make_move", "resign_match", "leave_match", "cancel_match", "revoke_token"}
-NEEDED_FOR_PLAY |= {"remove_webhook", "give_up_token"}
+NEEDED_FOR_PLAY |= {"remove_webhook", "give_up_token", "withdraw_seek"}
 # Nobody is kept from leaving, which happens once.
 NEEDED_FOR_PLAY |= {"delete_me"}
 # Each of these is counted among the day's matches by its command.
-STARTS_A_MATCH = {"create_match", "ask_rematch", "join_match"}
+STARTS_A_MATCH = {"create_match", "ask_rematch", "join_match", "create_seek"}
 
 
 def operations(app):

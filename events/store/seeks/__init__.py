@@ -1,0 +1,1 @@
+"""Seeks in Redis: their records, and the queues in which they wait."""

@@ -1,0 +1,1 @@
+"""Matching seeks, and ending those that nobody waits on."""
