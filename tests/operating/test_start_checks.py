@@ -49,7 +49,7 @@ def nothing_denied(admin):
         ("~* &* +@all -xadd", "the commands XADD."),
         ("~* &* +@all -publish", "the commands PUBLISH."),
         ("~* &* +@all -set", "the commands SET."),
-        ("~store ~ledger:* ~log:* &* +@all", "the keys feed:"),
+        ("~store ~ledger:* ~ratings:* ~log:* &* +@all", "the keys feed:"),
         ("%R~* &* +@all", "the keys store"),
     ],
 )
