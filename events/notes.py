@@ -18,8 +18,9 @@ class Numbered(TypedDict):
 
 
 class StoredMessage(Note):
-    seat: SeatNumber
+    seat: Annotated[SeatNumber, "For a director who has no seat: the number after the last."]
     player: PlayerRef
+    director: NotRequired[Annotated[bool, "True if it is from the tournament's director."]]
     text: Annotated[str, "Written by a player: show it as text, never as markup."]
     removed: NotRequired[Annotated[bool, "True if it has been removed. `text` is then empty."]]
 

@@ -1,15 +1,16 @@
 #!lua flags=allow-oom
 -- Deletes an archived match from two generations of the projections, and clears its timer.
 -- ARGV is the match, its last seq, and the channels on which to announce that if it is news.
-local log, archive_lane = unpack(KEYS)
+local log, tournament_log, archive_lane = unpack(KEYS)
 local match, last_seq = ARGV[1], tonumber(ARGV[2])
 
-if redis.call('EXISTS', log) == 1 then
+-- Tournaments share the archive's lane.
+if redis.call('EXISTS', log, tournament_log) > 0 then
   return 0
 end
 
 local projected_seq = 0
-for first = 3, #KEYS, 4 do
+for first = 4, #KEYS, 4 do
   local rows, filed, index, views = unpack(KEYS, first, first + 3)
   local seq, entries = string.match(redis.call('HGET', filed, match) or '0 ', '^(%d+) (.*)$')
   for entry in string.gmatch(entries, '%S+') do
@@ -18,7 +19,7 @@ for first = 3, #KEYS, 4 do
   redis.call('HDEL', filed, match)
   redis.call('HDEL', rows, match)
   redis.call('DEL', views)
-  if first == 3 then
+  if first == 4 then
     projected_seq = tonumber(seq)
   end
 end

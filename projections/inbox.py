@@ -60,7 +60,7 @@ def waiting(match: Match) -> dict[str, list[StoredItem]]:
 
 
 def entries(match: Match, items: dict[str, list[StoredItem]]) -> list[str]:
-    invited = items if match.status == "waiting" else ()
+    invited = items if match.status == "waiting" and not match.terms.tournament else ()
     sent = [invitations(match.terms.created_by, player) for player in invited]
     return [f"inbox:{player}" for player in items] + sent
 

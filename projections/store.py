@@ -16,7 +16,7 @@ import orjson
 
 from events.event import Event, canonical
 from events.store import Store
-from events.store.event_store import MATCHES, EventStore
+from events.store.event_store import MATCHES, TOURNAMENTS, EventStore
 from events.store.keys import partition_key, partition_of, stream_key
 from events.store.retry_queue import RetryQueue
 from events.store.scripts import Call, Script
@@ -125,7 +125,8 @@ class ProjectionStore:
         generations = [self, ProjectionStore(self.store, self.generation + 1)]
         calls: list[Call] = []
         for match_id, last in archived.items():
-            keys = [MATCHES.log_key(match_id), lane_key(partition_of(match_id), "archive")]
+            keys = [kind.log_key(match_id) for kind in (MATCHES, TOURNAMENTS)]
+            keys.append(lane_key(partition_of(match_id), "archive"))
             keys += [key for each in generations for key in each._keys_of(match_id)]
             calls.append((keys, [match_id, last.seq, *last.channels] if last else [match_id, 0]))
         self.store.run_many(_FORGET, calls)

@@ -31,6 +31,7 @@ from service.routes import (
     streams,
     talk,
     tokens,
+    tournaments,
     web,
     webhooks,
 )
@@ -38,6 +39,7 @@ from service.routes import (
 RESOURCES = (
     *(players, me, tokens, games, matches, seeks, seats, moves, streams, talk),
     *(notifications, webhooks),
+    tournaments,
     *(passwords, oauth, consent, blocks),
     *(history, ledger, ratings, audit, disputes, health, docs, web),
 )

@@ -10,7 +10,7 @@ from events.operations.liveness import Part, present
 from projections.rebuild import rebuild_if_outdated
 from service.local import allow_open_files
 from service.wiring import Hustings
-from workers import archive_job
+from workers import archive_job, jobs
 from workers.dispatcher import Archiving, Dispatcher
 from workers.failing_jobs import FailingJobs
 from workers.jobs import Jobs
@@ -52,11 +52,13 @@ def _run_together(loops: Sequence[Loop], stop: threading.Event) -> None:
 
 def _match_jobs(hustings: Hustings) -> dict[str, Callable[..., None]]:
     referee, archiving = hustings.referee, (hustings.archiver, hustings.archive_schedule)
-    jobs = Jobs(referee, hustings.settings.search_budget, hustings.tokens.keys_of)
+    of_matches = Jobs(referee, hustings.settings.search_budget, hustings.tokens.keys_of)
     archive = partial(archive_job.archive, *archiving, FailingJobs(referee.log))
-    return jobs.by_name | {
+    failing = FailingJobs(hustings.tournaments.log)
+    return of_matches.by_name | {
         "archive": archive,
         "clean-ups": hustings.clean_ups.run_due,
+        "tournaments": partial(jobs.tournaments, hustings.tournament_commands, failing),
         "seeks": hustings.matchmaker.run_due,
     }
 

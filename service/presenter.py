@@ -13,8 +13,9 @@ from events.match import Match
 from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS
 from events.store.referee import Referee
+from events.tournament import Tournament
 from games.shapes import Json
-from projections import views
+from projections import tournaments, views
 from projections.disputes import DisputeView
 from projections.inbox import InboxItem
 from projections.narration import name_players, name_view, seat_names
@@ -91,6 +92,9 @@ class Presenter:
         """Gives names to all who have written in a dispute."""
         self.named([dispute, *dispute["replies"], *filter(None, [dispute["ruling"]])])
         return dispute
+
+    def tournament(self, tournament: Tournament) -> tournaments.TournamentView:
+        return tournaments.view(tournament, self._reachable_names(tournaments.players(tournament)))
 
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))

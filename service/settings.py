@@ -140,6 +140,7 @@ class Settings:
     dispute_replies: int = _setting("HUSTINGS_DISPUTE_REPLIES", _QUOTA, 5)
     tokens: int = _setting("HUSTINGS_TOKENS", _QUOTA, 50)
     webhooks: int = _setting("HUSTINGS_WEBHOOKS", _QUOTA, 20)
+    tournaments: int = _setting("HUSTINGS_TOURNAMENTS", _QUOTA, 50)
     webhook_networks: Networks = _setting("HUSTINGS_WEBHOOK_NETWORKS", _networks, _NO_NETWORKS)
     log_level: str = _setting("HUSTINGS_LOG_LEVEL", _LEVELS, "info")
     log_format: str = _setting("HUSTINGS_LOG_FORMAT", _one_of("auto", "text", "json"), "auto")

@@ -6,6 +6,7 @@ from typing import Any
 
 from events.commands.context import CommandContext
 from events.commands.invite_codes import InviteCodes
+from events.commands.tournaments import TournamentCommands
 from events.operations import heartbeat
 from events.operations.liveness import Part, Reporter, StreamCount
 from events.operations.match_counts import count_match_event
@@ -19,8 +20,10 @@ from events.store.retry_queue import RetryQueue
 from events.store.side_streams import SideStreams
 from events.store.subscribers import Subscriber, trim_outbox
 from events.store.time_source import TimeSource
+from events.store.tournaments import Tournaments
 from projections.case_file import CaseFiles
 from projections.projector import Projector
+from projections.ratings.model import START
 from projections.ratings.rater import Rater
 from projections.ratings.reading import Ratings
 from projections.reader import Reader
@@ -43,6 +46,7 @@ from workers.archive_schedule import ArchiveSchedule
 from workers.archiver import Archiver
 from workers.clean_up_queue import CleanUpQueue
 from workers.failing_jobs import FailingJobs
+from workers.notifications import of_tournaments
 from workers.notifications.notifier import Notifier
 from workers.notifications.store import Notifications
 from workers.seeks.matchmaker import Matchmaker
@@ -86,10 +90,20 @@ class Hustings:
         self.oauth_codes = Codes(self.store)
         self.webhooks = Webhooks(self.store)
         self.notifier = Notifier(self.referee, self.notifications, self.blocks.has_blocked)
+        self.tournaments = Tournaments(self.store)
+        self.tournament_commands = TournamentCommands(
+            self.tournaments,
+            self.referee,
+            self._rating_of,
+            partial(self.limits.require_tournament_room, self.tournaments.involving),
+        )
+        announce = of_tournaments.Announcer(self.tournaments, self.notifications, self._may_invite)
         self.subscribers = [
             self.notifier,
             ledger_subscriber(self.ledger, self.referee),
             Subscriber(self.store, "match-counts", partial(count_match_event, self.store.metrics)),
+            Subscriber(self.store, "tournaments", self.tournament_commands.follow_match),
+            Subscriber(self.store, "tournament-notifications", announce),
         ]
         self.archiver = Archiver(self.store, partial(trim_outbox, self.store, self.subscribers))
         self.archive_schedule = ArchiveSchedule(
@@ -111,6 +125,13 @@ class Hustings:
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
         self._reporter = Reporter(self.store, self.streams.mark)
+
+    def _rating_of(self, game: str, player: str) -> int:
+        rating = self.ratings.of(player).get(game)
+        return rating["rating"] if rating else START
+
+    def _may_invite(self, sender: str, player: str) -> bool:
+        return self.invitations.takes_invitation(player, sender)
 
     @cached_property
     def queues(self) -> Any:
@@ -135,6 +156,7 @@ class Hustings:
             keyring=self.keyring,
             require_access=self.reader.admit,
             require_room=self.limits.count_match,
+            count_pairing=self.limits.count_pairing,
             require_invitable=self.invitations.require_invitable,
             require_welcome=self.invitations.require_welcome,
             may_store=self.limits.may_store,
@@ -154,6 +176,7 @@ class Hustings:
             archiver=self.archiver,
             on_leaving=[
                 lambda player, _: self.matchmaker.withdraw_all(player),
+                self.tournament_commands.leave_all,
             ],
             on_deletion=[
                 self.blocks.remove_all,
@@ -202,7 +225,7 @@ class Hustings:
 
     def retry_queues(self) -> list[RetryQueue]:
         """Returns where jobs, the projector and each subscriber keep what they have failed on."""
-        jobs = FailingJobs(self.referee.log).retries
+        jobs = [FailingJobs(each.log).retries for each in (self.referee, self.tournaments)]
         clean_ups = self.clean_ups.queue.retries
         followers = [
             self.projections.retries,
@@ -210,4 +233,4 @@ class Hustings:
             self.matchmaker.seeks.tasks,
             self.rater.retries,
         ]
-        return [jobs, clean_ups, *followers, *(each.retries for each in self.subscribers)]
+        return [*jobs, clean_ups, *followers, *(each.retries for each in self.subscribers)]

@@ -1,4 +1,4 @@
-"""Moves matches that are over from Redis to the archive.
+"""Moves matches and tournaments that are over from Redis to the archive.
 
 Each step can be repeated, and a match's timer is cleared last. So whatever a crash interrupts is
 done again, and until then the match is in both places.
@@ -13,7 +13,7 @@ from events.store import Store
 from events.store.archive import transfer
 from events.store.archive.errors import ArchiveError
 from events.store.archive.whole_stream import WholeStream
-from events.store.event_store import MATCHES, EventStore
+from events.store.event_store import MATCHES, TOURNAMENTS, EventStore
 from events.store.keys import partition_of
 from events.store.ledger.ledger import Ledger
 from events.store.timers import lane_key
@@ -41,7 +41,10 @@ class Archiver:
         self._log, self._projections = EventStore(store, MATCHES), ProjectionStore(store)
 
     def archive(self, match_ids: Collection[str]) -> Outcome:
-        """Moves these matches. Raises if either store cannot be used."""
+        """Moves these matches, and counts them. An id may also be a tournament's.
+
+        Raises if either store cannot be used.
+        """
         streams: list[WholeStream] = []
         # A match that has already left Redis may have left its projection and its timer behind.
         projections: dict[str, Projection | None] = {}
@@ -49,6 +52,8 @@ class Archiver:
         for match_id in match_ids:
             if (stream := transfer.read_whole(self._log, match_id)) is None:
                 projections[match_id] = None
+                if not self._move_tournament(match_id):
+                    failed[match_id] = CannotArchive()
                 continue
             try:
                 projections[match_id] = _final_projection(stream)
@@ -90,6 +95,16 @@ class Archiver:
     def _archive_ledger_and_ratings(self) -> None:
         Ledger(self._store).archive_full_segments()
         RatingStore(self._store).history.archive()
+
+    def _move_tournament(self, stream_id: str) -> bool:
+        """Moves the tournament of this id, if Redis has one. Returns False if that is not safe."""
+        log = EventStore(self._store, TOURNAMENTS)
+        if (stream := transfer.read_whole(log, stream_id)) is None:
+            return True
+        stored = self._store.archive.put(TOURNAMENTS.name, [stream]).get(stream_id)
+        if safe := stored is not None and stored.extends(stream):
+            transfer.evict(log, [stream])
+        return safe
 
     def _store_safely(
         self, streams: list[WholeStream], projections: dict[str, Projection | None]

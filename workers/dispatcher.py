@@ -15,7 +15,7 @@ from events.match.state import UNREADABLE
 from events.store import Store, timers
 from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS, connect
-from events.store.event_store import EventStore
+from events.store.event_store import TOURNAMENTS, EventStore
 from events.store.retry_queue import RetryQueue
 from events.store.seeks.store import SeekStore
 from events.store.timers import LANES, Lane, Leases
@@ -49,6 +49,7 @@ ROUTES: dict[Lane, Route] = {
     "bots-alone": Route("slow-bots", "bots", depth=1, batch=1),
     "expiry": Route("timeouts", "expiry", depth=1, batch=25),
     "archive": Route("archive", "archive", depth=1, batch=BATCH),
+    "tournaments": Route("tournaments", "tournaments", depth=2, batch=1),
 }
 # For the `bots` lane's matches that have a `search` bot, so that quick bots never wait for one.
 SEARCH_ROUTE = Route("slow-bots", "bots", depth=2, batch=1)
@@ -82,7 +83,7 @@ class Dispatcher:
         self._wakeups = PartitionWakeups(store, "due")
         self._client = connect(queue_url)
         self._queues = {name: WorkQueue(name, self._client) for name in get_args(QueueName)}
-        self._failing_jobs = FailingJobs(self._log)
+        self._failing_jobs = [FailingJobs(self._log), FailingJobs(EventStore(store, TOURNAMENTS))]
         # The tasks of each queue whose job finds its own work, and has the queue's name.
         self._tasks: dict[QueueName, RetryQueue] = {
             "clean-ups": CleanUpQueue(store).retries,
@@ -199,7 +200,8 @@ class Dispatcher:
         stalled = [name for name, at in self._full_since.items() if now - at > _STALLED_SECONDS]
         report, breakers = backlog.Backlog(waiting, stalled), self._store.breakers
         breakers.attempt("backlog", lambda: backlog.write(self._store, report), None)
-        breakers.attempt("failing jobs", self._failing_jobs.forget_solved, None)
+        for failing in self._failing_jobs:
+            breakers.attempt(f"failing {failing.retries.consumer}s", failing.forget_solved, None)
         if self._archiving:
             self._archive_after = breakers.attempt(
                 "memory", self._archiving.schedule.delay_ms, None

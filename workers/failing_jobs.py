@@ -1,11 +1,11 @@
-"""Matches whose jobs fail. Each is tried less and less often, and counted."""
+"""Matches and tournaments whose jobs fail. Each is tried less and less often, and counted."""
 
 from contextlib import suppress
 
 import redis
 
 from events.store import timers
-from events.store.event_store import EventStore
+from events.store.event_store import MATCHES, EventStore
 from events.store.retry_queue import RetryQueue
 from events.store.timers import Lane
 
@@ -15,7 +15,8 @@ class FailingJobs:
 
     def __init__(self, log: EventStore) -> None:
         self._log = log
-        self.retries = RetryQueue(log.store, "job", prefix="proj:")
+        name = "job" if log.kind == MATCHES else f"{log.kind.name}-job"
+        self.retries = RetryQueue(log.store, name, prefix="proj:")
 
     def add(
         self, match_id: str, lanes: tuple[Lane, ...], error: Exception, delay_ms: int = 0

@@ -8,6 +8,7 @@ import redis
 import structlog
 
 from events.commands.timeouts import expire_match, take_timeouts
+from events.commands.tournaments import TournamentCommands
 from events.operations import heartbeat
 from events.problem import Problem
 from events.store.connections import STORE_ERRORS
@@ -43,13 +44,13 @@ class Jobs:
             if not self._is_cut_off(match_id):
                 take_timeouts(self._referee, match_id, leased_at)
 
-        self._each(leases, ("timeouts",), take)
+        _each(self._failing, leases, ("timeouts",), take)
 
     def expiry(self, leases: Leases) -> None:
-        self._each(leases, ("expiry",), lambda match_id, _: expire_match(self._referee, match_id))
+        _each(self._failing, leases, ("expiry",), lambda match_id, _: expire_match(self._referee, match_id))
 
     def bots(self, leases: Leases, run_ms: int) -> None:
-        self._each(leases, ("bots", "bots-alone"), partial(self._turns.take, run_ms=run_ms))
+        _each(self._failing, leases, ("bots", "bots-alone"), partial(self._turns.take, run_ms=run_ms))
 
     def _is_cut_off(self, match_id: str) -> bool:
         """Whether a partial outage may be keeping anyone whom the match awaits from acting."""
@@ -64,23 +65,32 @@ class Jobs:
         keys = (key for player in players for key in self._account_keys(str(player)))
         return bool(down) and any(store.redis.get_node_from_key(key) in down for key in keys)
 
-    def _each(
-        self, leases: Leases, lanes: tuple[Lane, ...], attend: Callable[[str, int], None]
-    ) -> None:
-        """Runs a job on each match. It never retries: what is left undone is leased again."""
-        unusable: set[int] = set()
-        for match_id, leased_at in leases.items():
-            if partition_of(match_id) in unusable:
-                continue
-            try:
-                attend(match_id, leased_at)
-            except Exception as error:
-                if _will_pass(error):
-                    log.warning("job cannot use Redis", match=match_id, error=str(error))
-                    unusable.add(partition_of(match_id))
-                else:
-                    with suppress(*STORE_ERRORS):
-                        self._failing.add(match_id, lanes, error)
+
+def tournaments(commands: TournamentCommands, failing: FailingJobs, leases: Leases) -> None:
+    """The job that starts tournaments, pairs their rounds and updates their matches."""
+    _each(failing, leases, ("tournaments",), lambda id_, _: commands.do_what_is_due(id_))
+
+
+def _each(
+    failing: FailingJobs,
+    leases: Leases,
+    lanes: tuple[Lane, ...],
+    attend: Callable[[str, int], None],
+) -> None:
+    """Runs a job on each stream. It never retries: what is left undone is leased again."""
+    unusable: set[int] = set()
+    for match_id, leased_at in leases.items():
+        if partition_of(match_id) in unusable:
+            continue
+        try:
+            attend(match_id, leased_at)
+        except Exception as error:
+            if _will_pass(error):
+                log.warning("job cannot use Redis", match=match_id, error=str(error))
+                unusable.add(partition_of(match_id))
+            else:
+                with suppress(*STORE_ERRORS):
+                    failing.add(match_id, lanes, error)
 
 
 def _will_pass(error: Exception) -> bool:

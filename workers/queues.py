@@ -8,11 +8,11 @@ from rq.serializers import JSONSerializer
 
 from events.store.timers import Leases
 
-QueueName = Literal["timeouts", "bots", "slow-bots", "archive", "clean-ups", "seeks", "webhooks"]
+QueueName = Literal["timeouts", "bots", "slow-bots", "archive", "clean-ups", "seeks", "tournaments", "webhooks"]
 # The queues that each kind of worker serves, in turns. `quick-bots` is never busy for long.
 QUEUES_OF: dict[str, list[QueueName]] = {
     "timeouts": ["timeouts"],
-    "bots": ["bots", "slow-bots", "archive", "clean-ups", "seeks"],
+    "bots": ["bots", "slow-bots", "archive", "clean-ups", "seeks", "tournaments"],
     "quick-bots": ["bots"],
     "webhooks": ["webhooks"],
 }

@@ -72,7 +72,7 @@ def link(name):
 def tell(name, token, news):
     """Passes a notification on, with a numbered menu if it asks for something."""
     path, choices = f"/v1/matches/{news['match']}", []
-    if news["type"] in ("invitation", "rematch", "pairing"):
+    if news["match"] and news["type"] in ("invitation", "rematch", "pairing"):
         path, choices = f"{path}/join", [("Join", {"entropy": os.urandom(32).hex()})]
     elif news["type"] == "turn" and (turn := call(path, token).get("decision")):
         moves = [(a["label"], {"decision": turn["id"], "move": a["move"]}) for a in turn["choices"]]

@@ -28,6 +28,8 @@ class CommandContext:
     require_access: Callable[[str, str], None]
     # Whether a player may have one more match, which this counts.
     require_room: Callable[[str], None]
+    # Counts a tournament's match among a player's, and refuses nothing.
+    count_pairing: Callable[[str], None] = lambda player: None
     # Whether everyone whom a new match invites will take that, given its id and terms.
     require_invitable: Callable[[str, Terms], None] = lambda match_id, terms: None
     # Whether those at a table will have a player in this seat.

@@ -43,9 +43,11 @@ def join_match(
         seating.join(pending, player, seat, entropy, wanted.signing_key)
         context.require_welcome(pending.match, player, seat)
         terms = pending.match.terms
-        if not counted and (terms.seek or player != terms.created_by):
+        if not counted and terms.tournament:
+            context.count_pairing(player)
+        elif not counted and (terms.seek or player != terms.created_by):
             context.require_room(player)
-            counted = True
+        counted = True
         seating.start_if_full(pending)
 
     match, (joined, *_), _ = submit(context.referee, match_id, join, claim)

@@ -19,16 +19,19 @@ def send_message(
 ) -> Json:
     """Adds a message to the match's talk, unless the player has sent `most`. Returns it."""
     seat = match.seat_of(player)
-    if seat is None:
+    directs = match.terms.tournament is not None and player == match.terms.created_by
+    if seat is None and not directs:
         raise Problem("forbidden", "Only a seated player can talk at the table.")
     at = stamp(context.referee.store.clock.now())
     message: StoredMessage = {
         "seq": match.seq,
         "at": at,
-        "seat": seat,
+        "seat": len(match.seats) if seat is None else seat,
         "player": player,
         "text": text,
     }
+    if directs:
+        message["director"] = True
     # The claim's `match_id` is unique to this request, so it serves to recognise a retry.
     once = claim.match_id if claim else None
     number = context.side_streams.add(match.id, "talk", dict(message), player, most, once)

@@ -67,7 +67,9 @@ def move(
 
 def require_unpaused(match: Match) -> None:
     if match.paused:
-        raise Problem("wrong-status", "The match is paused. Any player can propose `resume`.")
+        who = "Its director can resume" if match.terms.tournament else "Any player can propose"
+        what = "the tournament" if match.terms.tournament else "`resume`"
+        raise Problem("wrong-status", f"The match is paused. {who} {what}.")
 
 
 def default_move(pending: PendingEvents, by: By, decision: Decision) -> Event:

@@ -1,6 +1,6 @@
 """Decides proposals to pause, resume or abandon a match, and when they take effect. Pure."""
 
-from events.event import Event
+from events.event import By, Event
 from events.match.decisions import Decision, decision_id
 from events.match.event_types.proposals import (
     MatchAbandoned,
@@ -14,6 +14,7 @@ from events.match.pending_events import PendingEvents
 from events.match.signing import UNSIGNED, Signed
 from events.match.state import Match
 from events.problem import Problem
+from events.times import millis, stamp
 from games.protocol import Seat
 
 SHORTEST_CLOCK_AFTER_PAUSE_MS = 60_000
@@ -24,6 +25,9 @@ def propose(
 ) -> Event:
     """Records a seat's proposal. `settle` then puts it into effect, if it is agreed."""
     match = pending.match
+    if match.terms.tournament:
+        detail = "A tournament's match takes no proposals. Its director can pause it."
+        raise Problem("forbidden", detail)
     if match.status != "playing":
         raise Problem("wrong-status", f"The match is {match.status}, so it takes no proposals.")
     if seat not in _people_playing(match):
@@ -43,7 +47,7 @@ def agreed(match: Match) -> ProposalKind | None:
 
     Any event can bring that about, as the one person who disagreed may leave or be put out.
     """
-    if not (match.proposals or match.paused):
+    if match.terms.tournament or not (match.proposals or match.paused):
         return None
     people = _people_playing(match)
     if match.paused and ("resume" in match.proposals.values() or not people):
@@ -67,10 +71,15 @@ def settle(pending: PendingEvents) -> Event | None:
     return None
 
 
-def resume(pending: PendingEvents) -> Event:
-    """Ends a pause, and opens each decision again with the time that it had."""
+def resume(pending: PendingEvents, by: By = "server") -> Event:
+    """Ends a pause. Each decision, or the wait for the players, gets the time that it had."""
     match, asked = pending.match, []
     assert match.paused_at is not None
+    if match.status == "waiting":
+        assert match.join_by is not None
+        whole_ms = millis(str(match.terms.join_by)) - match.created_at
+        left_ms = max(match.join_by - match.paused_at, min(whole_ms, SHORTEST_CLOCK_AFTER_PAUSE_MS))
+        return pending.record(by, None, MatchResumed(asked=(), join_by=stamp(pending.at + left_ms)))
     for seat, held in match.decisions.items():
         # A resignation or a restore can open a decision during the pause.
         left_ms = held.deadline - max(match.paused_at, held.opened_at)
@@ -78,7 +87,7 @@ def resume(pending: PendingEvents) -> Event:
         asked.append(
             Decision(decision_id(match.seq + 1, seat), held.ask, pending.at, deadline).asked()
         )
-    return pending.record("server", None, MatchResumed(asked=asked))
+    return pending.record(by, None, MatchResumed(asked=asked))
 
 
 def _people_playing(match: Match) -> list[Seat]:

@@ -22,7 +22,10 @@ class Cause(NamedTuple):
 DELETED_BY_OWNER = Cause("server", "deleted")
 DELETED_BY_OPERATOR = Cause("operator", "deleted")
 DISABLED = Cause("operator", "disabled")
+ACCOUNT_CLOSED = (DELETED_BY_OWNER, DELETED_BY_OPERATOR, DISABLED)
+# These two are only for a tournament.
 EXPELLED = Cause("director", "expelled")
+WITHDRAWN = Cause("server", "withdrawn")
 
 
 def withdraw(pending: PendingEvents, player: str, cause: Cause) -> None:
@@ -70,12 +73,13 @@ def cancel_as_operator(pending: PendingEvents) -> Event:
 
 
 def _cannot_start_without(match: Match, player: str) -> bool:
-    return player in (match.terms.created_by, *(plan.player for plan in match.terms.seats))
+    hosts = player == match.terms.created_by and not match.terms.tournament
+    return hosts or any(plan.player == player for plan in match.terms.seats)
 
 
 def _require_authority(match: Match, cause: Cause) -> None:
-    directed = [EXPELLED] if match.terms.tournament else []
-    if cause not in (DELETED_BY_OWNER, DELETED_BY_OPERATOR, DISABLED, *directed):
+    directed = [EXPELLED, WITHDRAWN] if match.terms.tournament else []
+    if cause not in (*ACCOUNT_CLOSED, *directed):
         raise Problem("forbidden", "That actor cannot take a player out of this match so.")
 
 

@@ -47,10 +47,10 @@ def awaited_players(match: Match) -> set[str]:
 
 def next_deadline(match: Match) -> int | None:
     """Returns when the server must next act for players who have not, as far as the log says."""
-    if match.status == "waiting":
-        return match.join_by
     if match.paused_at is not None:
         return match.paused_at + LONGEST_PAUSE_MS
+    if match.status == "waiting":
+        return match.join_by
     return min((decision.deadline for decision in match.decisions.values()), default=None)
 
 

@@ -96,7 +96,7 @@ def expire(pending: PendingEvents) -> Event:
     """Cancels a match that has waited too long. Without `join_by`, the caller judges that."""
     match = pending.match
     require_waiting(match, "cancelled")
-    if match.join_by is not None and pending.at < match.join_by:
+    if match.paused or (match.join_by is not None and pending.at < match.join_by):
         raise Problem("wrong-status", "The match's `join_by` has not passed.")
     return pending.record("server", None, MatchCancelled(expired=True))
 

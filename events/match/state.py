@@ -57,6 +57,8 @@ class Match:
         self.person_moved = False
         self.credited_to = 0
         self.result: Json | None = None
+        # The invited players for want of whom it was cancelled, if that was why.
+        self.absent: tuple[str | None, ...] | None = None
         # By the `seq` of their filing.
         self.disputes: dict[int, Dispute] = {}
 

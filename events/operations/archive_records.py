@@ -3,14 +3,18 @@
 import base64
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from events.operations import backup_file
+from events.operations import backup_file, tournament_records
 from events.store.archive import transfer
 from events.store.archive.errors import ArchiveError, Damaged
 from events.store.archive.whole_stream import ERASED, WholeStream
-from events.store.event_store import EventStore
+from events.store.event_store import TOURNAMENTS, EventStore
 from events.store.ledger.ledger import Ledger
 from games.shapes import Json
+
+if TYPE_CHECKING:
+    from events.store.archive.streams import Archive
 
 _BYTES_AT_ONCE = 8 << 20
 
@@ -73,15 +77,26 @@ def repair(log: EventStore, path: Path) -> list[str]:
     archive, repaired = log.store.archive, list[str]()
     records = backup_file.read(path)
     next(records)
+    tournaments = tournament_records.Pages()
     for record in records:
         if record["kind"] == "ledger" and record["entries"]:
             repaired += Ledger(log.store).repair([entry.encode() for entry in record["entries"]])
+        if record["kind"] == "tournament" and (whole := tournaments.whole(record)):
+            repaired += _repair_tournament(archive, whole)
         try:
             if record["kind"] == "archived":
                 archive.get(record["id"])
         except Damaged:
             repaired += archive.put(log.kind.name, [_stream(record)])
     return repaired
+
+
+def _repair_tournament(archive: "Archive", stream: WholeStream) -> list[str]:
+    try:
+        archive.get(stream.id)
+    except Damaged:
+        return list(archive.put(TOURNAMENTS.name, [stream]))
+    return []
 
 
 def _stream(record: Json) -> WholeStream:

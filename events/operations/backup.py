@@ -5,12 +5,12 @@ from itertools import count, islice
 from pathlib import Path
 
 from events import times
-from events.operations import archive_records, backup_file, key_records, ledger_records
+from events.operations import archive_records, backup_file, key_records, ledger_records, tournament_records
 from events.operations.backup_file import PAGE
 from events.proof.keyring import Keyring
 from events.store import Store
 from events.store.archive.start_up import has_archive
-from events.store.event_store import MATCHES, EventStore
+from events.store.event_store import MATCHES, TOURNAMENTS, EventStore
 from events.store.ledger.ledger import Ledger
 from events.store.redis_store import META
 from events.store.scanning import KeyScanner
@@ -21,10 +21,10 @@ from games.shapes import Json
 # its players and its words, a token before its list, a subscriber's position before the outbox.
 # The outbox follows the logs, so that no saved event lacks its entry. A restore drops any extra.
 # Seeks follow the logs too, so that none is saved as open along with its match.
-# The ledger is read after the first group. The archive is read before the last, so it has whatever
-# has left Redis meanwhile.
+# The ledger and the tournaments are read after the first group. The archive is read before the
+# last, so it has whatever has left Redis meanwhile.
 TRUTH = (
-    ("positions", "signers"),
+    ("positions", "signers", "tournament"),
     ("claim", "tally", "retries", "notification-ids", "notifications", "webhooks", "deliveries"),
     ("log", "name", "token"),
     ("outbox", "links", "talk", "refusals", "words", "looks", "senders", "webhooks-due"),
@@ -34,7 +34,7 @@ TRUTH = (
 # A restore makes these again, from the logs, the ledger's entries, the seeks and the time.
 DERIVED = (
     *("store", "ledger", "ratings", "feed", "due", "pulse", "partial", "clock", "outages"),
-    *("proj", "rq", "seeks"),
+    *("proj", "rq", "seeks", "tournaments", "tournament-feed"),
 )
 # The codes of OAuth grants under way, which last for minutes and must never work a second time.
 LEFT_OUT = ("grant",)
@@ -76,6 +76,7 @@ def _records(store: Store, keyring: Keyring) -> Iterator[Json]:
     yield from _from_redis(scanner, log, TRUTH[0])
     if store.redis.hget(META, "format") != b"1":
         yield from ledger_records.read(Ledger(store))
+    yield from tournament_records.read(store)
     for kinds in TRUTH[1:-1]:
         yield from _from_redis(scanner, log, kinds)
     if has_archive(store):
@@ -91,7 +92,7 @@ def _from_redis(scanner: KeyScanner, log: EventStore, kinds: Collection[str]) ->
         for key in keys:
             if kind_of(key) == MATCHES.log:
                 yield from _log_records(log, key.decode().rpartition(":")[2])
-        others = [key for key in keys if kind_of(key) != MATCHES.log]
+        others = [key for key in keys if kind_of(key) not in (MATCHES.log, TOURNAMENTS.log)]
         yield from key_records.read(log.store, others)
 
 

@@ -56,4 +56,6 @@ class Restorer:
             yield from store.archive.ids(MATCHES.name)
         for partition in partitions:
             for match_id, _ in store.redis.zscan_iter(lane_key(partition, "archive"), count=1000):
-                yield match_id.decode()
+                # Tournaments share the lane.
+                if self._referee.log.live_length(match_id.decode()):
+                    yield match_id.decode()

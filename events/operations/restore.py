@@ -18,12 +18,13 @@ from events.operations import (
     key_records,
     ledger_records,
     seek_records,
+    tournament_records,
 )
 from events.operations.errors import described
 from events.proof.keyring import Keyring
 from events.store import Store, StoreError
 from events.store.checks import NAMES_PROTECTED
-from events.store.event_store import MATCHES, EventStore
+from events.store.event_store import MATCHES, TOURNAMENTS, EventStore
 from events.store.keys import partition_of
 from events.store.outbox import TALK, OutboxEntry, outbox_key, positions_key
 from events.store.redis_store import META, RESTORING
@@ -83,6 +84,7 @@ def restore(
         "log": logs.add,
         "archived": add_archived,
         "ledger": ledger.add,
+        "tournament": tournament_records.Restorer(store).add,
         "key": lambda record: key_records.write(store, record),
         "signing-keys": lambda record: Keyring(keys, record["secrets"]),
     }
@@ -218,6 +220,8 @@ def _is_late(events: EventStore, fields: dict[bytes, bytes]) -> bool:
         entry = OutboxEntry.read(fields[b"entry"])
         if entry.kind == TALK:
             return events.lengths(entry.stream_id, [TALK])[1] < entry.seq
+        if entry.kind == TOURNAMENTS.name:
+            events = EventStore(events.store, TOURNAMENTS)
         event = events.event(entry.stream_id, entry.seq)
         return not event or event["hash"] != entry.hash
     except (LookupError, TypeError, ValueError):

@@ -5,7 +5,8 @@ local log, feed, feed_floor, ticket, outbox, heartbeat, outages = unpack(KEYS, 1
 -- `EventStore.append` describes the plan. A value that does not apply is false.
 local plan, events = cjson.decode(table.remove(ARGV, 1)), ARGV
 local lanes = {unpack(KEYS, 8, 7 + #plan.timers)}
-local tally, senders = unpack(KEYS, 8 + #plan.timers)
+local before_lists = 7 + #plan.timers
+local tally, senders = unpack(KEYS, before_lists + #plan.lists + 1)
 
 -- The expected head, and whatever has come after it.
 local tail = redis.call('XRANGE', log, math.max(plan.head_seq, 1), '+', 'COUNT', 2)
@@ -64,6 +65,15 @@ for i, lane in ipairs(lanes) do
     redis.call('ZADD', lane, 'NX', plan.timers[i], plan.id)
   else
     redis.call('ZADD', lane, plan.timers[i], plan.id)
+  end
+end
+
+for i, entry in ipairs(plan.lists) do
+  local list, member, is_in = KEYS[before_lists + i], unpack(entry)
+  if is_in then
+    redis.call('ZADD', list, 0, member)
+  else
+    redis.call('ZREM', list, member)
   end
 end
 

@@ -54,6 +54,7 @@ class StreamKind(NamedTuple):
 
 Topic = Literal["refusals", "talk", "words", "looks", "senders"]
 MATCHES = StreamKind("match", log="log", feed="feed", topics=get_args(Topic))
+TOURNAMENTS = StreamKind("tournament", log="tournament", feed="tournament-feed")
 
 
 class Change(NamedTuple):
@@ -66,6 +67,8 @@ class Change(NamedTuple):
     sender: Sender | None = None
     # Channels, besides the stream's own, that are sent the new head's hash.
     channels: Sequence[str] = ()
+    # Sorted sets in the stream's partition, each with a member and whether to add or remove it.
+    lists: Sequence[tuple[str, str, bool]] = ()
 
 
 class Guard(NamedTuple):
@@ -154,7 +157,7 @@ class EventStore:
     def archived(self, stream_id: str) -> WholeStream | None:
         """Returns the archive's copy of a stream. If Redis has one too, that may be later."""
         archive = self.store.archive_if_any()
-        return archive.get(stream_id) if archive else None
+        return archive.get(stream_id, self.kind.name) if archive else None
 
     def bring_back(self, stream_id: str) -> bool:
         """Tries to copy a stream from the archive to Redis. Returns whether the archive has it."""
@@ -165,7 +168,7 @@ class EventStore:
 
     def _archived_lengths(self, stream_id: str, side_streams: Collection[str]) -> list[int]:
         archive = self.store.archive_if_any()
-        events, notes = archive.lengths(stream_id) if archive else (0, {})
+        events, notes = archive.lengths(stream_id, self.kind.name) if archive else (0, {})
         return [events, *(notes.get(topic, 0) for topic in side_streams)]
 
     def snapshot_or_tail(
@@ -192,7 +195,7 @@ class EventStore:
 
     def append(self, change: Change, decided_at: int, guard: Guard = UNGUARDED) -> AppendResult:
         """Writes all of a change or none of it, if its first event follows the log's head."""
-        stream_id, events, timers, outbox, sender, channels = change
+        stream_id, events, timers, outbox, sender, channels, lists = change
         partition = partition_of(stream_id)
         keys = [
             self.kind.log_key(stream_id),
@@ -203,6 +206,7 @@ class EventStore:
             heartbeat_key(partition),
             outages_key(partition),
             *(lane_key(partition, lane) for lane in timers),
+            *(key for key, _, _ in lists),
             *([stream_key(stream_id, "tally"), stream_key(stream_id, "senders")] if sender else ()),
         ]
         plan = {
@@ -220,6 +224,7 @@ class EventStore:
             "outage_ms": OUTAGE_MS,
             "timers": [_or_false(at) for at in timers.values()],
             "set_once": [lane in SET_ONCE_LANES for lane in timers],
+            "lists": [entry[1:] for entry in lists],
             "urgent_from": _or_false(_urgent_from(timers)),
             "outbox": [entry.stored() for entry in outbox],
             "sender": sender.plan() if sender else False,

@@ -12,7 +12,7 @@ from events.store.keys import heartbeat_key, partition_key, partition_of
 from events.store.redis_store import Store
 from events.store.scripts import Args, Script
 
-Lane = Literal["timeouts", "bots", "bots-alone", "expiry", "archive"]
+Lane = Literal["timeouts", "bots", "bots-alone", "expiry", "archive", "tournaments"]
 LANES: tuple[Lane, ...] = get_args(Lane)
 # These hold deadlines for players. One is due only once the API's heartbeat has passed it, which
 # shows that the player could still have acted.

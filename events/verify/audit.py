@@ -7,11 +7,12 @@ from typing import Any
 
 from events.proof.checkpoint import Checkpoint
 from events.proof.ledger_entry import LedgerEntry, match_hash, match_hash_in
-from events.verify import ledger, report
+from events.verify import ledger, report, tournament
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, has_unknown_key, public_keys, signature_fault
 from events.verify.redecide import Unsound
 from events.verify.report import Report
+from events.verify.tournament import TournamentReport
 from games.protocol import counted
 from games.shapes import Json
 
@@ -80,6 +81,19 @@ class Audit:
                 self._compare_with_ledger(export, found)
             except Unsound as fault:
                 return Report(export.match, found.events, False, found.bad_seq, str(fault))
+        return found
+
+    def check_tournament(self, name: str, export: Export) -> TournamentReport:
+        """Checks a tournament against the logs so far. Raises Unreadable if it cannot be."""
+        export = replace(export, keys=[*export.keys, *self._evidence.bundled_keys])
+        logs = {match_id: read for match_id, (_, read) in self._longest.items()}
+        found = tournament.verify(export, self._evidence.keys, logs, self._given)
+        if found.bad_seq is None:
+            try:
+                for event in export.events:
+                    self._state_event(export.match, seq := event["seq"], event["hash"], name)
+            except Unsound as fault:
+                return TournamentReport(export.match, found.events, False, seq, str(fault))
         return found
 
     def other_findings(self, *, complete: bool, beside_logs: bool) -> list[Finding]:

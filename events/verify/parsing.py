@@ -10,7 +10,7 @@ from io import BytesIO
 from typing import IO, Any, cast
 
 from events.event import FORMAT_VERSION, KNOWN_VERSIONS, Event
-from events.proof import export
+from events.proof import export, tournament_export
 from games.shapes import Json
 
 # The longest real match is under 5 MB and 10,000 events.
@@ -25,7 +25,7 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Export:
-    """A parsed export. Only its structure has been checked."""
+    """A parsed export. Only its structure has been checked. `match` may be a tournament's id."""
 
     match: str
     players: dict[str, str]
@@ -39,19 +39,33 @@ class Export:
 
 
 def read_export(file: IO[bytes]) -> Export:
-    """Parses an export, which may be gzipped. Raises Unreadable."""
+    """Parses a match's export, which may be gzipped. Raises Unreadable."""
+    return _read_log(file, export.FORMAT, "match")
+
+
+def read_tournament(file: IO[bytes]) -> Export:
+    """Parses a tournament's export. Raises Unreadable."""
+    return _read_log(file, tournament_export.FORMAT, "tournament")
+
+
+def holds_tournament(file: IO[bytes]) -> bool:
+    _, first = next(_values(file), (1, None))
+    return isinstance(first, dict) and first.get("format") == tournament_export.FORMAT
+
+
+def _read_log(file: IO[bytes], format_: str, kind: str) -> Export:
     values = _values(file)
     line, first = next(values, (1, None))
-    header = _header(line, first)
+    header = _header(line, first, format_, kind)
     events: list[Json] = []
     for line, value in values:
         if not isinstance(value, dict):
             raise Unreadable(f"Line {line} is not an event: it is not a JSON object.")
         if value.keys() == {"head"} and isinstance(value["head"], dict):
             for extra, _ in values:
-                raise Unreadable(f"Line {extra} follows the signed head. A file holds one match.")
+                raise Unreadable(f"Line {extra} follows the signed head. A file holds one {kind}.")
             names = {id_: name for id_, name in header["players"].items() if isinstance(name, str)}
-            return Export(header["match"], names, header["keys"], events, value["head"])
+            return Export(header[kind], names, header["keys"], events, value["head"])
         events.append(value)
     raise Unreadable(f"The file is cut off after line {line}: the signed head is missing.")
 
@@ -91,20 +105,20 @@ def read_keys(file: IO[bytes]) -> list[Any]:
     return list(value["keys"])
 
 
-def _header(line: int, header: Any) -> Json:
+def _header(line: int, header: Any, format_: str, kind: str) -> Json:
     if header is None:
         raise Unreadable("Line 1: the file is empty.")
-    if not isinstance(header, dict) or header.get("format") != export.FORMAT:
+    if not isinstance(header, dict) or header.get("format") != format_:
         refused = isinstance(header, dict) and "code" in header and "detail" in header
         why = f"an error from a server: {header['detail']!s:.200}" if refused else "not an export."
-        raise Unreadable(f"Line {line} is {why} An export starts with a `{export.FORMAT}` header.")
+        raise Unreadable(f"Line {line} is {why} An export starts with a `{format_}` header.")
     if header.get("version") not in KNOWN_VERSIONS:
         raise Unreadable(
             f"Line {line}: the export has version {header.get('version')!r:.20}, and this release "
             f"reads up to version {FORMAT_VERSION}. Upgrade Hustings."
         )
-    for name, kind in (("match", str), ("players", dict), ("keys", list)):
-        if not isinstance(header.get(name), kind):
+    for name, shape in ((kind, str), ("players", dict), ("keys", list)):
+        if not isinstance(header.get(name), shape):
             raise Unreadable(f"Line {line}: the header's `{name}` is missing or malformed.")
     return header
 

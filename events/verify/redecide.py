@@ -7,7 +7,7 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from events.event import Event, canonical
-from events.match import Match, chance, disputes, play, proposals, removals, schedule, seating
+from events.match import Match, chance, directing, disputes, play, proposals, removals, schedule, seating
 from events.match.event_types.disputes import Remedy, Verdict
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
@@ -57,8 +57,13 @@ def redecide(pending: PendingEvents, event: Event) -> None:
         raise Unsound(f"The referee would have refused it: {error}") from None
     if expected["hash"] != event["hash"]:
         cause = "the seed and the rules give" if "draws" in expected["data"] else "the rules give"
-        path, logged, right = _difference("", event, expected)
-        raise Unsound(f"Its `{path}` is {_shown(logged)}, but {cause} {_shown(right)}.")
+        raise Unsound(f"Its {difference(event, expected, cause)}")
+
+
+def difference(logged: Any, right: Any, cause: str) -> str:
+    """Names the first field in which two JSON values differ, as the end of a sentence."""
+    path, logged, right = _difference("", logged, right)
+    return f"`{path}` is {_shown(logged)}, but {cause} {_shown(right)}."
 
 
 def _created(pending: PendingEvents, seat: Any, event: Event) -> Event:
@@ -86,6 +91,8 @@ def _cancelled(pending: PendingEvents, seat: Any, event: Event) -> Event:
         return removals.cancel_for(pending, event["data"]["player"], _cause(event))
     if event["actor"]["by"] == "operator":
         return removals.cancel_as_operator(pending)
+    if event["actor"]["by"] == "director":
+        return directing.cancel(pending)
     return seating.cancel(pending, pending.match.terms.created_by)
 
 
@@ -135,6 +142,8 @@ def _proposed(pending: PendingEvents, seat: Any, event: Event) -> Event:
 
 def _settled(pending: PendingEvents, seat: Any, event: Event) -> Event:
     match = pending.match
+    if event["actor"]["by"] == "director":
+        return (directing.resume if match.paused else directing.pause)(pending)
     if settled := proposals.settle(pending):
         return settled
     if match.paused_at is not None and pending.at >= match.paused_at + schedule.LONGEST_PAUSE_MS:

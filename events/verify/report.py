@@ -10,6 +10,7 @@ from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
 from events.verify import outcome, signatures
+from events.verify.chain import MALFORMED_DATA_ERRORS, check_link, head_fault
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import (
     Keys,
@@ -23,16 +24,6 @@ from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
 from games.protocol import counted
 from games.registry import UnknownGame
 from games.shapes import Json
-
-# What the rules can raise when a file holds data of the wrong shape.
-_MALFORMED_DATA_ERRORS = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    TypeError,
-    ValueError,
-)
 
 
 @dataclass
@@ -111,34 +102,22 @@ class _Verifier:
         for seq, fields in enumerate(self._export.events, 1):
             self.seq, event = seq, cast(Event, fields)
             try:
-                self._check_link(event, match.hash if match else NO_HASH)
+                check_link(self._export, seq, match.hash if match else NO_HASH, COMMANDS)
                 match = match or _initial_match(event)
                 redecide(PendingEvents(match, millis(event["at"])), event)
                 self._check_receipts(match, event)
-            except _MALFORMED_DATA_ERRORS as error:
+            except MALFORMED_DATA_ERRORS as error:
                 raise Unsound(f"It is malformed ({type(error).__name__}: {error!s:.80}).") from None
         if match is None:
             raise Unsound("The event is missing: the log is empty.")
-        self._check_head(match)
+        if fault := head_fault(self._export, self._head_keys):
+            self.seq, why = fault
+            raise Unsound(why)
         self.seq = match.seq + 1
         self._check_receipts(match, None)
         if not match.over:
             raise Unsound("The event is missing: the log stops before the match is over.")
         return match
-
-    def _check_link(self, event: Event, previous: str) -> None:
-        if event.get("hash") != hash_of(event):
-            raise Unsound("It has been edited: its hash is not that of its contents.")
-        if event["seq"] != self.seq:
-            raise Unsound(f"It is missing or has been moved: event {event['seq']} is in its place.")
-        if event["prev"] != previous:
-            raise Unsound("It does not follow the event before it: the chain is broken.")
-        if event["match"] != self._export.match:
-            raise Unsound("It is of another match than the header names.")
-        if event["v"] not in KNOWN_VERSIONS or event["type"] not in COMMANDS:
-            raise Unreadable(
-                f"Event {self.seq} is of an unknown version or type. Upgrade Hustings."
-            )
 
     def _check_receipts(self, match: Match, event: Event | None) -> None:
         place = event and (event, match)
@@ -148,19 +127,6 @@ class _Verifier:
             )
             if finding != "agrees":
                 raise Unsound(detail)
-
-    def _check_head(self, match: Match) -> None:
-        head, last = self._export.head, self._export.events[-1]
-        if fault := signature_fault(head, self._head_keys):
-            raise Unsound(f"The head {fault}.")
-        if type(head.get("seq")) is int and head["seq"] != match.seq:
-            self.seq = max(1, min(head["seq"], match.seq) + 1)
-            what = "is missing" if head["seq"] > match.seq else "is not signed for"
-            raise Unsound(f"It {what}: the signed head is of event {head['seq']}.")
-        if head.get("kind") != "head" or any(
-            head.get(name) != last[name] for name in ("match", "seq", "hash", "at")
-        ):
-            raise Unsound("The signed head is of another log: this one has been rewritten.")
 
 
 def _initial_match(created: Event) -> Match:

@@ -39,7 +39,7 @@ class Invitations:
             s: p.player for s, p in enumerate(terms.seats) if p.player and p.player != sender
         }
         for seat, player in invited.items():
-            if not self._takes_invitation(player, terms):
+            if not self.takes_invitation(player, sender, terms.rematch_of):
                 # The same for every cause, so that it tells nobody of a block.
                 detail = f"The player for seat {seat} is not taking invitations from you."
                 raise Problem("forbidden", detail)
@@ -76,12 +76,13 @@ class Invitations:
                     if problem.code != "wrong-status":
                         raise
 
-    def _takes_invitation(self, player: str, terms: Terms) -> bool:
-        account, sender = self._accounts.account(player), terms.created_by
+    def takes_invitation(self, player: str, sender: str, rematch_of: str | None = None) -> bool:
+        """Whether the player's blocks and `invitations` let this sender invite them."""
+        account = self._accounts.account(player)
         if account.status != "active" or self._blocks.has_blocked(player, sender):
             return False
         if account.invitations == "past-opponents":
-            parent = terms.rematch_of and self._referee.load(terms.rematch_of)
+            parent = rematch_of and self._referee.load(rematch_of)
             just_played = parent and parent.seat_of(sender) is not None
             return bool(just_played) or lobby.have_played(self._projections, player, sender)
         return account.invitations == "anyone"

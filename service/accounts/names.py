@@ -19,13 +19,13 @@ _DRAWN_FLAGS = {
 }
 
 
-def checked(name: str) -> str:
+def checked(name: str, longest: int = LONGEST_NAME) -> str:
     """Returns a name without the space around it. Raises `invalid` if it is not allowed."""
     name = name.strip()
     if not folded(name):
         raise invalid("name", "A name cannot be blank.")
-    if len(name) > LONGEST_NAME:
-        raise invalid("name", f"A name has at most {LONGEST_NAME} characters.")
+    if len(name) > longest:
+        raise invalid("name", f"A name has at most {longest} characters.")
     for letter in _FLAG.sub("", name):
         if (
             unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")

@@ -28,10 +28,11 @@ def verify(
     complete: bool,
     as_json: bool,
 ) -> None:
-    """Check exported matches, down to the shuffle, and that all the evidence agrees.
+    """Check exported matches down to the shuffle, tournaments, and that all the evidence agrees.
 
     A FILE is an export, receipts, the web client's zip, the folder of `hustings export`, or - for
     standard input. Exits with 0 if all are sound, 1 if one is not, and 2 if one cannot be read.
+    A tournament is sound only beside the export of each of its matches that is over.
     """
     from service.cli import inputs, verifying
 

@@ -14,6 +14,7 @@ from events.verify import outcome, parsing
 from events.verify.audit import Audit, Evidence, Finding
 from events.verify.parsing import Unreadable
 from events.verify.report import Report
+from events.verify.tournament import TournamentReport
 from service.cli.inputs import UNREADABLE, UNSOUND, Input, exit_unreadable, members, named
 from service.cli.terminal import say
 from service.mirror.ledger_folder import ledger_folders
@@ -26,6 +27,7 @@ class Given:
 
     def __init__(self, files: Sequence[str], keys: str | None) -> None:
         self.logs: list[Input] = []
+        self.tournaments: list[Input] = []
         self.evidence = Evidence(named(keys).read_or_exit(parsing.read_keys) if keys else None)
         for name in files:
             if (path := Path(name)).is_dir():
@@ -47,6 +49,13 @@ class Given:
             if file.read(parsing.holds_receipts):
                 self.add_receipts(file)
                 return
+        self._add_log(file)
+
+    def _add_log(self, file: Input) -> None:
+        with suppress(Unreadable):
+            if file.read(parsing.holds_tournament):
+                self.tournaments.append(file)
+                return
         self.logs.append(file)
 
     def _add_bundle(self, name: str) -> None:
@@ -59,11 +68,12 @@ class Given:
                 case "keys.json":
                     self.evidence.bundled_keys += file.read_or_exit(parsing.read_keys)
                 case other if other.endswith(".jsonl"):
-                    self.logs.append(file)
+                    self._add_log(file)
 
     def _add_mirror(self, folder: Path) -> None:
-        logs = [*sorted(folder.glob("*.jsonl")), *sorted(folder.glob("conflicts/*.jsonl"))]
-        self.logs += [named(str(path)) for path in logs]
+        for pattern in ("*.jsonl", "conflicts/*.jsonl", "tournaments/*.jsonl"):
+            for path in sorted(folder.glob(pattern)):
+                self._add_log(named(str(path)))
         for each in ledger_folders(folder):
             try:
                 self.evidence.ledgers.append((str(each.path), *each.contents()))
@@ -85,7 +95,8 @@ def run(given: Given, *, complete: bool, as_json: bool) -> int:
         if as_json:
             click.echo(json.dumps({"file": file.name, **asdict(found)}))
         else:
-            _print_report(file.name, found, in_full=len(given.logs) == 1)
+            _print_report(file.name, found, in_full=len(given.logs) == 1 and not given.tournaments)
+    verdicts += [_check_tournament(audit, file, as_json) for file in given.tournaments]
     others = audit.other_findings(complete=complete, beside_logs=bool(given.logs))
     # Beside logs, receipts of other matches are only counted, as one file may hold them all.
     if given.logs and not complete and (spare := audit.count_spare_receipts()):
@@ -97,6 +108,39 @@ def run(given: Given, *, complete: bool, as_json: bool) -> int:
     if not verdicts:
         say("Nothing was found to check.", err=True)
     return UNSOUND if False in verdicts else max(map(_STATUS.__getitem__, verdicts or [None]))
+
+
+def _check_tournament(audit: Audit, file: Input, as_json: bool) -> bool | None:
+    try:
+        found = audit.check_tournament(file.name, file.read(parsing.read_tournament))
+    except Unreadable as error:
+        _print_finding(Finding(file.name, None, str(error)), as_json)
+        return None
+    if as_json:
+        click.echo(json.dumps({"file": file.name, **asdict(found)}))
+    else:
+        _print_tournament(file.name, found)
+    return found.sound
+
+
+def _print_tournament(name: str, found: TournamentReport) -> None:
+    if not found.sound:
+        say(f"{name}: NOT SOUND{f' at seq {found.bad_seq}' * bool(found.bad_seq)}. {found.why}")
+        for fault in found.bad_matches[1:]:
+            say(f"{name}: {fault.why}")
+        return
+    say(f"{name}: sound. Tournament {found.tournament}, {found.status}: {found.name}")
+    say("Rank  Points  Player")
+    for line in found.standings:
+        player = line["player"]
+        say(f"{line['rank']:>4}  {line['points']:>6}  {player['name'] or '?'} ({player['id']})")
+    _print_claims(found)
+
+
+def _print_claims(found: Report | TournamentReport) -> None:
+    for heading, lines in (("Proved:", found.proved), ("Not proved:", found.not_proved)):
+        for line in (heading, *(f"  - {line}" for line in lines)):
+            say(line)
 
 
 def _print_finding(finding: Finding, as_json: bool) -> None:
@@ -116,6 +160,4 @@ def _print_report(name: str, found: Report, *, in_full: bool) -> None:
         say(f"{name}: sound. Match {found.match}.")
         for line in outcome.sentences(found.players, found.result, found.rulings):
             say(line)
-        for heading, lines in (("Proved:", found.proved), ("Not proved:", found.not_proved)):
-            for line in (heading, *(f"  - {line}" for line in lines)):
-                say(line)
+        _print_claims(found)

@@ -70,8 +70,8 @@ def once(
 def _kept(response: Response) -> Json:
     """Returns what to store of a reply.
 
-    A view, a message, a seek or a dispute is only named, and is built again for each retry. So no
-    stored reply holds a name or words that may have to be erased.
+    A view, a message, a seek, a dispute or a tournament is only named, and is built again for each
+    retry. So no stored reply holds a name or words that may have to be erased.
     """
     body = orjson.loads(response.get_data())
     kept = {"status": response.status_code, "location": response.headers.get("Location")}
@@ -79,6 +79,8 @@ def _kept(response: Response) -> Json:
         return kept | {"message": [(request.view_args or {})["match_id"], body["number"]]}
     if request.endpoint == "seeks.create_seek":
         return kept | {"seek": body["id"]}
+    if "pairings" in body:
+        return kept | {"tournament": body["id"]}
     if "filed_seq" in body:
         answers = [each["seq"] for each in (*body["replies"], body["ruling"]) if each]
         filed = body["filed_seq"]
@@ -101,6 +103,8 @@ def _replayed(hustings: Hustings, player: str, kept: Json) -> Response:
         [body] = seek_views(hustings.presenter, list(seeks))
     if "dispute" in kept:
         body = _dispute(hustings, player, *kept["dispute"])
+    if "tournament" in kept:
+        body = hustings.presenter.tournament(hustings.tournaments.load(kept["tournament"]))
     if "view" in kept:
         match_id, seq = kept["view"]
         try:

@@ -6,7 +6,7 @@ A *payer* is whoever a request is charged to: its account, or its address if it 
 import ipaddress
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Any, NamedTuple
 
 from events.match.terms import DAY_SECONDS
@@ -105,6 +105,17 @@ class Limits:
             detail = f"A player has at most {most} live matches. Finish or cancel one first."
             raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
         self._require(player, self._one_match())
+
+    def require_tournament_room(self, involving: Callable[[str], Sized], player: str) -> None:
+        """Raises `rate-limited` if the player has too many tournaments, or matches today."""
+        if self.on and len(involving(player)) >= (most := self._settings.tournaments):
+            detail = f"A player directs or is in at most {most} tournaments that are not over."
+            raise Problem("rate-limited", detail, retry_after=_QUOTA_RETRY_SECONDS)
+        self._require(player, self._one_match())
+
+    def count_pairing(self, player: str) -> None:
+        """Counts a tournament's match among the day's. Refuses nothing."""
+        self._count(player, self._one_match())
 
     def count_move(self, player: str, moves_made: int) -> None:
         """Counts a match again each time that a player has dragged it out. Refuses nothing."""

@@ -32,8 +32,8 @@ class NewMessage(StrictSchema):
 def send_message(body: Json, match_id: str) -> Response:
     """Say something to the table
 
-    For seated players, before, during and after play. Whoever may see the match can read it.
-    Talk binds nobody, and is not part of the log.
+    For seated players and a tournament's director, before, during and after play. Whoever may see
+    the match can read it. Talk binds nobody, and is not part of the log.
     """
     hustings, player = parts(), caller().player
     match = hustings.reader.look(match_id, player).match

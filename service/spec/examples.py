@@ -31,7 +31,7 @@ from service.http import problems
 from service.http.bodies import too_large
 from service.pages import Page
 from service.presenter import Confirmed, Presenter
-from service.spec import rating_examples, seek_examples, sign_in_examples
+from service.spec import rating_examples, seek_examples, sign_in_examples, tournament_examples
 from service.spec.problem_codes import MEANING
 from workers.notifications import of_matches
 
@@ -114,6 +114,7 @@ def gather(app: Flask) -> Examples:
         **sign_in_examples.gather(NAME),
         **rating_examples.gather(player, MATCH_ID, times.stamp(_START)),
         **seek_examples.gather(_PRESENTER, PLAYER_ID, MATCH_ID, _START),
+        **tournament_examples.gather({PLAYER_ID: NAME, _RIVAL_ID: "Ben"}, _START),
         "NewToken": token,
         "NewTokenReply": issued | {"token": "hst_" + "x" * 43},
         "TokenList": Page([issued]),

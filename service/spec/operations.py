@@ -9,7 +9,7 @@ from games.shapes import Json
 from service.http import idempotency
 from service.http.headers import RATE_HEADERS
 from service.http.problems import MEDIA_TYPE, STATUS
-from service.spec import examples, seek_examples
+from service.spec import examples, seek_examples, tournament_examples
 from service.spec.json_schema import SCHEMAS, Schemas, pascal, ref, text, time
 from service.spec.problem_codes import explained
 
@@ -64,6 +64,7 @@ def describe_path(parameter: Json) -> None:
         "token_id": examples.TOKEN_ID,
         "webhook_id": examples.WEBHOOK_ID,
         "seek_id": seek_examples.SEEK_ID,
+        "tournament_id": tournament_examples.TOURNAMENT_ID,
         "game": registry.keys()[0],
         "seq": 4,
         "number": 1,

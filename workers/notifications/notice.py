@@ -33,6 +33,8 @@ class Notification(TypedDict):
     match: Annotated[MatchId | None, "Null if it is about no match."]
     text: Annotated[str, "It may hold a player's name: show it as text, never as markup."]
     game: NotRequired[str]
+    tournament: NotRequired[Annotated[str, "The id of the tournament that it is about."]]
+    round: NotRequired[Annotated[Positive, "With a `pairing` that has no match."]]
     seq: NotRequired[Annotated[Seq, "The match's latest event at the time."]]
     sender: NotRequired[Annotated[PlayerRef, "The player who caused it."]]
     seat: NotRequired[Annotated[SeatNumber, "Your seat, if you have one."]]

@@ -137,6 +137,8 @@ def _fields(
     match: Match, player: str, type_: NotificationType, text: str, **more: Any
 ) -> dict[str, Any]:
     about = {"match": match.id, "game": match.terms.game, "seq": match.seq}
+    if match.terms.tournament:
+        about["tournament"] = match.terms.tournament
     if (seat := match.seat_of(player)) is not None:
         about["seat"] = seat
     return {"type": type_, "text": text, **about, **more}

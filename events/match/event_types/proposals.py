@@ -1,4 +1,4 @@
-"""The events by which the players pause, resume or abandon a match."""
+"""The events by which the players, or a director, pause, resume or abandon a match."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from events.event import Event
-from events.fields import public
+from events.fields import Timestamp, public
 from events.match.decisions import Asked
 from events.match.event_types.base import EventData, Scene, Signable, seat_of
 from events.match.event_types.results import MatchResult
+from events.times import millis
 
 if TYPE_CHECKING:
     from events.match.state import Match
@@ -39,16 +40,17 @@ class ProposalMade(Signable):
 
 @dataclass(frozen=True, kw_only=True)
 class MatchPaused(EventData):
-    """Everyone who is still playing has proposed a pause. No clock runs, and no move is taken."""
+    """The players have agreed on a pause, or a director has made one. No clock runs."""
 
     type = "match.paused"
     since = 2
+    announced = True
 
     def apply(self, match: Match, event: Event) -> None:
         match.paused_at, match.proposals = match.at, {}
 
     def sentences(self, scene: Scene) -> Iterator[str]:
-        yield "The match is paused."
+        yield f"The match is paused{_by_director(scene)}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,17 +59,25 @@ class MatchResumed(EventData):
 
     type = "match.resumed"
     since = 2
+    announced = True
 
     asked: Sequence[Asked] = public(
         "Every open decision, under a new id, with the time that it had and at least a minute."
     )
+    join_by: Timestamp | None = public(
+        "The new `join_by` of a match that is waiting.", default=None, since=2
+    )
 
     def apply(self, match: Match, event: Event) -> None:
         match.paused_at, match.proposals = None, {}
-        match.open_decisions(self.asked)
+        if self.join_by:
+            # The time given back covers any outage during the pause.
+            match.join_by, match.credited_to = millis(self.join_by), match.at
+        else:
+            match.open_decisions(self.asked)
 
     def sentences(self, scene: Scene) -> Iterator[str]:
-        yield "Play resumes."
+        yield "The clock for joining runs again." if self.join_by else "Play resumes."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,3 +94,7 @@ class MatchAbandoned(EventData):
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         yield "The match is abandoned by agreement, and counts for nobody."
+
+
+def _by_director(scene: Scene) -> str:
+    return " by the tournament's director" * (scene.actor["by"] == "director")

@@ -15,12 +15,13 @@ from events.match.event_types.results import result_sentence
 if TYPE_CHECKING:
     from events.match.state import Match
 
-Reason = Literal["deleted", "disabled", "expelled"]
+Reason = Literal["deleted", "disabled", "expelled", "withdrawn"]
 
 _REMOVERS = {"operator": " by the operator", "director": " by the tournament's director"}
 _REASONS = {
     "deleted": ", as the account has been deleted",
     "disabled": ", as the account has been disabled",
+    "withdrawn": ", having withdrawn from the tournament",
 }
 
 
@@ -37,7 +38,8 @@ class SeatRemoved(GameStep):
 
     player: str = public("The player's id.")
     reason: Reason = public(
-        "The account was `deleted` or `disabled`, or a director has `expelled` the player."
+        "The account was `deleted` or `disabled`, or in a tournament the director has `expelled` "
+        "the player, or the player has `withdrawn`."
     )
 
     def apply_effects(self, match: Match, event: Event) -> None:

@@ -83,7 +83,7 @@ class SeatLeft(EventData):
 
 @dataclass(frozen=True, kw_only=True)
 class MatchCancelled(EventData):
-    """The match is called off. Only the operator can do that to one that is being played."""
+    """The match is called off. During play, only the operator or a director can do that."""
 
     type = "match.cancelled"
 
@@ -96,6 +96,10 @@ class MatchCancelled(EventData):
     def apply(self, match: Match, event: Event) -> None:
         match.status, match.finished_at = "cancelled", match.at
         match.decisions, match.proposals, match.paused_at = {}, {}, None
+        if self.expired:
+            match.absent = tuple(seat.plan.player for seat in match.seats if seat.status == "empty")
+        elif self.player:
+            match.absent = (self.player,)
 
     def sentences(self, scene: Scene) -> Iterator[str]:
         by = f" by the {scene.actor['by']}" * (scene.actor["by"] in ("operator", "director"))

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 
 _BY_ID = STREAMS.c.id == sql.bindparam("id")
 _ONE = sql.select(STREAMS).where(_BY_ID)
-_LENGTHS = sql.select(STREAMS.c.seq, STREAMS.c.side_lengths).where(_BY_ID)
+# A match and a tournament have ids of the same form, and a request may name either as the other.
+_OF_KIND = sql.and_(_BY_ID, STREAMS.c.kind == sql.bindparam("kind"))
+_ONE_OF_KIND = sql.select(STREAMS).where(_OF_KIND)
+_LENGTHS = sql.select(STREAMS.c.seq, STREAMS.c.side_lengths).where(_OF_KIND)
 _SOME = sql.select(STREAMS).where(STREAMS.c.id.in_(sql.bindparam("ids", expanding=True)))
 _PAGE = 200
 # The streams that have been found damaged, for `/health`.
@@ -35,9 +38,10 @@ class Archive:
         self.database = Database(store, url)
         self.rating_history = RatingRows(self.database)
 
-    def get(self, stream_id: str) -> WholeStream | None:
+    def get(self, stream_id: str, kind: str | None = None) -> WholeStream | None:
         """Returns a stream, or None if it was never archived. Raises Damaged."""
-        row = self.database.read(lambda c: c.execute(_ONE, {"id": stream_id}).first())
+        query, values = _ONE_OF_KIND if kind else _ONE, {"id": stream_id, "kind": kind}
+        row = self.database.read(lambda c: c.execute(query, values).first())
         return None if row is None else self._checked(row)
 
     def body(self, stream_id: str) -> bytes:
@@ -46,9 +50,10 @@ class Archive:
         self._checked(row)
         return bytes(row.body)
 
-    def lengths(self, stream_id: str) -> tuple[int, dict[str, int]]:
+    def lengths(self, stream_id: str, kind: str) -> tuple[int, dict[str, int]]:
         """Returns the length of a log and of its side streams, without reading them."""
-        row = self.database.read(lambda c: c.execute(_LENGTHS, {"id": stream_id}).first())
+        values = {"id": stream_id, "kind": kind}
+        row = self.database.read(lambda c: c.execute(_LENGTHS, values).first())
         try:
             return (0, {}) if row is None else (int(row.seq), dict(orjson.loads(row.side_lengths)))
         except (TypeError, ValueError):

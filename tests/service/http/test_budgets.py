@@ -20,6 +20,7 @@ NEEDED_FOR_PLAY = {"make_move", "resign_match", "leave_match", "cancel_match", "
 NEEDED_FOR_PLAY |= {"remove_webhook", "give_up_token", "withdraw_seek"}
 # Nobody is kept from leaving, which happens once.
 NEEDED_FOR_PLAY |= {"delete_me"}
+NEEDED_FOR_PLAY |= {"withdraw_from_tournament", "resume_tournament", "cancel_tournament"}
 # Each of these is counted among the day's matches by its command.
 STARTS_A_MATCH = {"create_match", "ask_rematch", "join_match", "create_seek"}
 
