@@ -54,6 +54,8 @@ tags:
   description: All that a player would want to hear of, in one list.
 - name: webhooks
   description: Notifications, sent to an address of yours.
+- name: tournaments
+  description: Round robin and Swiss.
 - name: passwords
   description: Signing in again.
 - name: oauth
@@ -2230,8 +2232,8 @@ paths:
               typical:
                 $ref: '#/components/examples/NewMessageTypical'
       description: |-
-        For seated players, before, during and after play. Whoever may see the match can read it.
-        Talk binds nobody, and is not part of the log.
+        For seated players and a tournament's director, before, during and after play. Whoever may see
+        the match can read it. Talk binds nobody, and is not part of the log.
       tags:
       - talk
       parameters:
@@ -2671,6 +2673,824 @@ paths:
         minLength: 1
       description: The webhook's `id`.
       example: 3c8e5a70f1b9d246
+  /v1/tournaments:
+    post:
+      operationId: create_tournament
+      summary: Create a tournament
+      responses:
+        '201':
+          description: Created
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentCreateTournamentTypical'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '409':
+          $ref: '#/components/responses/InProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewTournament'
+            examples:
+              typical:
+                $ref: '#/components/examples/NewTournamentTypical'
+      description: You are its director, and may enter it too. It and its matches are public.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    get:
+      operationId: list_tournaments
+      summary: List tournaments
+      parameters:
+      - in: query
+        name: limit
+        description: The most items to give.
+        schema:
+          type: integer
+          default: 50
+          minimum: 1
+          maximum: 500
+        required: false
+      - in: query
+        name: cursor
+        description: The `next` of the page before.
+        schema:
+          type: string
+          pattern: ^[0-9]{13}-[0-9a-f]{26}$
+        required: false
+      - in: query
+        name: status
+        description: With this status.
+        schema:
+          type: string
+          enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        required: false
+      - in: query
+        name: game
+        description: Of this game.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: player
+        description: With this entrant or director.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{20}$
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/TournamentList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: 'Newest first. Read on until `next` is null: a page of large ones, or of a rare filter,
+        is short.'
+      tags:
+      - tournaments
+      security:
+      - bearer: []
+      - {}
+  /v1/tournaments/{tournament_id}:
+    get:
+      operationId: get_tournament
+      summary: Read a tournament
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '304':
+          description: It is as it was when it had that `ETag`.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: A match's outcome shows here a moment after the match is over.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: If-None-Match
+        description: The `ETag` of the copy that you have.
+        schema:
+          type: string
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/export:
+    get:
+      operationId: export_tournament
+      summary: Download a tournament's log
+      responses:
+        '200':
+          description: A file, as `application/x-ndjson`.
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+          x-content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        JSON Lines: a header, every event so far, then a signed head. It names the head of each match
+        that is over. `hustings verify` takes it with the exports of those matches.
+      tags:
+      - tournaments
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/join:
+    post:
+      operationId: join_tournament
+      summary: Enter a tournament
+      responses:
+        '200':
+          description: You had entered already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentJoinTournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentJoinTournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/SeatTakenOrWrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: 'Only until it starts. Each pairing is then a match with a seat kept for you: join
+        it in time.'
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/withdraw:
+    post:
+      operationId: withdraw_from_tournament
+      summary: Withdraw from a tournament
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: After the start this is for good. You lose any match that is not over, and keep your
+        points.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/start:
+    post:
+      operationId: start_tournament
+      summary: Start a tournament
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: For its director, once it has 2 entrants. Each later round starts when the last is
+        over.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/pause:
+    post:
+      operationId: pause_tournament
+      summary: Pause a tournament
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/QuotaOrRateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: |-
+        For its director. Every clock stops, those for joining too, and no round is paired. It resumes
+        by itself after 30 days.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/resume:
+    post:
+      operationId: resume_tournament
+      summary: Resume a tournament
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: For its director. Decisions reopen with the time that they had, and at least a minute.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/cancel:
+    post:
+      operationId: cancel_tournament
+      summary: Cancel a tournament
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: For its director. Its matches that are not over are cancelled too.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/tournaments/{tournament_id}/remove:
+    post:
+      operationId: remove_entrant
+      summary: Remove an entrant
+      responses:
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Tournament'
+              examples:
+                typical:
+                  $ref: '#/components/examples/TournamentTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Removal'
+            examples:
+              typical:
+                $ref: '#/components/examples/RemovalTypical'
+      description: For its director. It is like a withdrawal, but the player cannot enter again.
+      tags:
+      - tournaments
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: tournament_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The tournament's `id`.
+      example: 03f6b2d81c7e4a905d13e8c62b
   /v1/me/password:
     put:
       operationId: set_password
@@ -12236,6 +13056,27 @@ components:
       - state
       - influence
       - type
+    Entrant:
+      type: object
+      description: A player in a tournament.
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          description: 'Chosen by the player: show it as text, never as markup.'
+        status:
+          type: string
+          description: 'Whoever leaves before the start is not listed. Known values: `playing`, `withdrawn`,
+            `removed`.'
+          x-extensible-enum:
+          - playing
+          - withdrawn
+          - removed
+      required:
+      - id
+      - name
+      - status
     Event:
       description: An event, as one viewer may see it.
       oneOf:
@@ -13025,7 +13866,7 @@ components:
       - text
     MatchCancelledData:
       type: object
-      description: The match is called off. Only the operator can do that to one that is being played.
+      description: The match is called off. During play, only the operator or a director can do that.
       properties:
         expired:
           type: boolean
@@ -13035,14 +13876,16 @@ components:
           description: The id of its host or of a player with a seat kept, who is gone.
         reason:
           type: string
-          description: 'With `player`: why they are gone. Known values: `deleted`, `disabled`, `expelled`.'
+          description: 'With `player`: why they are gone. Known values: `deleted`, `disabled`, `expelled`,
+            `withdrawn`.'
           x-extensible-enum:
           - deleted
           - disabled
           - expelled
+          - withdrawn
     MatchCancelledEvent:
       type: object
-      description: The match is called off. Only the operator can do that to one that is being played.
+      description: The match is called off. During play, only the operator or a director can do that.
       properties:
         type:
           type: string
@@ -13256,11 +14099,11 @@ components:
       - next
     MatchPausedData:
       type: object
-      description: Everyone who is still playing has proposed a pause. No clock runs, and no move is taken.
+      description: The players have agreed on a pause, or a director has made one. No clock runs.
       properties: {}
     MatchPausedEvent:
       type: object
-      description: Everyone who is still playing has proposed a pause. No clock runs, and no move is taken.
+      description: The players have agreed on a pause, or a director has made one. No clock runs.
       properties:
         type:
           type: string
@@ -13408,6 +14251,10 @@ components:
           description: Every open decision, under a new id, with the time that it had and at least a minute.
           items:
             $ref: '#/components/schemas/Asked'
+        join_by:
+          type: string
+          format: date-time
+          description: The new `join_by` of a match that is waiting.
       required:
       - asked
     MatchResumedEvent:
@@ -13622,9 +14469,12 @@ components:
         seat:
           type: integer
           minimum: 0
-          description: A seat's number, from 0.
+          description: 'For a director who has no seat: the number after the last.'
         player:
           $ref: '#/components/schemas/Player'
+        director:
+          type: boolean
+          description: True if it is from the tournament's director.
         text:
           type: string
           description: 'Written by a player: show it as text, never as markup.'
@@ -14111,6 +14961,71 @@ components:
       - app
       - current
       - token
+    NewTournament:
+      type: object
+      properties:
+        game:
+          type: string
+          description: From /v1/games.
+        options:
+          type: object
+          description: The game's own options.
+          additionalProperties: {}
+        clock:
+          description: A day for each decision, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        rated:
+          type: boolean
+          description: 'Whether play counts for ratings. Default: `false`.'
+        name:
+          type: string
+          minLength: 1
+          maxLength: 100
+          description: Public, and part of its log for good.
+        format:
+          type: string
+          enum:
+          - round-robin
+          - swiss
+          description: Both are played at tables of two.
+        rounds:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 126
+          description: 'For a Swiss: at most 30, and cut to those of a round robin; if left out, enough
+            to leave one entrant unbeaten. For a round robin: if left out, everyone meets once; with more,
+            they meet again with the seats changed.'
+        starts_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it starts by itself. At most a year ahead. `/start` works sooner.
+        join_seconds:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 31536000
+          description: How long a paired player has to join the match. If left out, `clock.move_seconds`,
+            and at least 300.
+        invited:
+          type:
+          - array
+          - 'null'
+          minItems: 1
+          maxItems: 512
+          description: Only these players, and you, can enter. If left out, anyone can.
+          items:
+            type: string
+            pattern: ^[0-9a-f]{20}$
+      required:
+      - format
+      - game
+      - name
+      additionalProperties: false
     NewWebhook:
       type: object
       properties:
@@ -14247,6 +15162,13 @@ components:
           description: 'It may hold a player''s name: show it as text, never as markup.'
         game:
           type: string
+        tournament:
+          type: string
+          description: The id of the tournament that it is about.
+        round:
+          type: integer
+          minimum: 1
+          description: With a `pairing` that has no match.
         seq:
           type: integer
           minimum: 1
@@ -15118,6 +16040,57 @@ components:
       - decision
       - anytime
       x-fallback: true
+    Pairing:
+      type: object
+      description: One table of one round.
+      properties:
+        round:
+          type: integer
+          minimum: 1
+        players:
+          type: array
+          description: By seat, and the first begins. A bye has only one.
+          items:
+            $ref: '#/components/schemas/Player'
+        match:
+          type:
+          - string
+          - 'null'
+          description: Null for a bye, or if one of the two had already left.
+        outcome:
+          type:
+          - string
+          - 'null'
+          description: 'Null until the match is over. Known values: `win`, `draw`, `bye`, `walkover`,
+            `no-show`, `void`, `cancelled`.'
+          x-extensible-enum:
+          - win
+          - draw
+          - bye
+          - walkover
+          - no-show
+          - void
+          - cancelled
+        points:
+          type:
+          - array
+          - 'null'
+          description: 'With `outcome`: what each of `players` gets.'
+          items:
+            type: integer
+            minimum: 0
+        winner:
+          anyOf:
+          - $ref: '#/components/schemas/Player'
+          - type: 'null'
+          description: With `win`, `walkover` and `bye`.
+      required:
+      - round
+      - players
+      - match
+      - outcome
+      - points
+      - winner
     Player:
       type: object
       description: A player.
@@ -15663,6 +16636,16 @@ components:
           description: 'False invites you too, so that you can join with entropy of your own. Default:
             `true`.'
       additionalProperties: false
+    Removal:
+      type: object
+      properties:
+        player:
+          type: string
+          pattern: ^[0-9a-f]{20}$
+          description: The entrant's id.
+      required:
+      - player
+      additionalProperties: false
     Result:
       type: object
       description: How a match came out.
@@ -16071,12 +17054,14 @@ components:
           description: The player's id.
         reason:
           type: string
-          description: 'The account was `deleted` or `disabled`, or a director has `expelled` the player.
-            Known values: `deleted`, `disabled`, `expelled`.'
+          description: 'The account was `deleted` or `disabled`, or in a tournament the director has `expelled`
+            the player, or the player has `withdrawn`. Known values: `deleted`, `disabled`, `expelled`,
+            `withdrawn`.'
           x-extensible-enum:
           - deleted
           - disabled
           - expelled
+          - withdrawn
       required:
       - effects
       - asked
@@ -16462,6 +17447,220 @@ components:
       type: object
       description: An empty object.
       properties: {}
+    Tournament:
+      type: object
+      description: A tournament, with its pairings and its table.
+      properties:
+        id:
+          type: string
+        name:
+          type: string
+          description: 'Chosen by the director: show it as text, never as markup.'
+        status:
+          type: string
+          description: 'Known values: `waiting`, `playing`, `finished`, `cancelled`.'
+          x-extensible-enum:
+          - waiting
+          - playing
+          - finished
+          - cancelled
+        seq:
+          type: integer
+          minimum: 1
+          description: The latest event of its own log.
+        director:
+          $ref: '#/components/schemas/Player'
+        format:
+          type: string
+          description: 'Known values: `round-robin`, `swiss`.'
+          x-extensible-enum:
+          - round-robin
+          - swiss
+        game:
+          type: string
+        rules_version:
+          type: integer
+          minimum: 1
+          description: The version of the game's rules and cards.
+        options:
+          $ref: '#/components/schemas/Options'
+        clock:
+          $ref: '#/components/schemas/Clock'
+        rated:
+          type: boolean
+        join_seconds:
+          type: integer
+          minimum: 1
+          description: How long a paired player has to join the match.
+        invited:
+          type:
+          - array
+          - 'null'
+          description: Those who may enter. Null if anyone may.
+          items:
+            $ref: '#/components/schemas/Player'
+        created_at:
+          type: string
+          format: date-time
+        starts_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it starts by itself.
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: When it finished, or was cancelled.
+        reason:
+          type:
+          - string
+          - 'null'
+          description: 'Why it finished, or was cancelled. Known values: `all-rounds-played`, `no-pairing-left`,
+            `too-few-entrants`, `director`, `director-gone`, `expired`.'
+          x-extensible-enum:
+          - all-rounds-played
+          - no-pairing-left
+          - too-few-entrants
+          - director
+          - director-gone
+          - expired
+        paused:
+          type: boolean
+        round:
+          type: integer
+          minimum: 0
+          description: The latest round that is paired, or 0.
+        rounds:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: Null until the start, if it is left to the entries.
+        ranked_by:
+          type: array
+          description: The fields of a standing that decide `rank`, in order.
+          items:
+            type: string
+        entrants:
+          type: array
+          description: In order of joining, and from the start in order of seed.
+          items:
+            $ref: '#/components/schemas/Entrant'
+        pairings:
+          type: array
+          items:
+            $ref: '#/components/schemas/Pairing'
+        standings:
+          type: array
+          description: From best to worst.
+          items:
+            $ref: '#/components/schemas/TournamentStanding'
+      required:
+      - id
+      - name
+      - status
+      - seq
+      - director
+      - format
+      - game
+      - rules_version
+      - options
+      - clock
+      - rated
+      - join_seconds
+      - invited
+      - created_at
+      - starts_at
+      - started_at
+      - finished_at
+      - reason
+      - paused
+      - round
+      - rounds
+      - ranked_by
+      - entrants
+      - pairings
+      - standings
+    TournamentList:
+      type: object
+      description: Tournaments, newest first.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Tournament'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
+    TournamentStanding:
+      type: object
+      description: An entrant's line in a tournament's table.
+      properties:
+        player:
+          $ref: '#/components/schemas/Player'
+        rank:
+          type: integer
+          minimum: 1
+          description: Shared by those who are level on points and every tie-break.
+        points:
+          type: integer
+          minimum: 0
+          description: 2 for a win, a bye or a walkover, and 1 for a draw.
+        wins:
+          type: integer
+          minimum: 0
+          description: 'Matches won by play or by a ruling: no byes or walkovers.'
+        draws:
+          type: integer
+          minimum: 0
+        losses:
+          type: integer
+          minimum: 0
+          description: Matches lost, walkovers given and no-shows.
+        byes:
+          type: integer
+          minimum: 0
+        walkovers:
+          type: integer
+          minimum: 0
+          description: Walkovers received.
+        buchholz:
+          type: integer
+          minimum: 0
+          description: The sum of the opponents' points.
+        sonneborn_berger:
+          type: integer
+          minimum: 0
+          description: Each opponent's points, times those taken from them.
+        head_to_head:
+          type: integer
+          minimum: 0
+          description: The points taken from entrants who have the same points.
+      required:
+      - player
+      - rank
+      - points
+      - wins
+      - draws
+      - losses
+      - byes
+      - walkovers
+      - buchholz
+      - sonneborn_berger
+      - head_to_head
     TreeProof:
       type: object
       description: A proof about the ledger's Merkle tree.
@@ -20774,6 +21973,11 @@ components:
       value:
         name: laptop
         scope: play
+    NewTournamentTypical:
+      value:
+        name: Spring league
+        game: campaign-secrets
+        format: round-robin
     NewWebhookReplyTypical:
       value:
         id: 3c8e5a70f1b9d246
@@ -21201,6 +22405,9 @@ components:
     RematchTypical:
       value:
         join: true
+    RemovalTypical:
+      value:
+        player: e47b20c915d8a63f01b2
     ScoresCampaignSecrets:
       value:
         points:
@@ -21299,6 +22506,272 @@ components:
         next: null
     TokenRevokedTypical:
       value: {}
+    TournamentCreateTournamentTypical:
+      value:
+        id: 03f6b2d81c7e4a905d13e8c62b
+        name: Spring league
+        status: waiting
+        seq: 1
+        director:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        format: round-robin
+        game: campaign-secrets
+        rules_version: 2
+        options: {}
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        rated: false
+        join_seconds: 86400
+        invited: null
+        created_at: '2026-03-01T12:00:00.000Z'
+        starts_at: null
+        started_at: null
+        finished_at: null
+        reason: null
+        paused: false
+        round: 0
+        rounds: null
+        ranked_by:
+        - points
+        - head_to_head
+        - sonneborn_berger
+        - wins
+        entrants: []
+        pairings: []
+        standings: []
+    TournamentJoinTournamentTypical:
+      value:
+        id: 03f6b2d81c7e4a905d13e8c62b
+        name: Spring league
+        status: waiting
+        seq: 3
+        director:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        format: round-robin
+        game: campaign-secrets
+        rules_version: 2
+        options: {}
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        rated: false
+        join_seconds: 86400
+        invited: null
+        created_at: '2026-03-01T12:00:00.000Z'
+        starts_at: null
+        started_at: null
+        finished_at: null
+        reason: null
+        paused: false
+        round: 0
+        rounds: null
+        ranked_by:
+        - points
+        - head_to_head
+        - sonneborn_berger
+        - wins
+        entrants:
+        - id: 5d1e09c7b3a2f48860ce
+          name: Ada
+          status: playing
+        - id: e47b20c915d8a63f01b2
+          name: Ben
+          status: playing
+        pairings: []
+        standings:
+        - player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          rank: 1
+          points: 0
+          wins: 0
+          draws: 0
+          losses: 0
+          byes: 0
+          walkovers: 0
+          buchholz: 0
+          sonneborn_berger: 0
+          head_to_head: 0
+        - player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+          rank: 1
+          points: 0
+          wins: 0
+          draws: 0
+          losses: 0
+          byes: 0
+          walkovers: 0
+          buchholz: 0
+          sonneborn_berger: 0
+          head_to_head: 0
+    TournamentListTypical:
+      value:
+        items:
+        - id: 03f6b2d81c7e4a905d13e8c62b
+          name: Spring league
+          status: playing
+          seq: 5
+          director:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          format: round-robin
+          game: campaign-secrets
+          rules_version: 2
+          options: {}
+          clock:
+            move_seconds: 86400
+            reaction_seconds: 86400
+            bank_seconds: 0
+            forfeit_after: 3
+          rated: false
+          join_seconds: 86400
+          invited: null
+          created_at: '2026-03-01T12:00:00.000Z'
+          starts_at: null
+          started_at: '2026-03-01T12:00:00.000Z'
+          finished_at: null
+          reason: null
+          paused: false
+          round: 1
+          rounds: 1
+          ranked_by:
+          - points
+          - head_to_head
+          - sonneborn_berger
+          - wins
+          entrants:
+          - id: 5d1e09c7b3a2f48860ce
+            name: Ada
+            status: playing
+          - id: e47b20c915d8a63f01b2
+            name: Ben
+            status: playing
+          pairings:
+          - round: 1
+            players:
+            - id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            - id: e47b20c915d8a63f01b2
+              name: Ben
+            match: 0326afc2f1da48d5a5ded35dda
+            outcome: null
+            points: null
+            winner: null
+          standings:
+          - player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+            rank: 1
+            points: 0
+            wins: 0
+            draws: 0
+            losses: 0
+            byes: 0
+            walkovers: 0
+            buchholz: 0
+            sonneborn_berger: 0
+            head_to_head: 0
+          - player:
+              id: e47b20c915d8a63f01b2
+              name: Ben
+            rank: 1
+            points: 0
+            wins: 0
+            draws: 0
+            losses: 0
+            byes: 0
+            walkovers: 0
+            buchholz: 0
+            sonneborn_berger: 0
+            head_to_head: 0
+        next: null
+    TournamentTypical:
+      value:
+        id: 03f6b2d81c7e4a905d13e8c62b
+        name: Spring league
+        status: playing
+        seq: 5
+        director:
+          id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        format: round-robin
+        game: campaign-secrets
+        rules_version: 2
+        options: {}
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        rated: false
+        join_seconds: 86400
+        invited: null
+        created_at: '2026-03-01T12:00:00.000Z'
+        starts_at: null
+        started_at: '2026-03-01T12:00:00.000Z'
+        finished_at: null
+        reason: null
+        paused: false
+        round: 1
+        rounds: 1
+        ranked_by:
+        - points
+        - head_to_head
+        - sonneborn_berger
+        - wins
+        entrants:
+        - id: 5d1e09c7b3a2f48860ce
+          name: Ada
+          status: playing
+        - id: e47b20c915d8a63f01b2
+          name: Ben
+          status: playing
+        pairings:
+        - round: 1
+          players:
+          - id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          - id: e47b20c915d8a63f01b2
+            name: Ben
+          match: 0326afc2f1da48d5a5ded35dda
+          outcome: null
+          points: null
+          winner: null
+        standings:
+        - player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          rank: 1
+          points: 0
+          wins: 0
+          draws: 0
+          losses: 0
+          byes: 0
+          walkovers: 0
+          buchholz: 0
+          sonneborn_berger: 0
+          head_to_head: 0
+        - player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+          rank: 1
+          points: 0
+          wins: 0
+          draws: 0
+          losses: 0
+          byes: 0
+          walkovers: 0
+          buchholz: 0
+          sonneborn_berger: 0
+          head_to_head: 0
     TreeProofTypical:
       value:
         hashes:

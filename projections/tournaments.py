@@ -148,4 +148,6 @@ def _status(tournament: Tournament, player: str) -> EntrantStatus:
 def _pairing(pairing: Pairing, named: Callable[[str], Player]) -> PairingView:
     seated, points = [named(player) for player in pairing.players], list(pairing.points)
     winner = seated[points.index(WIN)] if WIN in points else None
-    return PairingView(pairing.round, seated, pairing.match, pairing.outcome, points or None, winner)
+    return PairingView(
+        pairing.round, seated, pairing.match, pairing.outcome, points or None, winner
+    )

@@ -47,10 +47,17 @@ class Jobs:
         _each(self._failing, leases, ("timeouts",), take)
 
     def expiry(self, leases: Leases) -> None:
-        _each(self._failing, leases, ("expiry",), lambda match_id, _: expire_match(self._referee, match_id))
+        _each(
+            self._failing,
+            leases,
+            ("expiry",),
+            lambda match_id, _: expire_match(self._referee, match_id),
+        )
 
     def bots(self, leases: Leases, run_ms: int) -> None:
-        _each(self._failing, leases, ("bots", "bots-alone"), partial(self._turns.take, run_ms=run_ms))
+        _each(
+            self._failing, leases, ("bots", "bots-alone"), partial(self._turns.take, run_ms=run_ms)
+        )
 
     def _is_cut_off(self, match_id: str) -> bool:
         """Whether a partial outage may be keeping anyone whom the match awaits from acting."""

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
     from events.tournament.state import Tournament
 
 Ending = Literal[
-    "all-rounds-played", "no-pairing-left", "too-few-entrants", "director", "director-gone", "expired"
+    "all-rounds-played",
+    "no-pairing-left",
+    "too-few-entrants",
+    "director",
+    "director-gone",
+    "expired",
 ]
 
 

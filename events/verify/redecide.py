@@ -7,7 +7,17 @@ from typing import Any, get_args
 from marshmallow import ValidationError
 
 from events.event import Event, canonical
-from events.match import Match, chance, directing, disputes, play, proposals, removals, schedule, seating
+from events.match import (
+    Match,
+    chance,
+    directing,
+    disputes,
+    play,
+    proposals,
+    removals,
+    schedule,
+    seating,
+)
 from events.match.event_types.disputes import Remedy, Verdict
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents

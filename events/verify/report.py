@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from events.event import KNOWN_VERSIONS, NO_HASH, Event, hash_of
+from events.event import NO_HASH, Event
 from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
@@ -18,7 +18,6 @@ from events.verify.receipts import (
     check,
     has_unknown_key,
     public_keys,
-    signature_fault,
 )
 from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
 from games.protocol import counted

@@ -90,7 +90,9 @@ def _replay(export: Export, report: TournamentReport) -> Tournament:
     for seq, event in enumerate(export.between(1, len(export.events)), 1):
         report.bad_seq = seq
         try:
-            check_link(export, seq, export.events[seq - 2]["hash"] if pending else NO_HASH, EVENT_TYPES)
+            check_link(
+                export, seq, export.events[seq - 2]["hash"] if pending else NO_HASH, EVENT_TYPES
+            )
             pending = pending or PendingTournamentEvents(_unstarted(event), 0)
             # One decision can record two events.
             if len(pending.events) < seq:
@@ -119,7 +121,7 @@ def _unstarted(created: Event) -> Tournament:
 
 
 def _redecide(pending: PendingTournamentEvents, event: Event) -> None:
-    """Records what an honest server would have, for the request or the timer that the event tells."""
+    """Records what an honest server would have, for the same request or timer."""
     tournament, data, by = pending.tournament, event["data"], event["actor"]["by"]
     if millis(event["at"]) < tournament.at:
         raise Unsound("It is dated before the event that it follows.")

@@ -78,8 +78,8 @@ def _check(
             match.apply(event)
         if not _has_cause(tournament, event):
             raise Unsound(f"has a `{event['type']}` for which the tournament gives no cause.")
-        if result := by_seq.get(event["seq"]):
-            _check_result(match, result)
+        if event["seq"] in by_seq:
+            _check_result(match, by_seq[event["seq"]])
     return match
 
 

@@ -116,7 +116,9 @@ def join_tournament(body: Json, tournament_id: str) -> Response:
 
     Only until it starts. Each pairing is then a match with a seat kept for you: join it in time.
     """
-    tournament, events, _ = parts().tournament_commands.join(tournament_id, caller().player, claim())
+    tournament, events, _ = parts().tournament_commands.join(
+        tournament_id, caller().player, claim()
+    )
     return reply(parts().presenter.tournament(tournament), 201 if events else 200)
 
 

@@ -59,7 +59,9 @@ def for_event(tournament: Tournament, event: Event, may_invite: MayInvite) -> It
             willing = (each for each in others if may_invite(terms.director, each))
             # One slot for each director, so that nobody can flood a player with invitations.
             slot = f"invitation:{terms.director}"
-            for each in tell(willing, "invitation", f"invites you to {name}.", sender=terms.director):
+            for each in tell(
+                willing, "invitation", f"invites you to {name}.", sender=terms.director
+            ):
                 yield each._replace(slot=slot, order=tournament.at, version=tournament.id)
         case "entrant.left" if data["reason"] == "expelled":
             yield from tell([data["player"]], "cancelled", f"You have been removed from {name}.")
