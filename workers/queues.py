@@ -8,7 +8,9 @@ from rq.serializers import JSONSerializer
 
 from events.store.timers import Leases
 
-QueueName = Literal["timeouts", "bots", "slow-bots", "archive", "clean-ups", "seeks", "tournaments", "webhooks"]
+QueueName = Literal[
+    "timeouts", "bots", "slow-bots", "archive", "clean-ups", "seeks", "tournaments", "webhooks"
+]
 # The queues that each kind of worker serves, in turns. `quick-bots` is never busy for long.
 QUEUES_OF: dict[str, list[QueueName]] = {
     "timeouts": ["timeouts"],

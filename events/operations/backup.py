@@ -5,7 +5,13 @@ from itertools import count, islice
 from pathlib import Path
 
 from events import times
-from events.operations import archive_records, backup_file, key_records, ledger_records, tournament_records
+from events.operations import (
+    archive_records,
+    backup_file,
+    key_records,
+    ledger_records,
+    tournament_records,
+)
 from events.operations.backup_file import PAGE
 from events.proof.keyring import Keyring
 from events.store import Store
