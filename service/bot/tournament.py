@@ -34,7 +34,7 @@ class Entrant:
         say(f"Tournament {self._id}: {outcome}")
 
     def _is_in(self, tournament: Json) -> bool:
-        return any(each["player"]["id"] == self._player.id for each in tournament["standings"])
+        return any(each["id"] == self._player.id for each in tournament["entrants"])
 
     def _read(self) -> Json:
         reply = self._player.api.get(self._path)
