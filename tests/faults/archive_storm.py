@@ -44,8 +44,9 @@ class ArchiveStorm(Storm):
     def meanwhile(self, crowd):
         """Talks at tables that are over, which races the archiver for them."""
         rng = random.Random(crowd.seed)
+        finished = f"/matches?status=finished&creator={crowd.pair[0].id}"
         while not crowd.calm.is_set():
-            if over := crowd.call(0, "/matches?status=finished")["items"]:
+            if over := crowd.call(0, finished)["items"]:
                 match, text = rng.choice(over)["id"], f"Message {len(self.said)}"
                 crowd.call(0, f"/matches/{match}/messages", {"text": text})
                 self.said.append((match, text))

@@ -23,31 +23,35 @@ class Crowd:
         self.failovers = failovers
         self.url, self.seed, self.calm = url, seed, threading.Event()
         self.pair = [over_the_wire(url).sign_up() for _ in range(2)]
+        # The pair, and then whoever else sends requests through `call`.
+        self.players = [*self.pair]
+        # The matches that the server has made for those others.
+        self.arranged = set()
         self.matches, self.receipts, self.surprises = [], [], []
         # Every checkpoint of the ledger that has been seen.
         self.notes = set()
 
-    def call(self, seat, path, body=None, excused=None):
-        """Sends one request until it is answered."""
-        headers = {"Authorization": f"Bearer {self.pair[seat].token}"}
+    def call(self, seat, path, body=None, excused=None, method=None):
+        """Sends one request until it is answered. `excused` is a wrong field, or a code."""
+        headers = {"Authorization": f"Bearer {self.players[seat].token}"}
+        method, url = method or ("GET" if body is None else "POST"), f"{self.url}/v1{path}"
         if body is not None and not body.get("decision"):
             headers["Idempotency-Key"] = secrets.token_hex(16)
         while True:
             try:
                 with requests.Session() as session:
                     session.trust_env = False
-                    method, url = "GET" if body is None else "POST", f"{self.url}/v1{path}"
                     reply = session.request(method, url, json=body, headers=headers, timeout=2)
                 if "Retry-After" not in reply.headers:
                     break
             except requests.RequestException:
                 pass
             time.sleep(0.2)
-        found = reply.json()
+        found = reply.json() if reply.content else {}
         if "receipt" in found:
             self.receipts.append(found["receipt"])
         # Whatever else is refused here was overtaken by a timeout or a bot.
-        if excused in found.get("errors", ()):
+        if excused and excused in (found.get("code"), *found.get("errors", ())):
             return None
         # A view can show a decision that a failover then loses, as it was never confirmed.
         if self.failovers and reply.status_code == 403 and body and body.get("decision"):

@@ -29,7 +29,7 @@ def findings(service, store, crowd, outages_of):
     wait_until(lambda: player.get("/health").json.get("status") == "ok")
     keys = player.get("/v1/keys").ok()["keys"]
     ends = []
-    for match in crowd.matches:
+    for match in [*crowd.matches, *crowd.arranged]:
         exported = player.get(f"/v1/matches/{match}/export")
         if exported.status != 200:
             found.append(f"{match} has not ended")

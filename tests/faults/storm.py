@@ -19,9 +19,11 @@ import redis
 
 from events import times
 from events.store import Store
+from projections.store import ProjectionStore
 from service.local.own_redis import OwnRedis
 from tests.faults.crowd import CLOCK_SECONDS, DAWDLING, Crowd
 from tests.faults.invariants import findings
+from tests.faults.seekers import SETTINGS, Seeker
 from tests.running import Running, wait_until
 
 OUTAGE_SECONDS = CLOCK_SECONDS + 1.5
@@ -110,29 +112,38 @@ class Storm:
 
 def weather(folder, faults, seed=0, env=None, make_storm=Storm):
     """What was lost or broken, and a tally of what happened."""
-    with Running(folder, {"HUSTINGS_RATE_LIMITS": "off", **(env or {})}) as service:
+    with Running(folder, {"HUSTINGS_RATE_LIMITS": "off", **SETTINGS, **(env or {})}) as service:
         storm = make_storm(service, seed)
         crowd = Crowd(service.url, seed, storm.has_failovers)
+        seekers = [Seeker(crowd) for _ in range(3)]
         players = [
             threading.Thread(target=crowd.play, args=[n], daemon=True) for n in range(len(DAWDLING))
         ]
         players += [
             threading.Thread(target=each, daemon=True)
-            for each in (crowd.end_tables, crowd.watch_ledger)
+            for each in (crowd.end_tables, crowd.watch_ledger, *(each.run for each in seekers))
         ]
         players.append(threading.Thread(target=storm.meanwhile, args=[crowd], daemon=True))
         for player in players:
             player.start()
-        wait_until(lambda: len(crowd.receipts) > 100)
+        wait_until(lambda: len(crowd.receipts) > 100 and any(each.matched for each in seekers))
         storm.blow(faults)
         crowd.calm.set()
         for player in players:
             player.join(180)
         stuck = [f"player {n} is stuck" for n, player in enumerate(players) if player.is_alive()]
+        wait_until(lambda: crowd.pair[0].get("/health").json.get("status") == "ok")
+        wait_until(lambda: not ProjectionStore(storm.store).behind())
+        for seeker in seekers:
+            stuck += seeker.findings()
+            crowd.arranged |= {match["id"] for match in seeker.matches()}
         stuck += storm.own_findings(crowd)
         found, tally = findings(service, storm.store, crowd, storm.outages_of)
         failovers = sum(count for (how, _), count in storm.done.items() if how == "fail_over")
         tally += Counter(faults=storm.done.total(), failovers=failovers)
+        tally += Counter(seek_matches=len(crowd.arranged))
+        for seeker in seekers:
+            tally += Counter(seeks=seeker.seeks, requeued_seeks=seeker.requeued)
         return stuck + crowd.surprises + found, tally
 
 

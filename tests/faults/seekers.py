@@ -1,0 +1,75 @@
+"""Players who seek each other through a storm, and what must be true of their seeks after it."""
+
+import random
+from itertools import pairwise
+
+from events.times import millis
+from games import registry
+from tests.faults.invariants import SLACK_MS
+from tests.service.client import over_the_wire
+
+# So short that some matches lapse, and whoever had joined is put back in the queue.
+SETTINGS = {"HUSTINGS_SEEK_JOIN_SECONDS": "3"}
+TERMS = {"game": registry.keys()[0], "clock": {"move_seconds": 3600}}
+
+
+class Seeker:
+    """Has one seek at a time. It withdraws some, and stays away from some of its matches.
+
+    A reply may lack its usual fields if a write was lost. `Crowd.call` has then noted that.
+    """
+
+    def __init__(self, crowd):
+        self.crowd, self.player = crowd, over_the_wire(crowd.url).sign_up()
+        self.seat = len(crowd.players)
+        crowd.players.append(self.player)
+        self.rng = random.Random(f"{crowd.seed} seeker {self.seat}")
+        self.seeks = self.matched = self.requeued = 0
+
+    def run(self):
+        while not self.crowd.calm.wait(0.5):
+            path, last = f"/seeks/{self._call('/seeks', TERMS).get('id')}", None
+            self.seeks += 1
+            while (match := self._await_match(path)) not in (None, last):
+                self.matched += 1
+                self.requeued += last is not None
+                self._attend(f"/matches/{match}")
+                last = match
+
+    def matches(self):
+        """Every match that has had a seat for it, oldest first."""
+        lists = (
+            self.player.matches(**{by: self.player.id}) for by in ("player", "invited", "creator")
+        )
+        found = {match["id"]: match for listed in lists for match in listed}
+        return sorted(found.values(), key=lambda match: match["created_at"])
+
+    def findings(self):
+        found = [
+            f"a seek was matched twice, in {earlier['id']} and {later['id']}"
+            for earlier, later in pairwise(self.matches())
+            if not earlier["finished_at"]
+            or millis(earlier["finished_at"]) > millis(later["created_at"]) + SLACK_MS
+        ]
+        if self.player.items("/v1/seeks", player=self.player.id):
+            found.append("a seek is open that was withdrawn, or that its player was never told of")
+        return found
+
+    def _call(self, *request, **more):
+        return self.crowd.call(self.seat, *request, **more)
+
+    def _await_match(self, path):
+        while (seek := self._call(f"{path}?wait=1")).get("status") == "open":
+            if self.crowd.calm.is_set() or self.rng.random() < 0.2:
+                self._call(path, method="DELETE", excused="wrong-status")
+        return seek.get("match")
+
+    def _attend(self, path):
+        """Returns once the match is over."""
+        if self.rng.random() < 0.8:
+            self._call(f"{path}/join", {}, excused="wrong-status")
+        while (view := self._call(path)).get("status") in ("waiting", "playing"):
+            if view["status"] == "playing":
+                self._call(f"{path}/resign", {}, excused="wrong-status")
+            else:
+                self._call(f"{path}?after={view['seq']}&wait=1")
