@@ -6656,6 +6656,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -6726,6 +6729,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -7701,6 +7705,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -7791,6 +7798,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -9386,6 +9394,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -9456,6 +9467,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -10427,6 +10439,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -10517,6 +10532,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -11865,6 +11881,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -11935,6 +11954,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -12904,6 +12924,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -12994,6 +13017,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -13350,7 +13374,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Player'
           - type: 'null'
-          description: Only an invitation has one.
+          description: Only an invitation has one, unless a seek has made it.
       required:
       - kind
       - match
@@ -15702,6 +15726,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -15772,6 +15799,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -15934,6 +15962,9 @@ components:
           - string
           - 'null'
           description: The tournament that it is part of.
+        seek:
+          type: boolean
+          description: Whether the server made it for players' seeks.
         created_by:
           type: string
           description: The creator's id.
@@ -16024,6 +16055,7 @@ components:
       - rematch_of
       - rated
       - tournament
+      - seek
       - created_by
       - created_at
       - join_by
@@ -18245,6 +18277,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -18544,6 +18577,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -18604,6 +18638,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -18663,6 +18698,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -18723,6 +18759,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -18905,6 +18942,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19077,6 +19115,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19307,6 +19346,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19367,6 +19407,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19426,6 +19467,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19492,6 +19534,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19589,6 +19632,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19720,6 +19764,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19887,6 +19932,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -19978,6 +20024,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -20101,6 +20148,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -20259,6 +20307,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -20369,6 +20418,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -20502,6 +20552,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -21609,6 +21660,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -21661,6 +21713,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -21712,6 +21765,7 @@ components:
           rematch_of: null
           rated: false
           tournament: null
+          seek: false
           created_by: 5d1e09c7b3a2f48860ce
           created_at: '2026-03-01T12:00:00.000Z'
           join_by: null
@@ -22797,6 +22851,7 @@ components:
         rematch_of: null
         rated: false
         tournament: null
+        seek: false
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
         join_by: null
@@ -22966,6 +23021,7 @@ components:
         rematch_of: null
         rated: false
         tournament: null
+        seek: false
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
         join_by: null
@@ -23125,6 +23181,7 @@ components:
         rematch_of: null
         rated: false
         tournament: null
+        seek: false
         created_by: 5d1e09c7b3a2f48860ce
         created_at: '2026-03-01T12:00:00.000Z'
         join_by: null

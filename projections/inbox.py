@@ -27,7 +27,7 @@ class InboxItem(StoredItem):
     """Something that waits for a player."""
 
     players: Annotated[list[PlayerRef], "The other people who have a seat, or have one kept."]
-    sender: Annotated[PlayerRef | None, "Only an invitation has one."]
+    sender: Annotated[PlayerRef | None, "Only an invitation has one, unless a seek has made it."]
 
 
 def waiting(match: Match) -> dict[str, list[StoredItem]]:
@@ -60,7 +60,7 @@ def waiting(match: Match) -> dict[str, list[StoredItem]]:
 
 
 def entries(match: Match, items: dict[str, list[StoredItem]]) -> list[str]:
-    invited = items if match.status == "waiting" and not match.terms.tournament else ()
+    invited = items if match.status == "waiting" and not match.terms.arranged else ()
     sent = [invitations(match.terms.created_by, player) for player in invited]
     return [f"inbox:{player}" for player in items] + sent
 
@@ -74,12 +74,13 @@ def items_in(row: Json, player: str) -> list[InboxItem]:
     """Returns a player's items in one match's row, with the ids of the others."""
     summary = row["summary"]
     others = [s["player"] for s in summary["seats"] if s.get("player") not in (None, player)]
+    sender = None if summary["seek"] else summary["created_by"]
     stored: list[StoredItem] = row["inbox"].get(player, [])
     return [
         {
             **item,
             "players": others,
-            "sender": summary["created_by"] if item["kind"] == "invitation" else None,
+            "sender": sender if item["kind"] == "invitation" else None,
         }
         for item in stored
     ]

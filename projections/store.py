@@ -32,7 +32,7 @@ _FORGET = Script("projections", "forget.lua")
 _BATCH = 100
 # The fields of a summary that release 1 did not store, with their values for its matches.
 _ADDED: Json = {"join_by": None, "paused": False, "resumes_at": None, "proposals": []}
-_ADDED |= {"rated": False, "tournament": None}
+_ADDED |= {"rated": False, "tournament": None, "seek": False}
 
 # Names the generation in use, and for how long a process may remember that.
 GENERATION = "proj:generation"

@@ -78,6 +78,7 @@ class Summary(TypedDict):
     rematch_of: Annotated[str | None, "The match that this one follows."]
     rated: Annotated[bool, "Whether it counts for ratings."]
     tournament: Annotated[str | None, "The tournament that it is part of."]
+    seek: Annotated[bool, "Whether the server made it for players' seeks."]
     created_by: Annotated[str, "The creator's id."]
     created_at: Timestamp
     join_by: Annotated[

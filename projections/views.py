@@ -39,6 +39,7 @@ def summary(match: Match) -> Summary:
         "rematch_of": terms.rematch_of,
         "rated": terms.rated,
         "tournament": terms.tournament,
+        "seek": terms.seek,
         "created_by": terms.created_by,
         "created_at": stamp(match.created_at),
         "join_by": None if match.join_by is None else stamp(match.join_by),

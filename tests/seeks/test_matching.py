@@ -46,8 +46,11 @@ def test_two_newcomers_meet_at_once_in_a_match_that_verifies(hustings, clock, ap
     assert [seat["kind"] for seat in match["seats"]] == ["invite", "invite"]
     assert (match["join_by"], match["rated"]) == (stamp(clock.ms + JOIN_MS), True)
     assert match["clock"] == first["clock"]
+    assert match["seek"]
     hustings.notifier.catch_up()
+    hustings.projector.catch_up()
     for player in (ada, ben):
+        assert [(each["kind"], each["sender"]) for each in player.inbox()] == [("invitation", None)]
         assert [each["type"] for each in player.items("/v1/me/notifications")] == ["pairing"]
         player.act(match, "cancel").problem(403, "forbidden")
         player.join(match, entropy="ab" * 32)
