@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from marshmallow import ValidationError
+
 from events.event import Event
 from events.match import Match
 from events.match.removals import ACCOUNT_CLOSED, Cause
@@ -12,6 +14,8 @@ from events.tournament.pairing import Pairing
 from events.verify.chain import MALFORMED_DATA_ERRORS
 from events.verify.parsing import Export, Unreadable
 from events.verify.redecide import Unsound, difference
+from games.protocol import BadSetup
+from games.registry import UnknownGame
 from games.shapes import Json
 
 
@@ -48,6 +52,8 @@ def bad_matches(
             amended += [match_id] * (matches.outcome_of(match)[1] != pairing.points)
         except Unsound as fault:
             found.append(BadMatch(match_id, f"{which} {fault}"))
+        except (BadSetup, UnknownGame, ValidationError):
+            found.append(BadMatch(match_id, f"{which} cannot have the tournament's terms."))
         except MALFORMED_DATA_ERRORS as error:
             found.append(BadMatch(match_id, f"{which} has a malformed entry ({error!s:.80})."))
     if amended and not found:

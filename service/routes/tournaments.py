@@ -9,6 +9,7 @@ from marshmallow import fields, validate
 
 from events.match.state import Status
 from events.proof import tournament_export
+from events.store.archive.errors import ArchiveError
 from events.store.connections import STORE_ERRORS
 from events.tournament import Tournament
 from games.shapes import Json, StrictSchema
@@ -207,6 +208,6 @@ def remove_entrant(body: Json, tournament_id: str) -> Response:
 
 def _done(tournament: Tournament) -> Response:
     """Replies once the change has reached the matches. If it cannot now, the timer sees to it."""
-    with suppress(*STORE_ERRORS):
+    with suppress(ArchiveError, *STORE_ERRORS):
         tournament = parts().tournament_commands.update_matches(tournament)
     return reply(parts().presenter.tournament(tournament), 201)

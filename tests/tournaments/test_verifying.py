@@ -64,6 +64,7 @@ FORGERIES = {
     "has other terms: its `clock.move_seconds`": lambda e: e[0]["data"]["clock"].update(
         move_seconds=1
     ),
+    "cannot have the tournament's terms": lambda e: e[0]["data"]["options"].update(colour=1),
     "malformed": lambda e: data(e, "result.recorded").update(points=None),
 }
 
