@@ -66,6 +66,7 @@ export async function match(page) {
     });
 
   /** @returns {Talker} */
+  const directs = () => Boolean(view.tournament) && account()?.id === view.created_by;
   const talker = () => ({
     draft: recall(`draft:${id}`) ?? "",
     type: (text) => remember(`draft:${id}`, text || null),
@@ -96,7 +97,7 @@ export async function match(page) {
       ".row",
       view.waiting_for.map(awaited),
       view.paused && h("span.awaited", h("b", "Paused")),
-      view.paused && playing && button("Resume", () => send("proposals", { kind: "resume" })),
+      view.paused && playing && !view.tournament && button("Resume", () => send("proposals", { kind: "resume" })),
       playing && leave,
     );
   }
@@ -141,7 +142,7 @@ export async function match(page) {
           view.result && ending(),
           table(view, (decision, move) => send("moves", { decision, move })),
         ),
-        aside(events, notes.talk.filter(Boolean), view.you === null ? null : talker()),
+        aside(events, notes.talk.filter(Boolean), view.you === null && !directs() ? null : talker()),
       ),
     ];
   };

@@ -51,7 +51,14 @@ export function sidebar(page, game, live) {
       const unread = name === "Talk" && talk.length > read && h("span.badge", talk.length - read);
       return button([name, unread], show, { "aria-pressed": shown === name });
     };
-    const said = talk.map((message) => h("li.said", seatTag(message.seat, message.player.name), messageText(message)));
+    const said = talk.map((message) =>
+      h(
+        "li.said",
+        seatTag(message.seat, message.player.name),
+        message.director && h("span.badge", "Director"),
+        messageText(message),
+      ),
+    );
     const speaking = () =>
       talker &&
       form(
