@@ -1,4 +1,4 @@
-"""Tournaments in the archive, in a backup and through a rebuild."""
+"""Tournaments in the archive, in a backup, through a rebuild and on a cluster."""
 
 from contextlib import closing
 
@@ -9,6 +9,7 @@ from projections.rebuild import rebuild
 from service.app import create_app
 from tests.archive.past import archive_all, execute, opened
 from tests.archive.test_backups import restored
+from tests.redises import cluster
 from tests.service.client import in_process
 from tests.tournaments.organising import Organised, verify
 
@@ -68,3 +69,18 @@ def test_a_restored_tournament_plays_on(hustings, api, tmp_path):
         assert verify(cup.save(tmp_path / "cup"))[0] == 0
         archive_all(parts)
         assert parts.store.redis.keys("tournament:*") == []
+
+
+@pytest.mark.thorough
+def test_it_runs_on_a_cluster(tmp_path, redis_url):
+    with cluster(tmp_path) as (url, _):
+        parts = opened(url, f"sqlite:///{tmp_path / 'archive'}", tmp_path, queue_url=redis_url)
+        with closing(parts), closing(parts.store.archive.database):
+            cup = Organised(parts, api := in_process(create_app(parts)), 3)
+            cup.direct("pause")
+            cup.direct("resume")
+            assert parts.tournaments.involving(cup.director.id) == [cup.id]
+            ended = cup.play_out()
+            assert archive_all(parts) == 2
+            assert api.items("/v1/tournaments", status="finished") == [ended]
+            assert verify(cup.save(tmp_path / "cup"))[0] == 0
