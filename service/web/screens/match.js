@@ -65,8 +65,9 @@ export async function match(page) {
       location.hash = `#/match/${next.id}`;
     });
 
-  /** @returns {Talker} */
   const directs = () => Boolean(view.tournament) && account()?.id === view.created_by;
+
+  /** @returns {Talker} */
   const talker = () => ({
     draft: recall(`draft:${id}`) ?? "",
     type: (text) => remember(`draft:${id}`, text || null),
