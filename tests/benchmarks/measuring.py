@@ -22,18 +22,22 @@ class Wire:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._file, self.token = self.socket.makefile("rb"), token
 
-    def send(self, method, path, body=None):
+    def send(self, method, path, body=None, key=None):
         raw = b"" if body is None else orjson.dumps(body)
         head = f"{method} {path} HTTP/1.1\r\nHost: x\r\n"
         head += f"Authorization: Bearer {self.token}\r\n" if self.token else ""
+        head += f"Idempotency-Key: {key}\r\n" if key else ""
         self.socket.sendall(f"{head}Content-Length: {len(raw)}\r\n\r\n".encode() + raw)
 
-    def reply(self):
+    def reply(self, may_be_busy=False):
+        """With `may_be_busy`, a 503 gives None."""
         status, length = self._file.readline(), 0
         while (line := self._file.readline()).strip():
             if line.lower().startswith(b"content-length:"):
                 length = int(line[15:])
         body, self.size = self._file.read(length), length
+        if may_be_busy and status[9:12] == b"503":
+            return None
         assert status[9:10] == b"2", (status, body)
         return orjson.loads(body)
 

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Container
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
 from events.match.terms import Conditions
@@ -19,7 +20,7 @@ from workers.seeks.tables import Tables
 
 # A request looks at this many of its pool's oldest seeks, this often. A worker does the rest.
 _CANDIDATES, _TRIES = 100, 3
-_LOCK_SECONDS = 1.0
+_LOCK_SECONDS = 3.0
 # A job hands back its worker after this long, as that also plays for bots.
 _JOB_SECONDS = 0.5
 _RETRY_SECONDS = 10
@@ -66,6 +67,7 @@ class Matchmaker:
                 self._store.metrics.count("seeks", "opened")
                 if table := self._take_table_for(seek):
                     self._tables.create_match(table, conditions, new_id=True)
+                    return replace(seek, state=State("matched", table))
             return self.seeks.get(seek_id) or seek
         return seek
 
