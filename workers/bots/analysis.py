@@ -4,38 +4,13 @@ It is pure and repeatable: the same log gives the same positions, with no store 
 """
 
 from collections.abc import Iterable
-from typing import Annotated, NotRequired, TypedDict
 
 from events.event import Event
-from events.fields import MoveJson, SeatNumber, Seq
 from events.match import Match
 from events.match.event_types import EVENT_TYPES
 from events.match.event_types.play import GameStep
 from events.match.terms import Terms
-
-
-class BetterMove(TypedDict):
-    """A move that was clearly better than the one played, judged by what its player could know."""
-
-    move: MoveJson
-    label: Annotated[str, "The better move in words."]
-    played: Annotated[str, "The move that was played, in words."]
-    cost: Annotated[float, "The chance of winning that the choice gave up, from 0 to 1."]
-
-
-class Position(TypedDict):
-    """The match just after one event of play."""
-
-    seq: Seq
-    seat: Annotated[SeatNumber | None, "The seat that moved or left. Null for the deal."]
-    chances: Annotated[
-        list[float], "Each seat's chance of winning, from 0 to 1. Partners have the same."
-    ]
-    luck: Annotated[
-        list[float],
-        "What this move's dice and draws added to each seat's chance, beyond their average.",
-    ]
-    better: NotRequired[BetterMove]
+from workers.bots.analysis_types import Position
 
 
 def analyse(events: Iterable[Event]) -> list[Position]:
