@@ -1,4 +1,5 @@
 // The page around every screen, and the way from an address to its screen.
+import { setTitle, startAlerts } from "./lib/alerts.js";
 import { account, connection, Refused, sendUnsent } from "./lib/api.js";
 import { button } from "./lib/controls.js";
 import { h, patch } from "./lib/dom.js";
@@ -8,9 +9,9 @@ import { audit } from "./screens/audit.js";
 import { authorize, device } from "./screens/consent.js";
 import { dispute, disputes } from "./screens/disputes.js";
 import { lobby } from "./screens/lobby.js";
-import { match } from "./screens/match.js";
 import { replay } from "./screens/replay.js";
 import { setup } from "./screens/setup.js";
+import { match } from "./table/match.js";
 
 /** @type {Record<string, Opener>} */
 const SCREENS = { "": lobby, new: setup, match, replay, audit, disputes, dispute, me, authorize, device };
@@ -97,7 +98,7 @@ async function open() {
     },
   };
   ({ redraw } = page);
-  document.title = "Hustings";
+  setTitle("Hustings");
   redraw();
   try {
     content = Object.hasOwn(SCREENS, name) ? await SCREENS[name](page) : () => h("h1", "There is no such page");
@@ -118,4 +119,5 @@ matchMedia("(prefers-color-scheme: dark)").onchange = () => redraw();
 connection.onchange = () => redraw();
 addEventListener("hashchange", open);
 sendUnsent();
+startAlerts();
 open();

@@ -123,7 +123,7 @@ def test_a_game_with_no_table_is_played_from_its_choices(visit, wire):
     player = wire.sign_up()
     ada = visit("me", player)
     ada.page.route(
-        "**/tables/index.js",
+        "**/table/index.js",
         lambda route: route.fulfill(
             response=(real := route.fetch()), body=real.text().replace("TABLES[view.game]", "null")
         ),

@@ -40,7 +40,7 @@ function report(lost) {
 
 /** Tries until the server says yes or no.
  * @param {string} path @param {RequestInit} [init] @param {string} [token] */
-async function answered(path, init = {}, token = account()?.token) {
+export async function answered(path, init = {}, token = account()?.token) {
   const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   for (let failures = 0; ; failures++) {
     const signal = init.signal ?? AbortSignal.timeout(PATIENCE_MS);
@@ -127,38 +127,6 @@ export async function sendUnsent() {
   for (const key of Object.keys(localStorage).flatMap((name) => name.split("hustings:unsent:").slice(1))) {
     const unsent = recall(`unsent:${key}`);
     if (unsent && unsent.player === account()?.id) await post(unsent.path, unsent.body, key).catch(() => {});
-  }
-}
-
-/** Follows a stream until `leaving` aborts, and resumes whenever it breaks or falls silent.
- * @param {string} path @param {AbortSignal} leaving
- * @param {(name: string, data: any) => void} hear `open` for each connection @param {string} [last] */
-export async function follow(path, leaving, hear, last = "") {
-  for (; !leaving.aborted; await sleep(500)) {
-    const silence = new AbortController();
-    let watchdog = setTimeout(() => silence.abort(), PATIENCE_MS);
-    try {
-      const signal = AbortSignal.any([leaving, silence.signal]);
-      const reply = await answered(path, { signal, headers: last ? { "Last-Event-ID": last } : {} });
-      const reader = reply.body?.pipeThrough(new TextDecoderStream()).getReader();
-      hear("open", null);
-      let unread = "";
-      for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-        clearTimeout(watchdog);
-        watchdog = setTimeout(() => silence.abort(), PATIENCE_MS);
-        const messages = (unread + chunk.value).split("\n\n");
-        unread = messages.pop() ?? "";
-        for (const message of messages) {
-          const [, name, id, data] = message.match(/^event: (\w+)\n(?:id: (\d+)\n)?data: (.*)$/s) ?? [];
-          if (name) hear(name, JSON.parse(data));
-          last = id ?? last;
-        }
-      }
-    } catch (error) {
-      if (error instanceof Refused) throw error;
-    } finally {
-      clearTimeout(watchdog);
-    }
   }
 }
 

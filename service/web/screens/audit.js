@@ -4,9 +4,9 @@ import { field, form, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { recall, receiptsOf, remember } from "../lib/store.js";
 import { dated, titled } from "../lib/words.js";
-import { tableFor } from "../tables/index.js";
+import { tableFor } from "../table/index.js";
+import { messageText } from "../table/sidebar.js";
 import { disputeLine } from "./disputes.js";
-import { messageText } from "./sidebar.js";
 
 const MOST_RECEIPTS = 20;
 

@@ -1,7 +1,8 @@
 // The first screen: a name, the games, my turns, and the lists of matches.
-import { account, follow, get, now } from "../lib/api.js";
+import { account, get, now } from "../lib/api.js";
 import { button, field, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { followMe } from "../lib/live.js";
 import { create, signedUp } from "../lib/seating.js";
 import { dated, duration, outcome, seatName, titled } from "../lib/words.js";
 
@@ -92,11 +93,11 @@ export async function lobby(page) {
   const refresh = setInterval(() => paged || document.hidden || load().catch(page.fail), 5000);
   page.leaving.addEventListener("abort", () => clearInterval(refresh));
   if (account()) {
-    follow("/me/stream", page.leaving, (name, news) => {
+    followMe(page.leaving, (name, news) => {
       if (name === "inbox") inbox = news.items;
       if (name === "match") inbox = [...inbox.filter((item) => item.match !== news.match), ...news.items];
       page.redraw();
-    }).catch(page.fail);
+    });
   }
   return () => [
     h(

@@ -3,10 +3,10 @@ import { all, gameOf, get } from "../lib/api.js";
 import { button, copyable, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { outcome, seatName } from "../lib/words.js";
-import { tableFor } from "../tables/index.js";
+import { tableFor } from "../table/index.js";
+import { sidebar } from "../table/sidebar.js";
 import { chart } from "./chart.js";
 import { proof } from "./result.js";
-import { sidebar } from "./sidebar.js";
 
 /** @type {Opener} */
 export async function replay(page) {
