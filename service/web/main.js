@@ -1,15 +1,16 @@
 // The page around every screen, and the way from an address to its screen.
+
+import { audit } from "./hearings/case-file.js";
+import { dispute, disputes } from "./hearings/disputes.js";
 import { setTitle, startAlerts } from "./lib/alerts.js";
 import { account, connection, Refused, sendUnsent } from "./lib/api.js";
 import { button } from "./lib/controls.js";
 import { h, patch } from "./lib/dom.js";
 import { recall, remember } from "./lib/store.js";
+import { replay } from "./replay/replay.js";
 import { me } from "./screens/account.js";
-import { audit } from "./screens/audit.js";
 import { authorize, device } from "./screens/consent.js";
-import { dispute, disputes } from "./screens/disputes.js";
 import { lobby } from "./screens/lobby.js";
-import { replay } from "./screens/replay.js";
 import { setup } from "./screens/setup.js";
 import { match } from "./table/match.js";
 

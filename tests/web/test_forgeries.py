@@ -13,7 +13,7 @@ from tests.forgeries.tools import Forgery, edited, honest
 CHECK = """async ({view, receipts}) => {
     const { patch } = await import("/web/lib/dom.js");
     const { keepReceipt } = await import("/web/lib/store.js");
-    const { proof } = await import("/web/screens/result.js");
+    const { proof } = await import("/web/check/panel.js");
     const opening = indexedDB.open("hustings");
     await new Promise((done) => { opening.onsuccess = done; });
     opening.result.transaction("receipts", "readwrite").objectStore("receipts").clear();

@@ -1,110 +1,11 @@
-// How a match came out, and what this browser has checked of it.
-import { button, copyable, save, seatTag } from "../lib/controls.js";
+// How a match came out.
+import { seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { bundle, examine } from "../lib/evidence.js";
-import { isWellFormed } from "../lib/log.js";
-import { newReceipts } from "../lib/store.js";
-import { outcome, seatName } from "../lib/words.js";
+import { seatName } from "../lib/words.js";
 
 /** @param {Api["View"]} view */
 export function standings({ result, seats }) {
   const place = (/** @type {Api["Standing"]} */ { seat, rank, score }) =>
     h("li", h("b", `${rank}.`), seatTag(seat, seatName(seats[seat])), h("span.soft", score.toLocaleString("en-US")));
   return result && h("ol.standings", result.standings.map(place));
-}
-
-/** The worst finding decides. @param {Finding[]} findings */
-function verdictOf(findings) {
-  const first = (/** @type {Finding["state"]} */ state) => findings.find((each) => each.state === state);
-  const [fault, error, block] = [first("failed"), first("error"), first("blocked")];
-  const also = findings.flatMap(({ state, why }) => (state === "unchecked" && why) || []);
-  const rules = ["The moves, dice and result were not checked against the rules.", ...also].join(" ");
-  if (fault) {
-    const title = fault.ofView ? "✗ The server contradicts its own log." : "✗ This log is not sound.";
-    return { kind: "failed", title, more: fault.text };
-  }
-  if (error) return { kind: "error", title: "✗ The check failed.", more: error.text };
-  if (block) return { kind: "partial", title: `Only partly checked: ${block.why}.`, more: rules };
-  return { kind: "passed", title: "✓ The log is whole and signed.", more: rules };
-}
-
-/** @type {Record<Finding["state"], [string, string]>} */
-const MARKS = {
-  passed: ["good", "✓ "],
-  failed: ["bad", "✗ "],
-  error: ["bad", "✗ "],
-  blocked: ["wary", "Not checked: "],
-  unchecked: ["soft", "Not checked: "],
-};
-
-const ADVICE = {
-  failed: "Save the evidence now, while the server still sends it.",
-  error: "So nothing about this match is confirmed. Try again, and save the evidence if it still fails.",
-};
-
-/** @param {Finding} finding */
-const line = ({ state, text }) => h("li", h(`b.${MARKS[state][0]}`, MARKS[state][1]), text);
-
-/** Gives a function that draws the check of a view, and starts it again when the view or the receipts change.
- * Its `view` and `outcome` have the log's result, which is the one that was checked.
- * @param {Page} page @param {string} id */
-export function proof(page, id) {
-  /** @type {{of: string, examined?: Examined} | null} */
-  let latest = null;
-
-  function again() {
-    latest = null;
-    page.redraw();
-  }
-
-  const name = `hustings-${id}.zip`;
-  const download = () => page.act(async () => save(name, await bundle(id, latest?.examined?.text)));
-
-  /** @param {Examined} examined @param {ReturnType<typeof verdictOf>} verdict */
-  function details({ findings, logged }, { kind, title, more }) {
-    const bad = kind === "failed" || kind === "error";
-    // Ticks under a fault would reassure, though a check that passes proves little about a bad log.
-    const rest = bad
-      ? findings.filter(({ state, text }) => ["failed", "error"].includes(state) && text !== more)
-      : findings.toSorted((one, other) => Number(other.state === "passed") - Number(one.state === "passed"));
-    return h(
-      "details.proof",
-      { open: bad, "data-verdict": kind },
-      h("summary", h("b", title), " ", h("span", more)),
-      bad && h("p", logged && "This page shows the result from the log. ", ADVICE[kind]),
-      rest.length > 0 && h("ul.findings", rest.map(line)),
-      h(
-        ".row",
-        button("Download the evidence", download),
-        kind !== "passed" && button("Check again", again),
-        h("span.soft", "One file, with the log, the server's keys and your receipts."),
-      ),
-      copyable("Then run this in the same folder", `hustings verify ${name}`),
-    );
-  }
-
-  /** @param {Api["View"]} announced */
-  return (announced) => {
-    const { seq, result, seats, game, commitment } = announced;
-    // The stream can end a match before the reply with its last receipt has come.
-    const of = JSON.stringify([seq, result, seats, game, commitment, newReceipts.get(id)]);
-    if (latest?.of !== of) {
-      /** @type {NonNullable<typeof latest>} */
-      const started = { of };
-      latest = started;
-      examine(id, announced).then((examined) => {
-        started.examined = examined;
-        page.redraw();
-      });
-    }
-    const { examined } = latest;
-    const view = { ...announced, ...examined?.logged };
-    const garbled = view.result && !isWellFormed(view.result, view.seats);
-    const told = garbled ? "no readable result" : outcome(view);
-    return {
-      view: garbled ? { ...view, result: null } : view,
-      outcome: examined?.logged || !(examined || garbled) ? told : `Not confirmed: ${told}`,
-      panel: examined ? details(examined, verdictOf(examined.findings)) : h("p.proof", "Checking the log…"),
-    };
-  };
 }

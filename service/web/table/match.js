@@ -1,4 +1,6 @@
 // A match as it is played or watched.
+
+import { proof } from "../check/panel.js";
 import { account, all, gameOf, get, now, post, Refused } from "../lib/api.js";
 import { button, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
@@ -6,7 +8,7 @@ import { join } from "../lib/seating.js";
 import { recall, remember } from "../lib/store.js";
 import { follow } from "../lib/stream.js";
 import { counted, duration, seatName } from "../lib/words.js";
-import { proof, standings } from "../screens/result.js";
+import { standings } from "../screens/result.js";
 import { tableFor } from "./index.js";
 import { sidebar } from "./sidebar.js";
 import { joining, waitingRoom } from "./waiting.js";

@@ -1,8 +1,8 @@
 // Gathers what a match is checked against, checks it, and packs it for `hustings verify`.
-import { getText, Refused, TooSlow } from "./api.js";
+import { getText, Refused, TooSlow } from "../lib/api.js";
+import { recall, receiptsOf } from "../lib/store.js";
 import { parseLog, resultOf, seatsOf, Unreadable } from "./log.js";
 import { check } from "./proof.js";
-import { recall, receiptsOf } from "./store.js";
 import { zip } from "./zip.js";
 
 const PATIENCE_MS = 30_000;

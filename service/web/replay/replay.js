@@ -1,12 +1,13 @@
 // Any position of a match, through any eyes that are allowed.
+
+import { lineChart } from "../chart/chart.js";
+import { proof } from "../check/panel.js";
 import { all, gameOf, get } from "../lib/api.js";
 import { button, copyable, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { outcome, seatName } from "../lib/words.js";
 import { tableFor } from "../table/index.js";
 import { sidebar } from "../table/sidebar.js";
-import { chart } from "./chart.js";
-import { proof } from "./result.js";
 
 /** @type {Opener} */
 export async function replay(page) {
@@ -16,6 +17,9 @@ export async function replay(page) {
   const head = await get(path);
   const [game, { points }, talk] = await Promise.all([gameOf(head), get(`${path}/scores`), all(`${path}/messages`)]);
   const [table, aside, names] = [tableFor(page, game), sidebar(page, game, false), head.seats.map(seatName)];
+  const chart = lineChart(page);
+  /** @type {import("../chart/chart.js").Series[]} */
+  const series = names.map((name, seat) => ({ name, points: points.map(({ seq, scores }) => [seq, scores[seat]]) }));
   const check = head.result || head.finished_at ? proof(page, id) : null;
   /** @type {[string, string][]} */
   const everyone = [
@@ -82,7 +86,7 @@ export async function replay(page) {
         h(
           "section.panel",
           { "aria-label": "Position" },
-          chart(points, names, at, head.seq),
+          chart({ label: "Scores over the match", series, xRange: [1, head.seq], stepped: true, at, pick: go }),
           h("input.slider", { type: "range", min: 1, max: head.seq, value: at, oninput, "aria-label": "Event" }),
           h(
             ".row.ends",

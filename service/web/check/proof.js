@@ -1,8 +1,8 @@
 // Checks a match that is over, and says exactly what was checked. It does not replay the rules.
-import { hex } from "./api.js";
+import { hex } from "../lib/api.js";
+import { counted } from "../lib/words.js";
 import { isOver, isWellFormed, resultOf, seatsOf } from "./log.js";
 import { bytesOf, canCheckSignatures, canonical, hasSignature, isSignedBy, keyOf, sha256 } from "./signatures.js";
-import { counted } from "./words.js";
 
 /** @param {string} text @returns {Finding} */
 const passed = (text) => ({ state: "passed", text });
