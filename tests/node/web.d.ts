@@ -6,6 +6,14 @@ type Markup = { tag: string; attributes: Attributes; children: (Markup | string)
 type Child = Markup | string | number | boolean | null | undefined | Child[];
 
 type Account = { id: string; name: string; token: string };
+/** What a match, a seek and a tournament have in common. */
+type Terms = { game: string; clock: Api["Clock"]; options: object; rated: boolean; practice?: boolean; visibility?: string };
+type ChosenTerms = {
+  game: string;
+  options: Record<string, unknown>;
+  clock: { move_seconds: number; reaction_seconds?: number; bank_seconds: number };
+  rated: boolean;
+};
 type Log = { header: any; events: any[]; head: any };
 type Evidence = {
   id: string;
@@ -34,7 +42,7 @@ interface Page {
   busy: boolean;
   redraw(): void;
   fail(error: unknown): void;
-  /** Runs one task at a time, and shows its refusal. */
+  /** Runs tasks one at a time, in the order of the presses, and shows any refusal. */
   act(task: () => Promise<unknown>): Promise<void>;
 }
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.running import PATIENCE
 from tests.service.client import over_the_wire
-from tests.web.visitor import AXE, Visitor
+from tests.web.visitor import AXE, SIZES, Visitor
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +18,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
 
 
+@pytest.fixture(params=SIZES)
+def size(request):
+    """Runs a test on a phone and on a desktop. Give it to `visit`."""
+    return request.param
+
+
 @pytest.fixture
 def wire(service):
     return over_the_wire(service.url)
@@ -28,8 +34,8 @@ def visit(browser, service):
     """Opens a browser of its own, as a player if given one. No console may have an error."""
     visitors = []
 
-    def visit(address="", player=None, url=service.url):
-        visitors.append(Visitor(browser, url, player))
+    def visit(address="", player=None, url=service.url, size="desktop"):
+        visitors.append(Visitor(browser, url, player, size))
         return visitors[-1].open(address)
 
     yield visit

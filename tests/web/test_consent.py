@@ -33,12 +33,6 @@ def own_site(service):
         site.shutdown()
 
 
-def expected(visitor, words):
-    """Takes the errors that mention these words out of the visitor's list. There must be some."""
-    assert any(words in error for error in visitor.errors), visitor.errors
-    visitor.errors[:] = [error for error in visitor.errors if words not in error]
-
-
 def test_a_newcomer_signs_up_and_allows_an_app_that_cannot_frame_the_page(
     service, visit, wire, own_site
 ):
@@ -59,12 +53,12 @@ def test_a_newcomer_signs_up_and_allows_an_app_that_cannot_frame_the_page(
 
     fay.open(f"{service.url}/authorize?{chat.query(redirect_uri='https://other.example/')}")
     fay.sees("request is faulty").inspect("consent-faulty")
-    expected(fay, "status of 4")
+    fay.expects_error("status of 4")
 
     fay.open(f"{own_site}/framing")
     expect(fay.page.frame_locator("iframe").locator("#app")).to_have_count(0)
-    expected(fay, "frame-ancestors")
-    expected(fay, f"a request for {own_site}")
+    fay.expects_error("frame-ancestors")
+    fay.expects_error(f"a request for {own_site}")
 
 
 def test_a_player_sets_a_password_and_answers_devices_from_another_browser(visit, wire):
@@ -75,7 +69,7 @@ def test_a_player_sets_a_password_and_answers_devices_from_another_browser(visit
     away = visit(allowed["verification_uri"]).inspect("device-code")
     away.fill("The code", allowed["user_code"].lower()).click("Go on").sees("only a claim")
     away.fill("Name", "gus grant").fill("Password", "a guess").click("Sign in").sees("do not match")
-    expected(away, "status of 401")
+    away.expects_error("status of 401")
     away.fill("Password", PASSWORD).click("Sign in").sees("Signed in as Gus Grant")
     away.inspect("consent-device").click("Allow").sees("is connected")
     app = Client(wire.send, token=chat.poll(allowed).ok()["access_token"])

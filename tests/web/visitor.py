@@ -13,6 +13,7 @@ from tests.running import PATIENCE
 
 AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
 SIZES = {"phone": {"width": 390, "height": 720}, "desktop": {"width": 1280, "height": 800}}
+SCHEMES = {"phone": "dark", "desktop": "light"}
 MOVES = ".table button[data-move]:enabled:visible"
 PICKS = ".table button[data-pick]:visible"
 # A bot that is asked at the same time could close the decision in mid-click, so it answers first.
@@ -21,8 +22,9 @@ ASKED_ALONE_OR_OVER = """() => document.querySelector(".prompt, .result")
 
 
 class Visitor:
-    def __init__(self, browser, url, player=None):
-        context = browser.new_context(viewport=SIZES["desktop"], reduced_motion="reduce")
+    def __init__(self, browser, url, player=None, size="desktop"):
+        context = browser.new_context(viewport=SIZES[size], reduced_motion="reduce")
+        self.size = size
         self.url, self.page, self.errors = url, context.new_page(), []
         self.sent, self.rng = set(), random.Random(0)
         context.set_default_timeout(1000 * PATIENCE / 2)
@@ -56,6 +58,24 @@ class Visitor:
         self.page.get_by_role(role, name=re.compile(f"^{name}")).first.click()
         return self
 
+    def confirm(self, answer):
+        self.page.get_by_role("dialog").get_by_role("button", name=answer).click()
+        return self
+
+    def go(self, name):
+        """Follows a link of the masthead, through its menu if it is there."""
+        link = self.page.get_by_role("banner").get_by_role("link", name=name, exact=True)
+        if not link.count():
+            self.page.get_by_role("banner").get_by_role("button", name="Menu").click()
+        link.first.click()
+        return self
+
+    def expects_error(self, words):
+        """Takes the errors that mention these words out of the list. There must be some."""
+        assert any(words in error for error in self.errors), self.errors
+        self.errors[:] = [error for error in self.errors if words not in error]
+        return self
+
     def fill(self, label, text):
         self.page.get_by_label(label).fill(text)
         return self
@@ -80,14 +100,17 @@ class Visitor:
         expect(self.page.locator(".match")).to_have_attribute("data-seq", str(seq))
         return self
 
-    def inspect(self, name):
-        """At both sizes and in both schemes: nothing serious for axe, and no sideways scrolling."""
+    def inspect(self, name, both=True):
+        """Nothing serious for axe, and no sideways scrolling: dark on a phone, light on a desktop.
+
+        It ends at the visitor's own size. With `both` false, it looks only at that.
+        """
         page = self.page
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text() + "; null")
-        for size, scheme in (("phone", "dark"), ("desktop", "light")):
+        for size in [*(set(SIZES) - {self.size} if both else ()), self.size]:
             page.set_viewport_size(SIZES[size])
-            page.emulate_media(color_scheme=scheme)
+            page.emulate_media(color_scheme=SCHEMES[size])
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
             found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")

@@ -1,14 +1,17 @@
 // The public API, with retries. Nothing else in the client makes a request.
+import { inPlainWords } from "./refusals.js";
 import { keepReceipt, recall, remember } from "./store.js";
 
 const PATIENCE_MS = 15_000;
 
 export const connection = { lost: false, skew: 0, onchange: () => {} };
 
+/** Its `message` is for players, and its `detail` is in the API's words. */
 export class Refused extends Error {
   /** @param {Api["Problem"]} problem */
   constructor(problem) {
-    super(problem.detail);
+    super(inPlainWords(problem));
+    this.detail = problem.detail;
     this.code = problem.code;
   }
 }

@@ -1,25 +1,59 @@
 // The controls that several screens share.
+import { now } from "./api.js";
 import { h } from "./dom.js";
-import { MARKS } from "./words.js";
+import { dated, MARKS, relative } from "./words.js";
 
-/** The second click of a double click is dropped: it would land on whatever came next.
+/** The controls whose last press is still being carried out, with the words that each had then.
+ * @type {WeakMap<Element, string | null>} */
+const running = new WeakMap();
+/** The last button pressed, unless that press sent something. @type {{node: Element, words: string | null} | null} */
+let repeatable = null;
+
+/** Runs a control's action, unless this is a repeat of one that has not ended.
+ * @param {Element} node @param {() => unknown} action */
+function press(node, action) {
+  const words = node.textContent;
+  if (running.get(node) === words) return;
+  const outcome = action();
+  repeatable = outcome instanceof Promise ? null : { node, words };
+  if (!(outcome instanceof Promise)) return;
+  running.set(node, words);
+  outcome.finally(() => running.delete(node));
+}
+
+/** An action that sends something returns its promise. The second click of a double click is then dropped, as it is
+ * when it lands on a button that has just come. Other quick clicks all count.
  * @param {Child} label @param {() => unknown} action @param {Attributes} [more] */
 export function button(label, action, more = {}) {
-  return h(
-    "button",
-    { type: "button", onclick: (/** @type {MouseEvent} */ e) => e.detail < 2 && action(), ...more },
-    label,
-  );
+  const onclick = (/** @type {any} */ { detail, currentTarget: node }) => {
+    if (detail < 2 || (repeatable && repeatable.node === node && repeatable.words === node.textContent))
+      press(node, action);
+  };
+  return h("button", { type: "button", onclick, ...more }, label);
 }
 
 /** @param {() => unknown} submit @param {Attributes} attributes @param {...Child} children */
 export function form(submit, attributes, ...children) {
-  const onsubmit = (/** @type {Event} */ event) => {
+  const onsubmit = (/** @type {any} */ event) => {
     event.preventDefault();
-    submit();
+    press(event.currentTarget, submit);
   };
   return h("form", { onsubmit, ...attributes }, children);
 }
+
+/** A row of buttons of which one is chosen. @template T @param {string} label @param {[T, Child][]} options
+ * @param {T} value @param {(value: T) => unknown} change */
+export function tabs(label, options, value, change) {
+  const tab = (/** @type {[T, Child]} */ [each, text]) =>
+    button(text, () => void change(each), { "aria-pressed": each === value });
+  return h(".tabs", { role: "group", "aria-label": label }, options.map(tab));
+}
+
+/** As in "3 hours ago", with the exact time as its tooltip. @param {string} time */
+export const timeAgo = (time) => h("time", { datetime: time, title: dated(time) }, relative(time, now()));
+
+/** What stands in place of a list with nothing in it. @param {string} headline @param {...Child} advice */
+export const empty = (headline, ...advice) => h(".empty", h("b", headline), advice.length > 0 && h("p", advice));
 
 /** @param {string} label @param {string | number} value @param {(value: string) => unknown} change
  * @param {Attributes} [more] */

@@ -1,6 +1,15 @@
 // Signing up, creating and joining. A player always joins after the commitment, with entropy.
 import { account, post, randomHex } from "./api.js";
+import { field } from "./controls.js";
 import { recall, remember } from "./store.js";
+
+export const guest = { name: `Guest ${1000 + Math.floor(Math.random() * 9000)}` };
+
+/** Asks for a name, unless this browser has an account. */
+export function nameField() {
+  const more = { maxlength: 40, autocomplete: "nickname", required: true };
+  return !account() && field("Your name", guest.name, (name) => (guest.name = name), more);
+}
 
 /** @param {string} name @returns {Promise<Account>} */
 export async function signedUp(name) {

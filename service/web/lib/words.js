@@ -16,6 +16,40 @@ export const listed = (items) => new Intl.ListFormat("en").format(items);
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
+/** A game's short name, as in "Election Night". @param {string} game its id */
+export const gameName = (game) => game.split("-").map(titled).join(" ");
+/** @param {string | number} time */
+export const day = (time) => new Date(time).toLocaleDateString([], { dateStyle: "medium" });
+
+/** @type {[number, string][]} */
+const UNITS = [
+  [86_400, "day"],
+  [3600, "hour"],
+  [60, "minute"],
+];
+
+/** A length of time in one unit, as in "5 minutes". Under two of a unit, the next is used unless it is exact.
+ * @param {number} seconds */
+export function span(seconds) {
+  const [size, unit] = UNITS.find(([size]) => seconds >= 2 * size || seconds === size) ?? [1, "second"];
+  const [count, larger] = [
+    Math.round(seconds / size),
+    UNITS.find(([each]) => each === size * Math.round(seconds / size)),
+  ];
+  return larger ? `1 ${larger[1]}` : counted(count, unit);
+}
+
+/** As in "3 hours ago" and "in 5 minutes". Beyond a month it is the date. @param {string} time @param {number} now */
+export function relative(time, now) {
+  const seconds = Math.abs(now - Date.parse(time)) / 1000;
+  if (seconds > 30 * 86_400) return day(time);
+  const [size, unit] = UNITS.find(([size]) => seconds >= size) ?? [];
+  const past = Date.parse(time) <= now + 2000;
+  if (!size || !unit) return past ? "just now" : "in under a minute";
+  const length = counted(Math.floor(seconds / size), unit);
+  return past ? `${length} ago` : `in ${length}`;
+}
+
 /** As the story calls it. @param {Api["Seat"]} seat */
 export function seatName(seat) {
   if (seat.kind === "bot") return `Bot ${seat.seat}`;

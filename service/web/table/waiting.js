@@ -2,9 +2,8 @@
 import { account, post } from "../lib/api.js";
 import { button, copyable, form, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { join, signedUp } from "../lib/seating.js";
+import { guest, join, nameField, signedUp } from "../lib/seating.js";
 import { seatName } from "../lib/words.js";
-import { guest, nameField } from "../screens/lobby.js";
 
 /** @param {Page} page @param {Api["View"]} view */
 export function joining(page, view) {

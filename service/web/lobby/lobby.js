@@ -1,21 +1,13 @@
 // The first screen: a name, the games, my turns, and the lists of matches.
 import { account, get, now } from "../lib/api.js";
-import { button, field, panel, seatTag } from "../lib/controls.js";
+import { button, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { followMe } from "../lib/live.js";
-import { create, signedUp } from "../lib/seating.js";
+import { create, guest, nameField, signedUp } from "../lib/seating.js";
 import { dated, duration, outcome, seatName, titled } from "../lib/words.js";
 
 const LISTS = { waiting: "Open", playing: "Live", finished: "Past", mine: "Mine" };
 const WAITING = { decision: "Your turn", invitation: "Invitation", offer: "An offer" };
-export const guest = { name: `Guest ${1000 + Math.floor(Math.random() * 9000)}` };
-
-/** Asks for a name, unless this browser has an account. */
-export function nameField() {
-  const more = { maxlength: 40, autocomplete: "nickname", required: true };
-  return !account() && field("Your name", guest.name, (name) => (guest.name = name), more);
-}
-
 /** @type {Opener} */
 export async function lobby(page) {
   /** @type {Api["GameOutline"][]} */

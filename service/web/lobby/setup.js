@@ -2,9 +2,8 @@
 import { get } from "../lib/api.js";
 import { button, checkbox, field, form, panel, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { create, signedUp } from "../lib/seating.js";
+import { create, guest, nameField, signedUp } from "../lib/seating.js";
 import { titled } from "../lib/words.js";
-import { guest, nameField } from "./lobby.js";
 
 /** @type {[string, string][]} */
 const SEATS = [

@@ -14,7 +14,7 @@ export async function authorize(page) {
     if (error instanceof Refused) return error;
     throw error;
   });
-  if (asked instanceof Refused) return () => faulty(asked.message.replace(/^query: /, ""));
+  if (asked instanceof Refused) return () => faulty(asked.detail.replace(/^query: /, ""));
   const question = await asking(page, asked, async (allow) => {
     location.replace((await post("/consent/code", { query, allow })).redirect_to);
   });

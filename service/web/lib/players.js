@@ -1,0 +1,20 @@
+// Players' names as links to their pages, and finding a player by name.
+import { get } from "./api.js";
+import { h } from "./dom.js";
+import { seatName } from "./words.js";
+
+/** No player can take this name, and whoever is shown by it has no page. */
+const DELETED = "Deleted player";
+
+/** @param {Api["Player"]} player */
+export const playerLink = ({ id, name }) =>
+  name === DELETED ? h("i.player", name) : h("a.player", { href: `#/player/${id}` }, h("bdi", name));
+
+/** A seat's player as a link, or what else the seat is called. @param {Api["Seat"]} seat */
+export const seatLink = (seat) => (seat.player ? playerLink(seat.player) : h("span.player.nobody", seatName(seat)));
+
+/** Rejects with words for the page if there is none. @param {string} name @returns {Promise<Api["Profile"]>} */
+export async function playerNamed(name) {
+  const [player] = (await get(`/players?${new URLSearchParams({ name: name.trim() })}`)).items;
+  return player ?? Promise.reject(`No player is called “${name.trim()}”.`);
+}
