@@ -4816,6 +4816,16 @@ paths:
     get:
       operationId: prove_match
       summary: Prove that a match is in the ledger
+      parameters:
+      - in: query
+        name: wait
+        description: Seconds to hold the request, until the match's latest event is entered.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 60.0
+        required: false
       responses:
         '200':
           description: OK

@@ -9,6 +9,8 @@ from events.match import Match, schedule
 from events.problem import Problem, no_such_match
 from events.store import Store
 from events.store.event_store import MATCHES
+from events.store.ledger.entering import is_entered
+from events.store.ledger.ledger import LEDGER_CHANNEL
 from events.store.referee import turn_channel
 from events.store.seeks.seek import Seek
 from events.store.seeks.store import seek_channel
@@ -38,6 +40,15 @@ def wait_for_notification(player: str, after: int, seconds: float) -> None:
     with _watching(notifications_channel(player)) as flag:
         for _ in chain([None], _wakeups(flag, seconds)):
             if notifications.read(player, after, 1).items:
+                return
+
+
+def wait_for_entry(match: Match, seconds: float) -> None:
+    """Returns once the ledger has the match as it stands, the time is up or the service stops."""
+    hustings = parts()
+    with _watching(LEDGER_CHANNEL) as flag:
+        for _ in chain([None], _wakeups(flag, seconds)):
+            if is_entered(hustings.ledger, hustings.referee, match.id, match.seq):
                 return
 
 

@@ -16,7 +16,8 @@ from events.store.ledger.ledger import Origin
 from games.shapes import Json, StrictSchema
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import parts, reply, visitor
-from service.routes.requests import PageQuery, about, cursor, from_
+from service.live import long_polls
+from service.routes.requests import PageQuery, about, cursor, from_, wait_seconds
 
 routes = Blueprint(
     "ledger", __name__, url_prefix="/v1", description="One list of every match that is over."
@@ -70,6 +71,10 @@ class ConsistencyQuery(StrictSchema):
         data_key="from", required=True, validate=from_(0), metadata=about("The older size.")
     )
     to = fields.Integer(required=True, validate=from_(0), metadata=about("The newer size."))
+
+
+class ProofQuery(StrictSchema):
+    wait = wait_seconds("Seconds to hold the request, until the match's latest event is entered.")
 
 
 @routes.route("/ledger")
@@ -136,9 +141,10 @@ def prove_consistency(query: Json) -> Response:
 
 
 @routes.route("/matches/<match_id>/proof")
+@routes.arguments(ProofQuery, location="query")
 @routes.response(200, MatchProof)
 @refuses("wrong-status", "in-progress")
-def prove_match(match_id: str) -> Response:
+def prove_match(query: Json, match_id: str) -> Response:
     """Prove that a match is in the ledger
 
     Give it to `hustings verify --proof`, with the match's export.
@@ -149,6 +155,9 @@ def prove_match(match_id: str) -> Response:
         raise Problem(
             "wrong-status", f"The match is {match.status}. It is entered once it is over."
         )
+    if query["wait"]:
+        long_polls.wait_for_entry(match, query["wait"])
+        long_polls.require_token()
     if (index := next(ledger.indexes_of(match_hash(match_id)), None)) is None:
         raise Problem("in-progress", "The match has only just ended. Ask again in a second.")
     head = ledger.checkpoint()

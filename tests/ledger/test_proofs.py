@@ -16,7 +16,7 @@ from events.proof.checkpoint import BadCheckpoint, Checkpoint, UnknownSigner
 from events.proof.keyring import Key
 from tests.archive.past import archive_all, finished
 from tests.ledger.following import cancelled, checkpoint, entered, entries, note
-from tests.service.client import at
+from tests.service.client import at, over_the_wire
 
 LEAVES = [b"leaf %d" % number for number in range(20)]
 GO_PATH = Path("/usr/share/gocode")
@@ -91,6 +91,24 @@ def test_a_match_s_proof_leads_to_the_signed_root(hustings, api, ada, ben):
         assert entry["hash"] == ada.get(at(each, "head")).ok()["hash"]
         assert proof["checkpoint"] == note(api)
         assert merkle.includes(top, size, entry["index"], rfc8785.dumps(entry), path)
+
+
+def test_a_request_for_a_proof_can_wait_for_the_latest_event(service):
+    wire = over_the_wire(service.url)
+    ada = wire.sign_up()
+    match = finished(ada, wire.sign_up())
+    for _ in range(3):
+        seq = ada.act(match, "disputes", seq=1, reason="Once more").ok(201)["filed_seq"]
+        assert wire.get(at(match, "proof"), wait=30).ok()["entry"]["seq"] == seq
+
+
+def test_a_wait_for_a_proof_ends_with_what_there_is(hustings, api, ada, ben):
+    match = finished(ada, ben)
+    api.get(at(match, "proof"), wait=0.01).problem(409, "in-progress")
+    entered(hustings)
+    seq = ada.act(match, "disputes", seq=1, reason="Once more").ok(201)["filed_seq"]
+    assert api.get(at(match, "proof"), wait=0.01).ok()["entry"]["seq"] == seq - 1
+    assert api.get(at(match, "proof"), wait=-1).wrong_fields() == {"wait"}
 
 
 def test_a_proof_of_what_the_ledger_does_not_have_is_refused(hustings, api, ada):

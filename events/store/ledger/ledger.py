@@ -27,6 +27,8 @@ from events.times import stamp
 
 # A power of two.
 SEGMENT = 128
+# Each append is announced here.
+LEDGER_CHANNEL = "ledger"
 SEGMENTS = StreamKind("ledger", log="ledger", feed="feed:ledger")
 
 # All of the ledger is in the slot of partition 0, so that one script can add an entry.
