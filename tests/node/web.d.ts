@@ -21,6 +21,8 @@ type Evidence = {
   log: Log;
   keys: any[];
   receipts: any[];
+  /** The ledger's proof as the server sent it, or null if it had none in time. */
+  proof: string | null;
   /** What this browser saw and sent when it joined. */
   joined: { commitment?: string; entropy: string } | null;
 };
@@ -32,7 +34,7 @@ type Finding = {
   ofView?: boolean;
 };
 /** `text` is the export. `logged` is what it says, unless it is at fault. */
-type Examined = { findings: Finding[]; text?: string; logged?: Pick<Api["View"], "result" | "seats"> };
+type Examined = { findings: Finding[]; text?: string; proof?: string | null; logged?: Pick<Api["View"], "result" | "seats"> };
 type Talker = { draft: string; type(text: string): void; send(): unknown };
 
 interface Page {

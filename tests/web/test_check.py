@@ -64,7 +64,9 @@ def changed(change):
 
 def test_a_doctored_log_gets_a_verdict_in_words(ada, wire):
     ada.inspect("check-passed").page.locator(".proof summary").click()
-    ada.sees("that this browser added").inspect("check-passed-open")
+    ada.sees("in the server's signed ledger").sees("that this browser added").inspect(
+        "check-passed-open"
+    )
     player = wire.sign_up()
     other = player.create("me", "bot")
     player.act(other, "resign").ok(201)
@@ -105,12 +107,20 @@ def test_a_check_that_cannot_be_made_is_partial_and_hides_no_fault(ada):
         says(ada, "not sound").sees("Your receipt for event 2 does not agree")
 
 
-def test_a_server_that_never_sends_the_log_fails_the_check(ada):
+def test_a_server_that_never_sends_the_log_or_its_proof_does_not_pass(ada):
     ada.page.clock.install()
     ada.page.route("**/export", lambda route: None)
-    ada.page.reload()
+    with ada.page.expect_request("**/export"):
+        ada.page.reload()
     ada.sees("Checking the log").page.clock.fast_forward(31_000)
     says(ada, "The check failed. The server did not answer", "Not confirmed: Bot 1 wins")
+
+    ada.page.unroute("**/export")
+    ada.page.route("**/proof?*", lambda route: None)
+    with ada.page.expect_request("**/proof?*"):
+        ada.click("Check again")
+    ada.page.clock.fast_forward(31_000)
+    says(ada, "Only partly checked: the server's ledger does not have", "Bot 1 wins")
 
 
 def downloaded(visitor, folder):
@@ -127,9 +137,8 @@ def downloaded(visitor, folder):
         return set(bundle.namelist()), hustings(*arguments, cwd=folder)
 
 
-def test_the_pages_command_verifies_its_download(ada, visit, wire, tmp_path):
+def test_the_pages_command_verifies_its_download(ada, visit, tmp_path):
     match = ada.match
-    wait_until(lambda: wire.get(at(match, "proof")).status == 200)
     files = {f"{match['id']}.jsonl", "keys.json", "receipts.json", "proof.json"}
     for visitor, receipts in [(ada, True), (visit(f"replay/{match['id']}"), False)]:
         names, done = downloaded(says(visitor, PASSED), tmp_path)
@@ -142,3 +151,9 @@ def test_the_pages_command_verifies_its_download(ada, visit, wire, tmp_path):
     ada.page.unroute("**/export")
     names, done = downloaded(ada, tmp_path)
     assert (names - files, done.returncode) == ({f"{match['id']}-as-first-sent.jsonl"}, 1)
+
+    # And likewise with the proof.
+    served(ada, "/proof?*", changed(lambda proof: proof["hashes"].append("00" * 32)))
+    says(ada, "not in the ledger that the server has signed").page.unroute("**/proof?*")
+    _, done = downloaded(ada, tmp_path)
+    assert (done.returncode, "not in the ledger" in done.stdout) == (1, True)

@@ -5,9 +5,14 @@ from contextlib import suppress
 
 import pytest
 
+from events.match import Match
+from events.proof.ledger_entry import entry_for
 from tests.exports import exported
 from tests.forgeries import FORGERIES
 from tests.forgeries.tools import Forgery, edited, honest
+from tests.web.forged_proofs import forged_proofs, hidden, proved
+
+pytestmark = pytest.mark.thorough
 
 # Draws the check alone, with only these receipts kept, and gives its verdict and headline.
 CHECK = """async ({view, receipts}) => {
@@ -26,13 +31,16 @@ CHECK = """async ({view, receipts}) => {
 }"""
 
 
-def view_that_agrees_with(file):
-    """The forger also serves the view, so it gives nothing away."""
+def events_in(file):
     events = []
     for line in file.splitlines():
         with suppress(ValueError, TypeError, KeyError):
             events += [event] if (event := json.loads(line))["data"] is not None else []
-    events = events or honest().events
+    return events or honest().events
+
+
+def view_that_agrees_with(events):
+    """The forger also serves the view, so it gives nothing away."""
     terms = events[0]["data"]
     seats = terms["seats"] if isinstance(terms["seats"], list) else []
     players = {
@@ -53,23 +61,52 @@ def view_that_agrees_with(file):
     }
 
 
-@pytest.mark.thorough
-def test_no_forgery_passes_unless_the_headline_says_that_the_rules_were_not_checked(visit):
+def entry_that_agrees_with(events):
+    """Nor does the forger's ledger."""
+    view, terms, last = view_that_agrees_with(events), events[0]["data"], events[-1]
+    moves = [event["actor"]["by"] for event in events if event["type"] == "move.made"]
+    entry = {
+        **{name: last.get(name) for name in ("match", "seq", "hash", "at")},
+        **{name: terms.get(name) for name in ("game", "rules_version", "options", "tournament")},
+        "index": 5,
+        "status": "finished" if view["result"] else "cancelled",
+        "result": view["result"],
+        "finished_seq": next((e["seq"] for e in events if "result" in e["data"]), None),
+        "seats": [{"player": seat["player"]["id"]} for seat in view["seats"]],
+        "rated": bool(terms.get("rated")),
+        "practice": terms["practice"] or any(e["type"] == "match.restored" for e in events),
+        "person_moved": "player" in moves,
+    }
+    return entry if terms["visibility"] == "public" else hidden(entry)
+
+
+@pytest.fixture
+def check(visit):
+    """Gives the verdict and the headline for a Forgery, which comes with this proof."""
     page, served = visit().page, {}
     page.route("**/export", lambda route: route.fulfill(body=served["file"]))
+    page.route("**/proof?*", lambda route: route.fulfill(body=json.dumps(served["proof"])))
     page.route("**/v1/keys", lambda route: route.fulfill(json={"keys": list(served["keys"])}))
 
-    def check(forged):
-        served.update(vars(forged))
-        view = view_that_agrees_with(forged.file)
+    def check(forged, proof):
+        served.update(vars(forged), proof=proof)
+        view = view_that_agrees_with(events_in(forged.file))
         return page.evaluate(CHECK, {"view": view, "receipts": list(forged.receipts)})
 
-    assert check(Forgery(exported(honest()), None, []))[0] == "passed"
+    return check
+
+
+def test_no_forgery_passes_unless_the_headline_says_that_the_rules_were_not_checked(check):
+    def entered(forged):
+        return check(forged, proved(entry_that_agrees_with(events_in(forged.file))))
+
+    assert entered(Forgery(exported(honest()), None, []))[0] == "passed"
     keyed = edited(lambda event: event["seq"] == 2, lambda e: e["data"].update(signing_key="any"))
-    assert check(keyed)[1].endswith("Nor were the players' signatures.")
+    assert entered(keyed)[1].endswith("Nor were the players' signatures.")
     for name, make in FORGERIES.items():
         forged = make()
-        verdict, headline = check(forged)
+        verdict, headline = entered(forged)
+        assert "ledger" not in headline, (name, headline)
         if forged.seq is None:
             unknown_key = "key" in forged.words[0]
             assert verdict == ("partial" if unknown_key else "error"), (name, headline)
@@ -78,3 +115,21 @@ def test_no_forgery_passes_unless_the_headline_says_that_the_rules_were_not_chec
             assert "sound" not in headline, name
         else:
             assert verdict in ("failed", "error"), (name, headline)
+
+
+def test_only_a_true_entry_under_a_signed_checkpoint_passes(check):
+    match, events = honest().match, honest().events
+    log, entry = Forgery(exported(honest()), None, []), entry_for(match, 5)
+    for index, size in [(0, 1), (1, 2), (2, 3), (3, 8), (7, 8), (8, 9), (10, 11), (300, 1000)]:
+        assert check(log, proved(entry | {"index": index}, size))[0] == "passed", (index, size)
+    for proof, verdict, words in forged_proofs(entry, events):
+        found = check(log, proof)
+        assert (found[0], words in found[1]) == (verdict, True), (proof, found)
+
+    before_the_ruling = proved(entry_for(Match.replayed(events[:-1]), 5))
+    assert "does not have the end of this match" in check(log, before_the_ruling)[1]
+
+    private = edited(lambda e: e["seq"] == 1, lambda e: e["data"].update(visibility="private"))
+    entry |= {"hash": events_in(private.file)[-1]["hash"]}
+    assert check(private, proved(hidden(entry)))[0] == "passed"
+    assert "of another match" in check(private, proved(hidden(entry, "00" * 13)))[1]

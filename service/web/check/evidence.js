@@ -6,8 +6,8 @@ import { check } from "./proof.js";
 import { zip } from "./zip.js";
 
 const PATIENCE_MS = 30_000;
-// The ledger enters a match within two seconds of its end.
-const PROOF_PATIENCE_MS = 5000;
+// The ledger enters a match within two seconds of its end, unless the server is very busy.
+const LEDGER_SECONDS = 20;
 
 /** @param {string} path */
 const fetched = (path) => getText(path, PATIENCE_MS);
@@ -24,8 +24,18 @@ function parseKeys(text) {
 /** @param {unknown} error */
 function inWords(error) {
   if (error instanceof Unreadable || error instanceof TooSlow) return error.message;
-  if (error instanceof Refused) return `The server refused to send the log or its keys: ${error.message}`;
+  if (error instanceof Refused) return `The server refused to send the log, its keys or its ledger: ${error.message}`;
   return "This browser could not read the log, or the receipts that it keeps.";
+}
+
+/** Returns the ledger's proof, or null if the server has none in time. @param {string} id @param {number} seconds */
+async function proofOf(id, seconds) {
+  try {
+    return await getText(`/matches/${id}/proof?wait=${seconds}`, 1000 * seconds + 5000);
+  } catch (error) {
+    if (error instanceof TooSlow) return null;
+    throw error;
+  }
 }
 
 /** Never rejects: whatever goes wrong is a finding.
@@ -36,11 +46,13 @@ export async function examine(id, view) {
   try {
     // Before the log, so that none is of an event that came after it was sent.
     const [receipts, joined] = [await receiptsOf(id), recall(`joined:${id}`)];
+    const proof = await proofOf(id, LEDGER_SECONDS);
+    examined.proof = proof;
     examined.text = await fetched(`/matches/${id}/export`);
     const log = parseLog(examined.text);
     // After the log, so that the list has a key that was added just before it was signed.
     const keys = parseKeys(await fetched("/keys"));
-    examined.findings = await check({ id, view, log, keys, receipts, joined });
+    examined.findings = await check({ id, view, log, keys, receipts, joined, proof });
     const faults = examined.findings.filter(({ state }) => state === "failed" || state === "error");
     if (faults.every(({ ofView }) => ofView)) examined.logged = { result: resultOf(log.events), seats: seatsOf(log) };
   } catch (error) {
@@ -49,13 +61,13 @@ export async function examine(id, view) {
   return examined;
 }
 
-/** Returns the ledger's proof, or null if the server gives none. @param {string} id */
-async function proofOf(id) {
+/** Whether `hustings verify` can read this as a proof. @param {string | null | undefined} text */
+function isProof(text) {
   try {
-    return await getText(`/matches/${id}/proof`, PROOF_PATIENCE_MS);
-  } catch (error) {
-    if (error instanceof Refused || error instanceof TooSlow) return null;
-    throw error;
+    const { entry, checkpoint, hashes } = JSON.parse(String(text));
+    return entry.constructor === Object && typeof checkpoint === "string" && Array.isArray(hashes);
+  } catch {
+    return false;
   }
 }
 
@@ -63,10 +75,11 @@ async function proofOf(id) {
 const eventsIn = (text) => text.trim().split("\n").slice(1, -1).join("\n");
 
 /** Returns a zip of the log, the keys, the receipts and the ledger's proof.
- * @param {string} id @param {string} [checked] the export that this page checked */
-export async function bundle(id, checked) {
+ * @param {string} id @param {Partial<Examined>} [examined] what this page checked */
+export async function bundle(id, { text: checked, proof } = {}) {
   // These come first, so that the log has reached the events that they name.
-  const [receipts, proof] = [await receiptsOf(id), await proofOf(id)];
+  const [receipts, latestProof] = [await receiptsOf(id), await proofOf(id, 0).catch(() => null)];
+  const proofs = [...new Set([proof, latestProof].filter(isProof))];
   // A server that now withholds the log must not keep a player from saving the one that it sent.
   const latest = await fetched(`/matches/${id}/export`).catch((error) => checked ?? Promise.reject(error));
   const contradicted = checked !== undefined && !eventsIn(latest).startsWith(eventsIn(checked));
@@ -75,6 +88,6 @@ export async function bundle(id, checked) {
     ...(contradicted && { [`${id}-as-first-sent.jsonl`]: checked }),
     "keys.json": await fetched("/keys"),
     "receipts.json": JSON.stringify(receipts),
-    ...(proof && { "proof.json": proof }),
+    ...(proofs.length > 0 && { "proof.json": proofs.join("\n") }),
   });
 }

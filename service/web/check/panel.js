@@ -51,7 +51,7 @@ export function proof(page, id) {
   }
 
   const name = `hustings-${id}.zip`;
-  const download = () => page.act(async () => save(name, await bundle(id, latest?.examined?.text)));
+  const download = () => page.act(async () => save(name, await bundle(id, latest?.examined)));
 
   /** @param {Examined} examined @param {ReturnType<typeof verdictOf>} verdict */
   function details({ findings, logged }, { kind, title, more }) {
@@ -70,7 +70,7 @@ export function proof(page, id) {
         ".row",
         button("Download the evidence", download),
         kind !== "passed" && button("Check again", again),
-        h("span.soft", "One file, with the log, the server's keys and your receipts."),
+        h("span.soft", "One file, with the log, the ledger's proof, the server's keys and your receipts."),
       ),
       copyable("Then run this in the same folder", `hustings verify ${name}`),
     );

@@ -1,27 +1,20 @@
 // Checks a match that is over, and says exactly what was checked. It does not replay the rules.
 import { hex } from "../lib/api.js";
 import { counted } from "../lib/words.js";
+import { blocked, failed, misreported, NO_HASHES, NO_SIGNATURES, passed, UNKNOWN_KEY, unchecked } from "./findings.js";
+import { inLedger } from "./ledger.js";
 import { isOver, isWellFormed, resultOf, seatsOf } from "./log.js";
-import { bytesOf, canCheckSignatures, canonical, hasSignature, isSignedBy, keyOf, sha256 } from "./signatures.js";
-
-/** @param {string} text @returns {Finding} */
-const passed = (text) => ({ state: "passed", text });
-/** @param {string} text @returns {Finding} */
-const failed = (text) => ({ state: "failed", text });
-/** The view is at fault, and the log may be sound. @param {string} text @returns {Finding} */
-const misreported = (text) => ({ state: "failed", ofView: true, text });
-/** A check that was due and could not be made. @param {string} why for the headline @param {string} text
- * @returns {Finding} */
-const blocked = (why, text) => ({ state: "blocked", why, text });
-/** @param {string} text @returns {Finding} */
-const unchecked = (text) => ({ state: "unchecked", text });
-
-/** @param {unknown} one @param {unknown} other */
-const same = (one, other) => canonical(one ?? null) === canonical(other ?? null);
-
-const NO_HASHES = "this browser checks hashes and signatures only over HTTPS";
-const NO_SIGNATURES = "this browser cannot check signatures";
-const UNKNOWN_KEY = "a signature is by a key that the server does not list";
+import {
+  bytesOf,
+  canCheckSignatures,
+  fromHex,
+  hasSignature,
+  isHash,
+  isSignedBy,
+  keyOf,
+  same,
+  sha256,
+} from "./signatures.js";
 
 /** @param {Evidence} evidence */
 function whole({ id, view, log: { header, events, head } }) {
@@ -77,13 +70,12 @@ async function signedHead({ keys, log: { header, events, head } }) {
 /** @param {Evidence} evidence */
 async function commitment({ view, joined, log: { events } }) {
   const { seed, commitment } = events[0].data;
-  if (typeof seed !== "string" || !/^[0-9a-f]{64}$/.test(seed)) return failed("The log has no valid seed.");
+  if (!isHash(seed)) return failed("The log has no valid seed.");
   const when = joined?.commitment ? "before you joined" : "in event 1";
   const wrong = failed(`The seed is not the one that the server committed to ${when}.`);
   if ([view.commitment, joined?.commitment ?? commitment].some((each) => each !== commitment)) return wrong;
   if (!crypto.subtle) return blocked(NO_HASHES, "That the seed is the one that the server committed to.");
-  const bytes = Uint8Array.from(seed.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
-  if (hex(await sha256(bytes)) !== commitment) return wrong;
+  if (hex(await sha256(fromHex(seed))) !== commitment) return wrong;
   return passed(`The seed is the one that the server committed to ${when}.`);
 }
 
@@ -167,6 +159,7 @@ const CHECKS = Object.entries({
   "this browser's part in the deal": entropy,
   "your receipts": ownReceipts,
   "the result": result,
+  "the ledger": inLedger,
   "the removed seats": removals,
   "the players' signatures": playersSignatures,
 });

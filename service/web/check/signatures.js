@@ -13,14 +13,21 @@ export const bytesOf = (value) => new TextEncoder().encode(canonical(value));
 /** @param {BufferSource} bytes */
 export const sha256 = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
 
+/** @param {string} text in hex */
+export const fromHex = (text) => Uint8Array.from(text.match(/../g) ?? [], (pair) => Number.parseInt(pair, 16));
+/** @param {unknown} value */
+export const isHash = (value) => typeof value === "string" && /^[0-9a-f]{64}$/.test(value);
+/** @param {unknown} one @param {unknown} other */
+export const same = (one, other) => canonical(one ?? null) === canonical(other ?? null);
+
 /** @param {Uint8Array} bytes */
 const base64url = (bytes) =>
   btoa(String.fromCharCode(...bytes))
     .replaceAll("+", "-")
     .replaceAll("/", "_")
     .replaceAll("=", "");
-/** @param {string} text */
-const decoded = (text) =>
+/** @param {string} text in base64 or base64url */
+export const decoded = (text) =>
   Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (each) => each.charCodeAt(0));
 
 // 64 bytes in unpadded base64url: the last character holds only two bits.
@@ -51,8 +58,11 @@ export async function keyOf(id, keys) {
   return null;
 }
 
-/** @param {any} receipt @param {JsonWebKey} jwk */
-export async function isSignedBy({ signature, ...signed }, jwk) {
-  const key = await crypto.subtle.importKey("jwk", jwk, "Ed25519", false, ["verify"]);
-  return crypto.subtle.verify("Ed25519", key, decoded(signature), bytesOf(signed));
+/** @param {string} x a public key, as in a JWK @param {BufferSource} signature @param {BufferSource} message */
+export async function verifies(x, signature, message) {
+  const key = await crypto.subtle.importKey("jwk", { crv: "Ed25519", kty: "OKP", x }, "Ed25519", false, ["verify"]);
+  return crypto.subtle.verify("Ed25519", key, signature, message);
 }
+
+/** @param {any} receipt @param {{x: string}} key */
+export const isSignedBy = ({ signature, ...signed }, { x }) => verifies(x, decoded(signature), bytesOf(signed));
