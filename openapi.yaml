@@ -56,6 +56,8 @@ tags:
   description: Notifications, sent to an address of yours.
 - name: tournaments
   description: Round robin and Swiss.
+- name: forks
+  description: Playing on from a past position.
 - name: passwords
   description: Signing in again.
 - name: oauth
@@ -830,6 +832,10 @@ paths:
               operationId: list_messages
               parameters:
                 match_id: $response.body#/id
+            create_fork:
+              operationId: create_fork
+              parameters:
+                match_id: $response.body#/id
             list_events:
               operationId: list_events
               parameters:
@@ -984,6 +990,13 @@ paths:
       - in: query
         name: tournament
         description: Part of this tournament.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{26}$
+        required: false
+      - in: query
+        name: fork_of
+        description: Forked from this match.
         schema:
           type: string
           pattern: ^[0-9a-f]{26}$
@@ -3491,6 +3504,96 @@ paths:
         minLength: 1
       description: The tournament's `id`.
       example: 03f6b2d81c7e4a905d13e8c62b
+  /v1/matches/{match_id}/forks:
+    post:
+      operationId: create_fork
+      summary: Fork a finished match
+      responses:
+        '201':
+          description: Created
+          headers:
+            Location:
+              description: The path of what was made.
+              schema:
+                type: string
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/View'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/ViewCreateForkCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/ViewCreateForkElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/ViewCreateForkCubicles'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatusOrInProgress'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/InvalidOrKeyReused'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewFork'
+            examples:
+              campaign-secrets:
+                $ref: '#/components/examples/NewForkCampaignSecrets'
+              election-night:
+                $ref: '#/components/examples/NewForkElectionNight'
+              cubicles:
+                $ref: '#/components/examples/NewForkCubicles'
+      description: |-
+        Creates a practice match that starts where this one stood at `at`, with the same hands and the
+        same order of the decks. Dice and later shuffles come from a new seed. It has as many `seats` as
+        its parent, and the same rules, options and visibility.
+      tags:
+      - forks
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        description: Any text of your own. For 24 hours, the same request with it is done once.
+        schema:
+          type: string
+          pattern: ^[ -~]{1,255}$
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
   /v1/me/password:
     put:
       operationId: set_password
@@ -6633,7 +6736,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/CampaignSecretsOptions'
         clock:
@@ -6658,6 +6761,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -6737,6 +6851,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -6832,6 +6948,26 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
           minItems: 2
+        tags:
+          type: array
+          maxItems: 10
+          description: For finding the match in lists.
+          items:
+            type: string
+            pattern: ^[a-z0-9-]{1,32}$
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
+        seed:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Fixes the chance, and marks the match `practice`.
         visibility:
           type: string
           enum:
@@ -6846,13 +6982,6 @@ components:
           maximum: 31536000000
           description: 'How long bots wait, so that people can follow; at most half their time. Default:
             `0`.'
-        tags:
-          type: array
-          maxItems: 10
-          description: For finding the match in lists.
-          items:
-            type: string
-            pattern: ^[a-z0-9-]{1,32}$
         first_seat:
           type:
           - integer
@@ -6867,19 +6996,6 @@ components:
           minimum: 1
           maximum: 2
           description: The newest, if left out.
-        join_by:
-          type:
-          - string
-          - 'null'
-          format: date-time
-          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
-            left out, the server''s own limit applies: by default, 30 days.'
-        seed:
-          type:
-          - string
-          - 'null'
-          pattern: ^[0-9a-fA-F]{64}$
-          description: Fixes the chance, and marks the match `practice`.
       required:
       - game
       - seats
@@ -7682,7 +7798,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/CampaignSecretsOptions'
         clock:
@@ -7707,6 +7823,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -7806,6 +7933,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -9371,7 +9500,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/CubiclesOptions'
         clock:
@@ -9396,6 +9525,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -9475,6 +9615,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -9604,6 +9746,26 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
           minItems: 2
+        tags:
+          type: array
+          maxItems: 10
+          description: For finding the match in lists.
+          items:
+            type: string
+            pattern: ^[a-z0-9-]{1,32}$
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
+        seed:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Fixes the chance, and marks the match `practice`.
         visibility:
           type: string
           enum:
@@ -9618,13 +9780,6 @@ components:
           maximum: 31536000000
           description: 'How long bots wait, so that people can follow; at most half their time. Default:
             `0`.'
-        tags:
-          type: array
-          maxItems: 10
-          description: For finding the match in lists.
-          items:
-            type: string
-            pattern: ^[a-z0-9-]{1,32}$
         first_seat:
           type:
           - integer
@@ -9639,19 +9794,6 @@ components:
           minimum: 1
           maximum: 2
           description: The newest, if left out.
-        join_by:
-          type:
-          - string
-          - 'null'
-          format: date-time
-          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
-            left out, the server''s own limit applies: by default, 30 days.'
-        seed:
-          type:
-          - string
-          - 'null'
-          pattern: ^[0-9a-fA-F]{64}$
-          description: Fixes the chance, and marks the match `practice`.
       required:
       - game
       - seats
@@ -10416,7 +10558,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/CubiclesOptions'
         clock:
@@ -10441,6 +10583,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -10540,6 +10693,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -11858,7 +12013,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/ElectionNightOptions'
         clock:
@@ -11883,6 +12038,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -11962,6 +12128,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -12051,6 +12219,26 @@ components:
           items:
             $ref: '#/components/schemas/SeatRequest'
           minItems: 2
+        tags:
+          type: array
+          maxItems: 10
+          description: For finding the match in lists.
+          items:
+            type: string
+            pattern: ^[a-z0-9-]{1,32}$
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
+        seed:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Fixes the chance, and marks the match `practice`.
         visibility:
           type: string
           enum:
@@ -12065,13 +12253,6 @@ components:
           maximum: 31536000000
           description: 'How long bots wait, so that people can follow; at most half their time. Default:
             `0`.'
-        tags:
-          type: array
-          maxItems: 10
-          description: For finding the match in lists.
-          items:
-            type: string
-            pattern: ^[a-z0-9-]{1,32}$
         first_seat:
           type:
           - integer
@@ -12086,19 +12267,6 @@ components:
           minimum: 1
           maximum: 2
           description: The newest, if left out.
-        join_by:
-          type:
-          - string
-          - 'null'
-          format: date-time
-          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
-            left out, the server''s own limit applies: by default, 30 days.'
-        seed:
-          type:
-          - string
-          - 'null'
-          pattern: ^[0-9a-fA-F]{64}$
-          description: Fixes the chance, and marks the match `practice`.
       required:
       - game
       - seats
@@ -12901,7 +13069,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/ElectionNightOptions'
         clock:
@@ -12926,6 +13094,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -13025,6 +13204,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -13119,6 +13300,7 @@ components:
       - $ref: '#/components/schemas/DisputeFiledEvent'
       - $ref: '#/components/schemas/DisputeRepliedEvent'
       - $ref: '#/components/schemas/DisputeRuledEvent'
+      - $ref: '#/components/schemas/MatchForkedEvent'
       - $ref: '#/components/schemas/MatchStartedEvent'
       - $ref: '#/components/schemas/MoveMadeEvent'
       - $ref: '#/components/schemas/SeatResignedEvent'
@@ -13140,6 +13322,7 @@ components:
           dispute.filed: '#/components/schemas/DisputeFiledEvent'
           dispute.replied: '#/components/schemas/DisputeRepliedEvent'
           dispute.ruled: '#/components/schemas/DisputeRuledEvent'
+          match.forked: '#/components/schemas/MatchForkedEvent'
           match.started: '#/components/schemas/MatchStartedEvent'
           move.made: '#/components/schemas/MoveMadeEvent'
           seat.resigned: '#/components/schemas/SeatResignedEvent'
@@ -13317,6 +13500,27 @@ components:
       required:
       - status
       - warnings
+    HistoryStep:
+      type: object
+      description: One run of the game's rules. The first step of a history is the deal.
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          description: The seat that moves or leaves. For the deal, the first seat.
+        move:
+          $ref: '#/components/schemas/Move'
+        leaves:
+          type: boolean
+          description: True if the seat leaves. With `move`, by forfeit.
+        numbers:
+          type: array
+          description: Each number below a bound that the rules asked of chance, in order.
+          items:
+            type: integer
+            minimum: 0
+      required:
+      - seat
     InboxChange:
       type: object
       description: The data of a `match` in /v1/me/stream.
@@ -14006,7 +14210,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed.
+          description: Whether its creator chose the seed, or it is a fork.
         clock:
           $ref: '#/components/schemas/Clock'
         visibility:
@@ -14048,6 +14252,13 @@ components:
         seek:
           type: boolean
           description: Whether the server made it for players' seeks.
+        fork_of:
+          type: string
+          description: The match that this one is a fork of.
+        fork_at:
+          type: integer
+          minimum: 1
+          description: 'With `fork_of`: that match''s `seq`.'
       required:
       - game
       - rules_version
@@ -14073,6 +14284,66 @@ components:
           const: match.created
         data:
           $ref: '#/components/schemas/MatchCreatedData'
+        v:
+          type: integer
+          minimum: 1
+          description: The version of the log's format.
+        match:
+          type: string
+          description: The match's id.
+        seq:
+          type: integer
+          minimum: 1
+          description: Its place in the log, from 1 and with no gaps.
+        at:
+          type: string
+          format: date-time
+        actor:
+          $ref: '#/components/schemas/Actor'
+        prev:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The hash of the event before, or 64 zeros.
+        hash:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: The SHA-256 of the whole event in RFC 8785 form, without `hash` and `text`.
+        salt:
+          type: string
+          pattern: ^[0-9a-f]{64}$
+          description: Only in the whole log of a match that is over.
+        text:
+          type: string
+          description: What happened, in words. It is not stored or hashed.
+      required:
+      - type
+      - data
+      - v
+      - match
+      - seq
+      - at
+      - actor
+      - prev
+      - hash
+      - text
+    MatchForkedData:
+      type: object
+      description: How a fork's position came about. Always event 2 of a fork.
+      properties:
+        history:
+          type: array
+          description: Every step from the deal on. Only in the whole log of a match that is over.
+          items:
+            $ref: '#/components/schemas/HistoryStep'
+    MatchForkedEvent:
+      type: object
+      description: How a fork's position came about. Always event 2 of a fork.
+      properties:
+        type:
+          type: string
+          const: match.forked
+        data:
+          $ref: '#/components/schemas/MatchForkedData'
         v:
           type: integer
           minimum: 1
@@ -14344,7 +14615,7 @@ components:
       - text
     MatchStartedData:
       type: object
-      description: The deal.
+      description: The deal. A fork has its position already, and so has no effects here.
       properties:
         effects:
           type: array
@@ -14373,7 +14644,7 @@ components:
       - first_seat
     MatchStartedEvent:
       type: object
-      description: The deal.
+      description: The deal. A fork has its position already, and so has no effects here.
       properties:
         type:
           type: string
@@ -14761,6 +15032,52 @@ components:
           description: Your side of it.
       required:
       - reason
+      additionalProperties: false
+    NewFork:
+      type: object
+      properties:
+        seats:
+          type: array
+          maxItems: 16
+          description: In order of play.
+          items:
+            $ref: '#/components/schemas/SeatRequest'
+        tags:
+          type: array
+          maxItems: 10
+          description: For finding the match in lists.
+          items:
+            type: string
+            pattern: ^[a-z0-9-]{1,32}$
+        join_by:
+          type:
+          - string
+          - 'null'
+          format: date-time
+          description: 'If the match still waits then, the server cancels it. At most a year ahead. If
+            left out, the server''s own limit applies: by default, 30 days.'
+        seed:
+          type:
+          - string
+          - 'null'
+          pattern: ^[0-9a-fA-F]{64}$
+          description: Fixes the chance, and marks the match `practice`.
+        at:
+          type: integer
+          minimum: 1
+          maximum: 9007199254740991
+          description: The `seq` after which to play on. To change event N, send N - 1.
+        clock:
+          description: The parent's, if left out.
+          $ref: '#/components/schemas/ClockRequest'
+        bot_delay_ms:
+          type: integer
+          minimum: 0
+          maximum: 31536000000
+          description: How long bots wait. The parent's, if left out.
+      required:
+      - at
+      - seats
       additionalProperties: false
     NewMatch:
       description: The terms of a new match.
@@ -15546,6 +15863,7 @@ components:
             - dispute.filed
             - dispute.replied
             - dispute.ruled
+            - match.forked
             - match.started
             - move.made
             - seat.resigned
@@ -15703,7 +16021,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/OtherOptions'
         clock:
@@ -15728,6 +16046,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -15807,6 +16136,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -15939,7 +16270,7 @@ components:
           description: The SHA-256 of the secret seed's 32 bytes.
         practice:
           type: boolean
-          description: Whether its creator chose the seed, or it has been restored.
+          description: Whether its creator chose the seed, or it is a fork or was restored.
         options:
           $ref: '#/components/schemas/OtherOptions'
         clock:
@@ -15964,6 +16295,17 @@ components:
           - string
           - 'null'
           description: The match that this one follows.
+        fork_of:
+          type:
+          - string
+          - 'null'
+          description: The match from whose position this one plays on.
+        fork_at:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          description: 'With `fork_of`: the `seq` of that position.'
         rated:
           type: boolean
           description: Whether it counts for ratings.
@@ -16063,6 +16405,8 @@ components:
       - tags
       - bot_delay_ms
       - rematch_of
+      - fork_of
+      - fork_at
       - rated
       - tournament
       - seek
@@ -18285,6 +18629,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -18585,6 +18931,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -18646,6 +18994,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -18706,6 +19056,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -18767,6 +19119,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -18950,6 +19304,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19123,6 +19479,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19354,6 +19712,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19415,6 +19775,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19475,6 +19837,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19542,6 +19906,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19640,6 +20006,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19772,6 +20140,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -19940,6 +20310,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -20032,6 +20404,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -20156,6 +20530,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -20315,6 +20691,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -20426,6 +20804,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -20560,6 +20940,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -21668,6 +22050,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -21721,6 +22105,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -21773,6 +22159,8 @@ components:
           tags: []
           bot_delay_ms: 0
           rematch_of: null
+          fork_of: null
+          fork_at: null
           rated: false
           tournament: null
           seek: false
@@ -21974,6 +22362,27 @@ components:
             type: play
           key_id: 9ZP03Nu8GrXPAUkbKNxHOKBzxPX83SShgFkRNK-f2lw
           signature: TkZJgEIapfeT3ffHWMMdSvjMzMb5nNM8tZEnozDYl-yH3tleDwO64q0xfwN0hZlGvdpknwNvrh-Ug_r4LZpLCg
+    NewForkCampaignSecrets:
+      value:
+        at: 3
+        seats:
+        - kind: me
+        - kind: bot
+          level: search
+    NewForkCubicles:
+      value:
+        at: 3
+        seats:
+        - kind: me
+        - kind: bot
+          level: search
+    NewForkElectionNight:
+      value:
+        at: 3
+        seats:
+        - kind: me
+        - kind: bot
+          level: search
     NewMatchCampaignSecrets:
       value:
         game: campaign-secrets
@@ -22859,6 +23268,8 @@ components:
         tags: []
         bot_delay_ms: 0
         rematch_of: null
+        fork_of: null
+        fork_at: null
         rated: false
         tournament: null
         seek: false
@@ -23007,6 +23418,563 @@ components:
               shares: []
               type: play
         anytime: []
+    ViewCreateForkCampaignSecrets:
+      value:
+        id: 03b8e6f1c9207d4a5e3f8b6c12
+        game: campaign-secrets
+        rules_version: 2
+        status: playing
+        seq: 4
+        commitment: 7ad29bf7619b84ef8feff6af98000c6cc4ce7e62b13f77e8214e341ff4946324
+        practice: true
+        options: {}
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        fork_of: 0a7c41d9e2b85f3306c1ab94de
+        fork_at: 3
+        rated: false
+        tournament: null
+        seek: false
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:04.000Z'
+        join_by: null
+        started_at: '2026-03-01T12:00:04.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: false
+        - seat: 1
+          kind: bot
+          level: search
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:04.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
+        result: null
+        you: 0
+        state:
+          seat: 0
+          stage: before-primaries
+          turn: 0
+          turn_number: 1
+          candidates:
+          - seat: 0
+            votes: 10
+            hand_size: 5
+            secrets: []
+            departed: false
+          - seat: 1
+            votes: 10
+            hand_size: 5
+            secrets: []
+            departed: false
+          undecided: 80
+          hand:
+          - anonymous-tip
+          - exploratory-committee
+          - friends-with-the-opposition
+          - ghostwritten-memoir
+          - reply-all
+          discards: []
+          pile_size: 87
+          election_day_within: null
+          secrets_placed: 0
+          reveal: null
+          count: null
+          hands: null
+          pile: null
+        decision:
+          id: d4-0
+          kind: turn
+          prompt: Play a card.
+          deadline: '2026-03-02T12:00:04.000Z'
+          complete: true
+          choices:
+          - label: 'Play Anonymous Tip on Bot 1: no effect'
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Anonymous Tip on yourself: no effect'
+            move:
+              card: anonymous-tip
+              'on': 0
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Exploratory Committee on yourself: gain 3 points'
+            move:
+              card: exploratory-committee
+              'on': 0
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Exploratory Committee on Bot 1: gain 3 points'
+            move:
+              card: exploratory-committee
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Friends with the Opposition on yourself: face down, cost 2, benefit 5'
+            move:
+              card: friends-with-the-opposition
+              'on': 0
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Friends with the Opposition on Bot 1: face down, cost 2, benefit 5'
+            move:
+              card: friends-with-the-opposition
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Ghostwritten Memoir on yourself: face down, cost 3, benefit 3'
+            move:
+              card: ghostwritten-memoir
+              'on': 0
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Ghostwritten Memoir on Bot 1: face down, cost 3, benefit 3'
+            move:
+              card: ghostwritten-memoir
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Reply All on Bot 1: no effect'
+            move:
+              card: reply-all
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+          - label: 'Play Reply All on yourself: no effect'
+            move:
+              card: reply-all
+              'on': 0
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+        anytime: []
+    ViewCreateForkCubicles:
+      value:
+        id: 03b8e6f1c9207d4a5e3f8b6c12
+        game: cubicles
+        rules_version: 2
+        status: playing
+        seq: 4
+        commitment: 7ad29bf7619b84ef8feff6af98000c6cc4ce7e62b13f77e8214e341ff4946324
+        practice: true
+        options:
+          auction: false
+          rotate_start: false
+          late_charge: false
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        fork_of: 0a7c41d9e2b85f3306c1ab94de
+        fork_at: 3
+        rated: false
+        tournament: null
+        seek: false
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:04.000Z'
+        join_by: null
+        started_at: '2026-03-01T12:00:04.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: false
+        - seat: 1
+          kind: bot
+          level: search
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:04.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
+        result: null
+        you: 0
+        state:
+          seat: 0
+          auction: false
+          rotate_start: false
+          quarter: 1
+          step: hiring
+          starter: 0
+          turn: 0
+          passes: 0
+          stall_charge: 0
+          offices:
+          - seat: 0
+            corporation: shark-brothers-capital
+            budget: 130000
+            employees: []
+            assets: []
+            hand_size: 0
+            offers_left: 3
+            place: null
+            departed: false
+          - seat: 1
+            corporation: grapevine-media
+            budget: 145000
+            employees: []
+            assets: []
+            hand_size: 0
+            offers_left: 3
+            place: null
+            departed: false
+          pool:
+          - card: micromanager
+            price: 25000
+          - card: gleeful-tester
+            price: 18000
+          - card: security-scold
+            price: 18000
+          - card: company-car-fleet
+            price: 28000
+          - card: uber-server
+            price: 28000
+          - card: director-of-it
+            price: 36000
+          - card: golf-course-regular
+            price: 23000
+          lot: null
+          fight: null
+          fight_skillz: null
+          hand: []
+          excess: 0
+          playable: []
+          offers: []
+          last_offer: 0
+          swap_with:
+          - 1
+          transfer_with: []
+          resource_deck_size: 53
+          event_deck_size: 40
+          resource_discards: []
+          event_discards: []
+          winner: null
+          hands: null
+          resource_deck: null
+          event_deck: null
+          late_charge: false
+        decision:
+          id: d4-0
+          kind: hiring
+          prompt: Bid on a card in the pool, or pass.
+          deadline: '2026-03-02T12:00:04.000Z'
+          complete: false
+          choices:
+          - label: Pass
+            move:
+              type: pass
+          - label: Bid $25,000 for Micromanager
+            move:
+              card: micromanager
+              amount: 25000
+              type: bid
+          - label: Bid $18,000 for Gleeful Tester
+            move:
+              card: gleeful-tester
+              amount: 18000
+              type: bid
+          - label: Bid $18,000 for Security Scold
+            move:
+              card: security-scold
+              amount: 18000
+              type: bid
+          - label: Bid $28,000 for Company Car Fleet
+            move:
+              card: company-car-fleet
+              amount: 28000
+              type: bid
+          - label: Bid $28,000 for Uber-Server
+            move:
+              card: uber-server
+              amount: 28000
+              type: bid
+          - label: Bid $36,000 for Director of IT
+            move:
+              card: director-of-it
+              amount: 36000
+              type: bid
+          - label: Bid $23,000 for Golf Course Regular
+            move:
+              card: golf-course-regular
+              amount: 23000
+              type: bid
+        anytime: []
+    ViewCreateForkElectionNight:
+      value:
+        id: 03b8e6f1c9207d4a5e3f8b6c12
+        game: election-night
+        rules_version: 2
+        status: playing
+        seq: 4
+        commitment: 7ad29bf7619b84ef8feff6af98000c6cc4ce7e62b13f77e8214e341ff4946324
+        practice: true
+        options:
+          apportionment: 2024
+          running_mates: false
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        fork_of: 0a7c41d9e2b85f3306c1ab94de
+        fork_at: 3
+        rated: false
+        tournament: null
+        seek: false
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:04.000Z'
+        join_by: null
+        started_at: '2026-03-01T12:00:04.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: false
+        - seat: 1
+          kind: bot
+          level: search
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:04.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
+        result: null
+        you: 0
+        state:
+          seat: 0
+          apportionment: 2024
+          running_mates: false
+          phase: candidate
+          turn: 0
+          turn_number: 0
+          last_claim: 0
+          dice: []
+          action: null
+          campaigns:
+          - seat: 0
+            partner: null
+            ticket: null
+            votes: 0
+            side_votes: 0
+            states: []
+            held:
+            - 0
+            - 0
+            - 0
+            - 0
+            departed: false
+          - seat: 1
+            partner: null
+            ticket: null
+            votes: 0
+            side_votes: 0
+            states: []
+            held:
+            - 0
+            - 0
+            - 0
+            - 0
+            departed: false
+          row:
+          - state: south-dakota
+            code: SD
+            votes: 3
+            cost:
+            - 0
+            - 2
+            - 0
+            - 1
+            needs:
+            - - 0
+              - 2
+              - 0
+              - 1
+            - - 0
+              - 2
+              - 0
+              - 1
+          - state: alaska
+            code: AK
+            votes: 3
+            cost:
+            - 1
+            - 0
+            - 0
+            - 2
+            needs:
+            - - 1
+              - 0
+              - 0
+              - 2
+            - - 1
+              - 0
+              - 0
+              - 2
+          - state: minnesota
+            code: MN
+            votes: 10
+            cost:
+            - 2
+            - 5
+            - 0
+            - 3
+            needs:
+            - - 2
+              - 5
+              - 0
+              - 3
+            - - 2
+              - 5
+              - 0
+              - 3
+          states_left: 48
+          hand: []
+          deck_sizes:
+          - 25
+          - 25
+          - 25
+          - 25
+          discards: []
+          may_ask: false
+          request: null
+          verdict: null
+          hands: null
+          decks: null
+          state_deck: null
+        decision:
+          id: d4-0
+          kind: candidate
+          prompt: Choose your candidate.
+          deadline: '2026-03-02T12:00:04.000Z'
+          complete: true
+          choices:
+          - label: Nominate Democrat Penny Ledgerwood (financial +2, social media +1, religious -1)
+            move:
+              candidate: penny-ledgerwood
+              running_mate: null
+              type: nominate
+          - label: Nominate Democrat Miles Hashworth (political -1, financial +1, social media +2)
+            move:
+              candidate: miles-hashworth
+              running_mate: null
+              type: nominate
+          - label: Nominate Democrat Joy Middlemarch (political -1, financial +2, social media +2, religious
+              -1)
+            move:
+              candidate: joy-middlemarch
+              running_mate: null
+              type: nominate
+          - label: Nominate Republican Buck Sterlingate (financial +2, social media -1, religious +1)
+            move:
+              candidate: buck-sterlingate
+              running_mate: null
+              type: nominate
+          - label: Nominate Republican Grace Steepleton (political -1, financial +1, religious +2)
+            move:
+              candidate: grace-steepleton
+              running_mate: null
+              type: nominate
+          - label: Nominate Republican Hank Porchlight (political -1, financial +2, social media -1, religious
+              +2)
+            move:
+              candidate: hank-porchlight
+              running_mate: null
+              type: nominate
+          - label: Nominate Independent Rich Ownway (political +1, financial +2, religious -1)
+            move:
+              candidate: rich-ownway
+              running_mate: null
+              type: nominate
+          - label: Nominate Independent Indy Fencepost (political +2, financial +1, social media -1)
+            move:
+              candidate: indy-fencepost
+              running_mate: null
+              type: nominate
+          - label: Nominate Independent Frank Neither (political +2, financial +2, social media -1, religious
+              -1)
+            move:
+              candidate: frank-neither
+              running_mate: null
+              type: nominate
+          - label: Nominate Green Fern Livestream (political +1, social media +2, religious -1)
+            move:
+              candidate: fern-livestream
+              running_mate: null
+              type: nominate
+          - label: Nominate Green Reed Quorum (political +2, financial -1, social media +1)
+            move:
+              candidate: reed-quorum
+              running_mate: null
+              type: nominate
+          - label: Nominate Green Sage Pedalworth (political +2, financial -1, social media +2, religious
+              -1)
+            move:
+              candidate: sage-pedalworth
+              running_mate: null
+              type: nominate
+        anytime: []
     ViewCubicles:
       value:
         id: 0a7c41d9e2b85f3306c1ab94de
@@ -23029,6 +23997,8 @@ components:
         tags: []
         bot_delay_ms: 0
         rematch_of: null
+        fork_of: null
+        fork_at: null
         rated: false
         tournament: null
         seek: false
@@ -23189,6 +24159,8 @@ components:
         tags: []
         bot_delay_ms: 0
         rematch_of: null
+        fork_of: null
+        fork_at: null
         rated: false
         tournament: null
         seek: false

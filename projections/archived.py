@@ -13,7 +13,7 @@ from events.store.archive.streams import Archive
 from events.store.archive.tables import ENTRIES, ROWS, STREAMS, TOTALS
 from events.store.archive.whole_stream import compressed, decompressed
 from games.shapes import Json
-from projections.store import Projection
+from projections.store import Projection, with_added_fields
 
 # The list that every archived match is in.
 _EVERY_MATCH = "archived"
@@ -53,7 +53,7 @@ class ArchivedLists:
         for id_, body in self._database.read(lambda c: c.execute(_ROWS, {"ids": match_ids}).all()):
             with suppress(Damaged):
                 if (row := orjson.loads(decompressed(id_, body)))["summary"]["id"] == id_:
-                    rows[id_] = row
+                    rows[id_] = with_added_fields(row)
             if id_ not in rows:
                 self._archive.damaged(id_)
         return rows

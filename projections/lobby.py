@@ -27,6 +27,7 @@ class Filters:
     invited: str | None = None
     rated: bool | None = None
     tournament: str | None = None
+    fork_of: str | None = None
     finished_after: int | None = None
     finished_before: int | None = None
     joinable: bool | None = None
@@ -50,6 +51,7 @@ def entries(match: Match, summary: Summary) -> list[str]:
         scopes += ["public", f"game:{terms.game}", f"rated:{terms.rated}"]
         scopes += [f"tag:{tag}" for tag in terms.tags]
         scopes += [f"tournament:{terms.tournament}"] * bool(terms.tournament)
+        scopes += [f"fork_of:{terms.fork_of}"] * bool(terms.fork_of)
         scopes += ["joinable"] * _is_joinable(summary)
     # Nearly all matches are finished, so `all` serves for that status, and its own list can run
     # by finishing time, which is what `finished_after` needs.
@@ -126,7 +128,8 @@ def _shortest_list(lists: ProjectionStore | History, filters: Filters, reader: s
         scopes[0] = _pair(filters.player, filters.opponent)
     # These lists hold only public matches, and a player's own may hold others for this reader.
     if reader is None or not scopes:
-        public = {name: getattr(filters, name) for name in ("tag", "game", "rated", "tournament")}
+        listed = ("tag", "game", "rated", "tournament", "fork_of")
+        public = {name: getattr(filters, name) for name in listed}
         scopes += [f"{name}:{value}" for name, value in public.items() if value is not None]
         scopes += ["joinable"] * bool(filters.joinable)
     names = [f"{scope}|{_listing(filters)}" for scope in scopes or ["public"]]
@@ -156,6 +159,7 @@ def _fits(summary: Summary, filters: Filters, reader: str | None) -> bool:
         and filters.invited in (None, *_invited(summary))
         and filters.rated in (None, summary["rated"])
         and filters.tournament in (None, summary["tournament"])
+        and filters.fork_of in (None, summary["fork_of"])
         and filters.tag in (None, *summary["tags"])
         and (filters.joinable is None or filters.joinable == _is_joinable(summary))
     )

@@ -32,11 +32,16 @@ _FORGET = Script("projections", "forget.lua")
 _BATCH = 100
 # The fields of a summary that release 1 did not store, with their values for its matches.
 _ADDED: Json = {"join_by": None, "paused": False, "resumes_at": None, "proposals": []}
-_ADDED |= {"rated": False, "tournament": None, "seek": False}
+_ADDED |= {"rated": False, "tournament": None, "seek": False, "fork_of": None, "fork_at": None}
 
 # Names the generation in use, and for how long a process may remember that.
 GENERATION = "proj:generation"
 GENERATION_SECONDS = 1.0
+
+
+def with_added_fields(row: Json) -> Json:
+    """Returns a stored row with the fields that summaries have gained since."""
+    return row | {"summary": _ADDED | row["summary"]}
 
 
 class Projection(NamedTuple):
@@ -188,7 +193,7 @@ class ProjectionStore:
         asked = itertools.chain.from_iterable(by_partition.values())
         found = dict(zip(asked, itertools.chain.from_iterable(pipeline.execute()), strict=True))
         rows = [orjson.loads(found[match_id]) for match_id in match_ids if found[match_id]]
-        return [row | {"summary": _ADDED | row["summary"]} for row in rows]
+        return [with_added_fields(row) for row in rows]
 
     def _changes(self, done: Sequence[Changes]) -> list[Changes]:
         calls = {

@@ -69,13 +69,17 @@ class Summary(TypedDict):
     status: Status
     seq: Annotated[Seq, "The latest event that this includes."]
     commitment: Commitment
-    practice: Annotated[bool, "Whether its creator chose the seed, or it has been restored."]
+    practice: Annotated[
+        bool, "Whether its creator chose the seed, or it is a fork or was restored."
+    ]
     options: OptionsJson
     clock: Clock
     visibility: Visibility
     tags: Sequence[str]
     bot_delay_ms: Annotated[Count, "How long bots wait before they move."]
     rematch_of: Annotated[str | None, "The match that this one follows."]
+    fork_of: Annotated[str | None, "The match from whose position this one plays on."]
+    fork_at: Annotated[Seq | None, "With `fork_of`: the `seq` of that position."]
     rated: Annotated[bool, "Whether it counts for ratings."]
     tournament: Annotated[str | None, "The tournament that it is part of."]
     seek: Annotated[bool, "Whether the server made it for players' seeks."]

@@ -37,6 +37,8 @@ def summary(match: Match) -> Summary:
         "tags": terms.tags,
         "bot_delay_ms": terms.bot_delay_ms,
         "rematch_of": terms.rematch_of,
+        "fork_of": terms.fork_of,
+        "fork_at": terms.fork_at,
         "rated": terms.rated,
         "tournament": terms.tournament,
         "seek": terms.seek,

@@ -14,6 +14,7 @@ from service.routes import (
     consent,
     disputes,
     docs,
+    forks,
     games,
     health,
     history,
@@ -39,7 +40,7 @@ from service.routes import (
 RESOURCES = (
     *(players, me, tokens, games, matches, seeks, seats, moves, streams, talk),
     *(notifications, webhooks),
-    tournaments,
+    *(tournaments, forks),
     *(passwords, oauth, consent, blocks),
     *(history, ledger, ratings, audit, disputes, health, docs, web),
 )

@@ -10,8 +10,9 @@ import pytest
 from events.match import chance
 from events.verify.redecide import COMMANDS
 from games import registry
-from tests.exports import ENTROPY, verified
+from tests.exports import ENTROPY, exported, verified
 from tests.forgeries import FORGERIES
+from tests.forgeries.forks import honest_fork
 from tests.forgeries.tools import Forgery
 from tests.manual import DOCS, follow, needs
 from tests.matches import SEED
@@ -51,7 +52,8 @@ def test_the_node_script_checks_a_real_export(service, tmp_path, game):
 
 
 @needs("node")
-def test_the_node_script_takes_a_recorded_match(tmp_path):
+def test_the_node_script_takes_a_recorded_match_and_a_fork(tmp_path):
+    assert node(exported(honest_fork()), tmp_path).returncode == 0
     file = gzip.decompress((FOLDER / next(iter(RECORDINGS))).read_bytes())
     assert node(file, tmp_path).returncode == 0
 

@@ -96,6 +96,8 @@ function checkChance({ events }) {
     return false;
   }
   check(start.first_seat === (terms.first_seat ?? below(terms.seats.length)), "the first seat is wrong");
+  // A fork has no deal of its own.
+  if (terms.fork_of) return false;
   const { order } = start.effects.find((effect) => effect.order);
   const deck = [...order].sort();
   for (let last = deck.length - 1; last > 0; last--) {

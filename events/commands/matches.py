@@ -1,7 +1,10 @@
 """Commands that create a match."""
 
+from collections.abc import Sequence
+
 from events.commands.context import CommandContext
 from events.match import Match
+from events.match.position import Step
 from events.match.rematch import rematch_id, rematch_terms
 from events.match.terms import Terms
 from events.problem import Problem
@@ -14,12 +17,15 @@ MOST_REMATCHES = 20
 
 
 def create_match(
-    context: CommandContext, terms: Terms, claim: IdempotencyClaim | None = None
+    context: CommandContext,
+    terms: Terms,
+    claim: IdempotencyClaim | None = None,
+    history: Sequence[Step] = (),
 ) -> Match:
     """Creates a match. Every try with one claim uses the same id, and so gives the same match.
 
-    This is for a player's request. The server's own pairings call `Referee.create`, which knows
-    nothing of quotas, blocks or who takes invitations.
+    A fork needs its `history`. This is for a player's request. The server's own pairings call
+    `Referee.create`, which knows nothing of quotas, blocks or who takes invitations.
     """
     referee = context.referee
     match_id = claim.match_id if claim else referee.store.new_match_id()
@@ -27,7 +33,7 @@ def create_match(
     if not (resumed and referee.log.length(match_id)):
         context.require_invitable(match_id, terms)
         context.require_room(terms.created_by)
-    return referee.create(match_id, terms, new_id=not resumed).head
+    return referee.create(match_id, terms, new_id=not resumed, history=history).head
 
 
 def created_earlier(context: CommandContext, claim: IdempotencyClaim | None) -> Match | None:

@@ -18,14 +18,15 @@ from games.shapes import Json
 
 
 def start(pending: PendingEvents) -> Event:
-    """Picks the first seat, unless the terms name one, and deals."""
+    """Picks the first seat, unless the terms name one, and deals, unless it is a fork."""
     match, table = pending.match, pending.table()
     first_seat = match.terms.first_seat
     if first_seat is None:
         first_seat = table.chance.roll(len(match.seats), "first seat") - 1
-    match.game.setup(table, first_seat)
+    if not match.terms.fork_of:
+        match.game.setup(table, first_seat)
     started = MatchStarted(first_seat=first_seat, **_consequences(pending, table, {}))
-    return pending.record("server", None, started)
+    return pending.record("server", None, started, version=2 if match.terms.fork_of else 1)
 
 
 def move(

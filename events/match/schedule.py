@@ -24,7 +24,7 @@ def bot_tasks(match: Match) -> list[BotTask]:
     found = []
     for seat, decision in match.decisions.items():
         seat_state = match.seats[seat]
-        if seat_state.is_bot:
+        if seat_state.is_playing_bot:
             # A delay for show must never run a bot out of time.
             half_its_time = match.terms.clock.allowance_ms(decision.ask.reaction) // 2
             delay = min(match.terms.bot_delay_ms, half_its_time)

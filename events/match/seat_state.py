@@ -35,3 +35,8 @@ class SeatState(NamedTuple):
     @property
     def is_bot(self) -> bool:
         return self.plan.kind == "bot"
+
+    @property
+    def is_playing_bot(self) -> bool:
+        """Whether a bot chooses its moves. In a fork, a bot may have a seat that had left."""
+        return self.is_bot and self.status == "playing"

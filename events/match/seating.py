@@ -17,8 +17,13 @@ def create(pending: PendingEvents) -> Event:
 
 
 def convene(pending: PendingEvents) -> None:
-    """Creates the match, seats a creator who asked for `me`, and starts if nobody is awaited."""
+    """Creates the match, seats its creator, and starts if nobody is awaited."""
     create(pending)
+    seat_creator(pending)
+
+
+def seat_creator(pending: PendingEvents) -> None:
+    """Fills any `me` seat, and starts the match if it is then full."""
     terms = pending.match.terms
     for seat, plan in enumerate(terms.seats):
         if plan.kind == "me":

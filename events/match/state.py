@@ -11,12 +11,13 @@ from events.match.event_types.base import EventData
 from events.match.event_types.disputes import Dispute
 from events.match.event_types.proposals import ProposalKind
 from events.match.event_types.results import MatchResult
+from events.match.position import new_state
 from events.match.seat_state import SeatState
 from events.match.terms import Terms
 from events.times import millis
 from games.codec import decode, encode
 from games.protocol import Seat
-from games.shapes import Json, load_options
+from games.shapes import Json
 
 Status = Literal["waiting", "playing", "finished", "cancelled"]
 OVER = ("finished", "cancelled")
@@ -41,10 +42,13 @@ class Match:
         # The terms' `join_by`, as outages have extended it.
         self.join_by: int | None = None
         self.started_at: int | None = None
+        self.started_seq = 0
         self.finished_at: int | None = None
         self.finished_seq: int | None = None
         self.seats = [SeatState(p, "playing" if p.kind == "bot" else "empty") for p in terms.seats]
         self.state: Any = None
+        # The game's state with which a fork starts. Copies share it, so it never changes.
+        self.forked_state: Any = None
         self.decisions: dict[Seat, Decision] = {}
         self.proposals: dict[Seat, ProposalKind] = {}
         # How often each player has joined, and each seat has proposed. Quotas go by these.
@@ -116,8 +120,9 @@ class Match:
         self.key = chance.match_key(
             self.terms.seed, (seat_state.entropy for seat_state in self.seats)
         )
-        options = load_options(self.game, self.terms.options)
-        self.state = self.game.new_state(len(self.seats), options)
+        self.state = self.forked_state.copy() if self.forked_state else new_state(self.terms)
+        for seat in self.state.departed:
+            self.seats[seat] = self.seats[seat]._replace(status="resigned")
 
     def apply(self, event: Event, *, decided: EventData | None = None) -> None:
         """Moves on to the next event. `decided` is its data, if its effects are already applied."""

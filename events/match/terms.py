@@ -11,6 +11,7 @@ from events.fields import (
     OptionsJson,
     Positive,
     SeatNumber,
+    Seq,
     Timestamp,
     public,
     secret,
@@ -69,7 +70,7 @@ class Terms:
     )
     seed: Hex32 = secret("Only in the whole log of a match that is over.")
     commitment: Commitment = public()
-    practice: bool = public("Whether its creator chose the seed.")
+    practice: bool = public("Whether its creator chose the seed, or it is a fork.")
     clock: Clock = public(default=Clock())
     visibility: Visibility = public(default="public")
     bot_delay_ms: Count = public("How long bots wait before they move.", default=0)
@@ -82,6 +83,8 @@ class Terms:
     rated: bool = public("Whether it counts for ratings.", default=False, since=2)
     tournament: str | None = public("The tournament that it is part of.", default=None, since=2)
     seek: bool = public("Whether the server made it for players' seeks.", default=False, since=2)
+    fork_of: str | None = public("The match that this one is a fork of.", default=None, since=2)
+    fork_at: Seq | None = public("With `fork_of`: that match's `seq`.", default=None, since=2)
 
     @property
     def arranged(self) -> bool:

@@ -1,11 +1,13 @@
 """The repository of matches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from events.event import Event
-from events.match import Match, schedule, seating
+from events.match import Match, fork, schedule, seating
 from events.match.event_types.base import seat_of
 from events.match.pending_events import PendingEvents
+from events.match.position import Step
 from events.match.terms import DAY_SECONDS, Terms
 from events.problem import Problem, no_such_match
 from events.store.event_store import MATCHES, Change, EventStore, Guard
@@ -29,9 +31,12 @@ class Referee(Repository[Match, PendingEvents]):
         super().__init__(EventStore(store, MATCHES), cached)
         self._waiting_ms = 1000 * waiting_seconds
 
-    def create(self, match_id: str, terms: Terms, *, new_id: bool = False) -> Recorded[Match]:
-        """Creates a match. If the id is taken, returns the match that has it."""
-        return self.start(Match(match_id, terms), seating.convene, new_id=new_id)
+    def create(
+        self, match_id: str, terms: Terms, *, new_id: bool = False, history: Sequence[Step] = ()
+    ) -> Recorded[Match]:
+        """Creates a match, or a fork with its `history`. If the id is taken, returns that match."""
+        convene = partial(fork.convene, history=history) if terms.fork_of else seating.convene
+        return self.start(Match(match_id, terms), convene, new_id=new_id)
 
     def change(self, pending: PendingEvents) -> Change:
         match_id = pending.match.id

@@ -7,7 +7,7 @@ from typing import Any
 
 from events.proof.checkpoint import Checkpoint
 from events.proof.ledger_entry import LedgerEntry, match_hash, match_hash_in
-from events.verify import ledger, report, tournament
+from events.verify import forks, ledger, report, tournament
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, has_unknown_key, public_keys, signature_fault
 from events.verify.redecide import Unsound
@@ -61,6 +61,8 @@ class Audit:
         # Each match's longest sound log so far: its file, and a way to read it again.
         self._longest: dict[str, tuple[str, Callable[[], Export]]] = {}
         self._given: set[str] = set()
+        # Each sound fork's parent.
+        self._parents: dict[str, str] = {}
         self._statements: dict[Hashable, tuple[object, str]] = {}
         self._proofs_used: set[int] = set()
         self._ledgers: list[tuple[str, ledger.LedgerCopy]] = []
@@ -76,6 +78,8 @@ class Audit:
         found = report.verify(export, self._evidence.keys, self._receipts.get(export.match, []))
         self._given.add(export.match)
         if found.sound:
+            if parent := export.events[0]["data"].get("fork_of"):
+                self._parents[export.match] = parent
             try:
                 self._compare_with_earlier(name, read, export, found)
                 self._compare_with_ledger(export, found)
@@ -108,7 +112,7 @@ class Audit:
         found = [self._receipts_alone(*each, complete) for each in spare.items()]
         if beside_logs and not complete:
             found = [each for each in found if each.why.startswith(_TWO_HISTORIES)]
-        return [*found, *self._proofs_alone(complete), *self._findings]
+        return [*found, *self._proofs_alone(complete), *self._false_forks(), *self._findings]
 
     def count_spare_receipts(self) -> int:
         return sum(len(each) for of, each in self._receipts.items() if of not in self._given)
@@ -183,6 +187,14 @@ class Audit:
         if "match_hash" not in entry:
             self._state_event(entry["match"], entry["seq"], entry["hash"], name)
         return entry, head
+
+    def _false_forks(self) -> Iterator[Finding]:
+        for fork_id, parent_id in self._parents.items():
+            if parent_id in self._longest:
+                (name, fork), (other, parent) = self._longest[fork_id], self._longest[parent_id]
+                if not forks.starts_from(fork(), parent()):
+                    why = f"It is a fork, but not from the position that it names in {other}."
+                    yield Finding(name, False, why, fork_id)
 
     def _proofs_alone(self, complete: bool) -> Iterator[Finding]:
         for number, (name, proof) in enumerate(self._evidence.proofs):

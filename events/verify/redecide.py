@@ -12,6 +12,7 @@ from events.match import (
     chance,
     directing,
     disputes,
+    fork,
     play,
     proposals,
     removals,
@@ -19,13 +20,16 @@ from events.match import (
     seating,
 )
 from events.match.event_types.disputes import Remedy, Verdict
+from events.match.event_types.forks import MatchForked
 from events.match.event_types.proposals import ProposalKind
 from events.match.pending_events import PendingEvents
+from events.match.position import Unreachable
 from events.match.signing import Signed
 from events.match.terms import Terms
 from events.problem import Problem
 from events.times import millis
 from events.verify import signatures
+from games.codec import decode
 from games.protocol import BadSetup, Move, OfferClosed, OfferRepeated, Refusal, Seat
 from games.shapes import load_move, load_options
 
@@ -52,10 +56,13 @@ def redecide(pending: PendingEvents, event: Event) -> None:
         raise Unsound("It is dated before the event that it follows.")
     if (event["type"] == "match.created") != (match.seq == 0):
         raise Unsound("A log starts with `match.created`, and has it only there.")
+    forked = event["type"] == MatchForked.type
+    if forked != (match.seq == 1 and match.terms.fork_of is not None):
+        raise Unsound("A fork has `match.forked` as event 2, and no other log has it.")
     full = match.status == "waiting" and all(
         seat_state.status != "empty" for seat_state in match.seats
     )
-    if match.seq and full != (event["type"] == "match.started"):
+    if match.seq and not forked and full != (event["type"] == "match.started"):
         raise Unsound("A match starts when its last seat is filled, and only then.")
     if proposals.agreed(match) and event["type"] not in _SETTLING:
         raise Unsound("The players had agreed on a proposal, which must take effect at once.")
@@ -63,6 +70,8 @@ def redecide(pending: PendingEvents, event: Event) -> None:
         expected = COMMANDS[event["type"]](pending, event["actor"]["seat"], event)
     except Refusal as refusal:
         raise Unsound(f"The move is illegal under {refusal.rule}: {refusal.detail}") from None
+    except Unreachable as fault:
+        raise Unsound(str(fault)) from None
     except (Problem, BadSetup, OfferClosed, OfferRepeated, ValidationError) as error:
         raise Unsound(f"The referee would have refused it: {error}") from None
     if expected["hash"] != event["hash"]:
@@ -83,7 +92,19 @@ def _created(pending: PendingEvents, seat: Any, event: Event) -> Event:
     if terms.cards_hash != game.cards_hash:
         raise Unsound(f"Its cards are not those of {game.key}, version {game.version}.")
     game.check(len(terms.seats), load_options(game, terms.options))
+    if (terms.fork_of, terms.fork_at) != (None, None) and not _is_fork(terms):
+        raise Unsound("A fork is a practice match that names its parent, a `seq` and a first seat.")
     return seating.create(pending)
+
+
+def _is_fork(terms: Terms) -> bool:
+    named = terms.fork_of and type(terms.fork_of) is str and terms.first_seat is not None
+    counts = terms.rated or terms.arranged or terms.practice is not True
+    return bool(named and type(terms.fork_at) is int and terms.fork_at > 0 and not counts)
+
+
+def _forked(pending: PendingEvents, seat: Any, event: Event) -> Event:
+    return fork.inherit(pending, decode(MatchForked, event["data"]).history)
 
 
 def _joined(pending: PendingEvents, seat: Any, event: Event) -> Event:
@@ -113,7 +134,7 @@ def _moved(pending: PendingEvents, seat: Any, event: Event) -> Event:
     if not move.anytime and seat not in match.decisions:
         raise Unsound(f"Seat {seat} had no decision to answer.")
     present = seat_state.status == "playing" and not seat_state.is_bot
-    allowed = {"player": present, "bot": seat_state.is_bot, "autopilot": not present}
+    allowed = {"player": present, "bot": seat_state.is_playing_bot, "autopilot": not present}
     if not allowed.get(by, by == "timeout" and not move.anytime):
         raise Unsound(f"This move of seat {seat} cannot be made by `{by}`.")
     if by == "timeout" and (early := match.decisions[seat].deadline - pending.at) > 0:
@@ -230,6 +251,7 @@ def _shown(value: Any) -> str:
 
 COMMANDS: dict[str, Callable[[PendingEvents, Any, Event], Event]] = {
     "match.created": _created,
+    "match.forked": _forked,
     "seat.joined": _joined,
     "seat.left": lambda pending, seat, event: seating.leave(pending, event["data"]["player"]),
     "match.cancelled": _cancelled,

@@ -151,12 +151,19 @@ def _proved(export: Export, match: Match, receipts: list[Json], trusted: bool) -
         f"Every timeout ({moves.count('timeout')}) came at or after its deadline, and played the "
         "default move.",
     ]
+    if match.terms.fork_of:
+        proved.append("The fork's first position can be reached from a deal by legal moves.")
     return proved + [f"Every receipt given ({len(receipts)}) agrees with the log."] * bool(receipts)
 
 
 def _not_proved(match: Match, receipts: list[Json], trusted: bool) -> list[str]:
     given = any(each.get("kind") == "join" and each.get("entropy") for each in receipts)
-    if match.terms.practice:
+    if match.terms.fork_of:
+        deal = (
+            f"That nobody knew the cards, or that match {match.terms.fork_of} stood so at event "
+            f"{match.terms.fork_at}: this is a fork. Give both logs, and they are compared."
+        )
+    elif match.terms.practice:
         deal = "That nobody knew the deal: this is a practice match, with a seed of its creator's."
     elif match.restores:
         deal = f"That nobody had seen what came next: event {match.restores[0]} is a restore."

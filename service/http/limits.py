@@ -122,6 +122,11 @@ class Limits:
         if moves_made % MOVES_PER_MATCH == 0:
             self._count(player, self._one_match())
 
+    def count_history(self, player: str, steps: int) -> None:
+        """Counts a fork again for the moves that it has inherited. Refuses nothing."""
+        if more := steps // MOVES_PER_MATCH:
+            self._count(player, self._one_match()._replace(amount=more))
+
     def require_memory(self) -> None:
         """Raises `unavailable` if Redis is nearly full, to leave room for running matches."""
         if self._projections.store.fullness(self._settings.memory_mb << 20) > _MEMORY_THRESHOLD:

@@ -43,6 +43,12 @@ class ConditionsRequest(StrictSchema):
     rated = StrictBoolean(load_default=False, metadata=about("Whether play counts for ratings."))
 
 
+def clock_of(body: Json) -> Clock:
+    """Returns the `clock` that a request asks for, with every default filled in."""
+    clock = body.get("clock") or ClockRequest().load({})
+    return Clock(**{"reaction_seconds": clock["move_seconds"], **clock})
+
+
 def conditions_of(body: Json, seats: int, rules_version: int | None = None) -> Conditions:
     """Returns what a `ConditionsRequest` asks for, with every default filled in.
 
@@ -58,11 +64,10 @@ def conditions_of(body: Json, seats: int, rules_version: int | None = None) -> C
         raise misshapen(error, "options") from error
     except BadSetup as error:
         raise invalid(error.field, error.detail) from error
-    clock = body.get("clock") or ClockRequest().load({})
     return Conditions(
         game=game.key,
         rules_version=game.version,
         options=encode(options).data,
-        clock=Clock(**{"reaction_seconds": clock["move_seconds"], **clock}),
+        clock=clock_of(body),
         rated=body["rated"],
     )

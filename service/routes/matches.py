@@ -25,6 +25,7 @@ from service.live import long_polls
 from service.pages import MatchList
 from service.routes.new_match import NewMatch, terms_of
 from service.routes.requests import (
+    MATCH_ID,
     PLAYER_ID,
     TAG,
     TOURNAMENT_ID,
@@ -59,6 +60,7 @@ class MatchQuery(PageQuery):
     )
     rated = fields.Boolean(metadata=about("Rated, or not."))
     tournament = fields.String(validate=TOURNAMENT_ID, metadata=about("Part of this tournament."))
+    fork_of = fields.String(validate=MATCH_ID, metadata=about("Forked from this match."))
     tag = fields.String(validate=TAG, metadata=about("With this tag."))
     finished_after = Moment(metadata=about("Finished later than this. Orders by finishing time."))
     finished_before = Moment(metadata=about("Finished before this. Orders by finishing time."))

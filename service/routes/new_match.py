@@ -40,37 +40,18 @@ class SeatRequest(StrictSchema):
             raise ValidationError("An invitation needs the player's id.", "player")
 
 
-class NewMatch(ConditionsRequest):
+class TableRequest(StrictSchema):
     seats = fields.List(
         fields.Nested(SeatRequest),
         required=True,
         validate=validate.Length(max=16),
         metadata=about("In order of play."),
     )
-    visibility = fields.String(
-        load_default="public",
-        validate=validate.OneOf(["public", "unlisted", "private"]),
-        metadata=about(
-            "`public` is listed; `unlisted` is open to whoever has the id; `private` is only "
-            "for its creator, its seats and those invited."
-        ),
-    )
-    bot_delay_ms = StrictInteger(
-        load_default=0,
-        validate=from_(0, 1000 * YEAR_SECONDS),
-        metadata=about("How long bots wait, so that people can follow; at most half their time."),
-    )
     tags = fields.List(
         fields.String(validate=TAG),
         load_default=list,
         validate=validate.Length(max=MOST_TAGS),
         metadata=about("For finding the match in lists."),
-    )
-    first_seat = StrictInteger(
-        load_default=None, validate=from_(0), metadata=about("Drawn by chance, if left out.")
-    )
-    rules_version = StrictInteger(
-        load_default=None, validate=from_(1), metadata=about("The newest, if left out.")
     )
     join_by = Moment(
         load_default=None,
@@ -84,6 +65,28 @@ class NewMatch(ConditionsRequest):
         validate=HEX_32_BYTES,
         metadata=about("Fixes the chance, and marks the match `practice`."),
     )
+
+
+class NewMatch(TableRequest, ConditionsRequest):
+    visibility = fields.String(
+        load_default="public",
+        validate=validate.OneOf(["public", "unlisted", "private"]),
+        metadata=about(
+            "`public` is listed; `unlisted` is open to whoever has the id; `private` is only "
+            "for its creator, its seats and those invited."
+        ),
+    )
+    bot_delay_ms = StrictInteger(
+        load_default=0,
+        validate=from_(0, 1000 * YEAR_SECONDS),
+        metadata=about("How long bots wait, so that people can follow; at most half their time."),
+    )
+    first_seat = StrictInteger(
+        load_default=None, validate=from_(0), metadata=about("Drawn by chance, if left out.")
+    )
+    rules_version = StrictInteger(
+        load_default=None, validate=from_(1), metadata=about("The newest, if left out.")
+    )
     rated = StrictBoolean(
         load_default=False,
         metadata=about(
@@ -95,26 +98,28 @@ class NewMatch(ConditionsRequest):
 
 def terms_of(body: Json, creator: str, accounts: Accounts, now: int) -> Terms:
     """Returns the terms that a request asks for. Raises a Problem if they cannot be met."""
-    join_by = body["join_by"]
-    if join_by is not None and not now < join_by <= now + 1000 * YEAR_SECONDS:
-        raise invalid("join_by", f"Must be within a year from now, which is {stamp(now)}.")
-    seats = [_plan(seat, creator) for seat in body["seats"]]
-    _check_seats(seats, body["visibility"], accounts)
+    chosen = table_terms(body, now)
+    seats = seats_of(body, creator, body["visibility"], accounts)
     terms = conditions_of(body, len(seats), body["rules_version"]).terms(
-        seats,
-        creator,
-        seed=body["seed"] and body["seed"].lower(),
-        visibility=body["visibility"],
-        bot_delay_ms=body["bot_delay_ms"],
-        tags=list(dict.fromkeys(body["tags"])),
-        first_seat=body["first_seat"],
-        join_by=join_by and stamp(join_by),
+        seats, creator, visibility=body["visibility"], first_seat=body["first_seat"], **chosen
     )
     if (terms.first_seat or 0) >= len(seats):
         raise invalid("first_seat", f"The seats are 0 to {len(seats) - 1}.")
     if terms.rated and (cause := _why_unrated(terms)):
         raise invalid("rated", f"A rated match cannot {cause}.")
     return terms
+
+
+def table_terms(body: Json, now: int) -> Json:
+    """Returns the terms in a `TableRequest` but its seats, and any `bot_delay_ms`."""
+    join_by = body["join_by"]
+    if join_by is not None and not now < join_by <= now + 1000 * YEAR_SECONDS:
+        raise invalid("join_by", f"Must be within a year from now, which is {stamp(now)}.")
+    return {
+        "seed": body["seed"] and body["seed"].lower(),
+        "tags": list(dict.fromkeys(body["tags"])),
+        "join_by": join_by and stamp(join_by),
+    } | ({"bot_delay_ms": body["bot_delay_ms"]} if "bot_delay_ms" in body else {})
 
 
 def _why_unrated(terms: Terms) -> str | None:
@@ -134,7 +139,9 @@ def _plan(seat: Json, creator: str) -> SeatPlan:
     return SeatPlan(seat["kind"], creator if seat["kind"] == "me" else seat.get("player"))
 
 
-def _check_seats(seats: list[SeatPlan], visibility: str, accounts: Accounts) -> None:
+def seats_of(body: Json, creator: str, visibility: str, accounts: Accounts) -> list[SeatPlan]:
+    """Returns the seats in a `TableRequest`. Raises `invalid` if they cannot be filled so."""
+    seats = [_plan(seat, creator) for seat in body["seats"]]
     players = [seat.player for seat in seats]
     for number, seat in enumerate(seats):
         if seat.kind == "invite" and accounts.account(str(seat.player)).status in GONE:
@@ -143,3 +150,4 @@ def _check_seats(seats: list[SeatPlan], visibility: str, accounts: Accounts) -> 
             raise invalid("seats", f"A player holds at most one seat; seat {number} is a second.")
         if seat.kind == "open" and visibility == "private":
             raise invalid("seats", "A private match has no `open` seat. Use `invite` or `link`.")
+    return seats

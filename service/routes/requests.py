@@ -35,6 +35,7 @@ class Matching(validate.Regexp):
 
 HEX_32_BYTES = Matching("[0-9a-fA-F]{64}", "64 hex digits")
 PLAYER_ID = Matching("[0-9a-f]{20}", "a player's id, which /v1/players?name= finds")
+MATCH_ID = Matching("[0-9a-f]{26}", "a match's id")
 TOURNAMENT_ID = Matching("[0-9a-f]{26}", "a tournament's id")
 TAG = Matching("[a-z0-9-]{1,32}", "1 to 32 of a-z, 0-9 and the hyphen")
 

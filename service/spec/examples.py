@@ -10,7 +10,7 @@ from flask import Flask
 from events import times
 from events.commands.disputes import words_hash
 from events.event import Event, canonical
-from events.match import Match, disputes, play, proposals, seating
+from events.match import Match, disputes, fork, play, proposals, seating
 from events.match.pending_events import PendingEvents
 from events.match.terms import SeatPlan, agree
 from events.problem import Code, Problem, invalid, no_such_match
@@ -36,6 +36,7 @@ from service.spec.problem_codes import MEANING
 from workers.notifications import of_matches
 
 MATCH_ID = "0a7c41d9e2b85f3306c1ab94de"
+_FORK_ID = "03b8e6f1c9207d4a5e3f8b6c12"
 PLAYER_ID, NAME = "5d1e09c7b3a2f48860ce", "Ada"
 _RIVAL_ID = "e47b20c915d8a63f01b2"
 TOKEN_ID = "9b1f04c6d27ae358"
@@ -173,6 +174,7 @@ def _played(game: AnyGame) -> Json:
     found["Receipt"] = receipts.for_head(_KEY, match)
     play.resign(pending, 0)
     found["Confirmed:resign_match"] = _confirmed(match, receipts.for_head(_KEY, match))
+    found |= _forked(pending, moved["seq"] - 1)
     paused = _started(game)
     proposed = proposals.propose(paused, 0, "pause")
     proposals.settle(paused)
@@ -183,6 +185,21 @@ def _played(game: AnyGame) -> Json:
         head = receipts.for_head(_KEY, waiting.match)
         found[f"Confirmed:{name}"] = _confirmed(waiting.match, head)
     return found
+
+
+def _forked(parent: PendingEvents, at: int) -> Json:
+    history = fork.history_of(parent.match, iter(parent.events[:at]))
+    bots = len(parent.match.seats) - 1
+    plans = [SeatPlan("me", PLAYER_ID), *[SeatPlan("bot", level="search")] * bots]
+    terms = fork.fork_terms(parent.match, at, history, plans, PLAYER_ID, seed=_ENTROPY)
+    fork.convene(pending := PendingEvents(Match(_FORK_ID, terms), parent.at), history)
+    return {
+        "NewFork": {
+            "at": at,
+            "seats": [{"kind": "me"}, *[{"kind": "bot", "level": "search"}] * bots],
+        },
+        "View:create_fork": _PRESENTER.own_view(pending.match, PLAYER_ID),
+    }
 
 
 def _disputed(game: AnyGame) -> Json:

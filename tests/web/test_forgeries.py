@@ -9,6 +9,7 @@ from events.match import Match
 from events.proof.ledger_entry import entry_for
 from tests.exports import exported
 from tests.forgeries import FORGERIES
+from tests.forgeries.forks import honest_fork
 from tests.forgeries.tools import Forgery, edited, honest
 from tests.web.forged_proofs import forged_proofs, hidden, proved
 
@@ -100,7 +101,8 @@ def test_no_forgery_passes_unless_the_headline_says_that_the_rules_were_not_chec
     def entered(forged):
         return check(forged, proved(entry_that_agrees_with(events_in(forged.file))))
 
-    assert entered(Forgery(exported(honest()), None, []))[0] == "passed"
+    for sound in (honest(), honest_fork()):
+        assert entered(Forgery(exported(sound), None, []))[0] == "passed"
     keyed = edited(lambda event: event["seq"] == 2, lambda e: e["data"].update(signing_key="any"))
     assert entered(keyed)[1].endswith("Nor were the players' signatures.")
     for name, make in FORGERIES.items():

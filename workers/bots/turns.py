@@ -39,7 +39,7 @@ class BotTurns:
         """Plays at least one move, if one is due, and goes on for about `run_ms`."""
         run = _Run(self._referee.load(match_id), leased_at, time.monotonic() + run_ms / 1000)
         while not run.over and (task := self._next_task(run)):
-            if run.match.seats[task.ask.seat].is_bot:
+            if run.match.seats[task.ask.seat].is_playing_bot:
                 self._bot_move(run, task)
             else:
                 self._default_move(run, task)

@@ -112,7 +112,8 @@ def _invitation(match: Match) -> tuple[NotificationType, str, dict[str, Any]]:
         return "pairing", f"You are paired for a match of {title}. Join it to play.", more
     if terms.rematch_of:
         return "rematch", f"offers you a rematch of {title}.", more | {"sender": terms.created_by}
-    return "invitation", f"invites you to play {title}.", more | {"sender": terms.created_by}
+    what = f"on from a position of {title}" if terms.fork_of else title
+    return "invitation", f"invites you to play {what}.", more | {"sender": terms.created_by}
 
 
 def _invited(match: Match) -> set[str]:

@@ -56,7 +56,7 @@ class GameStep(EventData):
 
 @dataclass(frozen=True, kw_only=True)
 class MatchStarted(GameStep):
-    """The deal."""
+    """The deal. A fork has its position already, and so has no effects here."""
 
     type = "match.started"
     announced = True
@@ -68,7 +68,7 @@ class MatchStarted(GameStep):
         super().apply_effects(match, event)
 
     def apply(self, match: Match, event: Event) -> None:
-        match.status, match.started_at = "playing", match.at
+        match.status, match.started_at, match.started_seq = "playing", match.at, match.seq
         super().apply(match, event)
 
     def sentences(self, scene: Scene) -> Iterator[str]:

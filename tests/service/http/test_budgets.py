@@ -22,7 +22,7 @@ NEEDED_FOR_PLAY |= {"remove_webhook", "give_up_token", "withdraw_seek"}
 NEEDED_FOR_PLAY |= {"delete_me"}
 NEEDED_FOR_PLAY |= {"withdraw_from_tournament", "resume_tournament", "cancel_tournament"}
 # Each of these is counted among the day's matches by its command.
-STARTS_A_MATCH = {"create_match", "ask_rematch", "join_match", "create_seek"}
+STARTS_A_MATCH = {"create_match", "create_fork", "ask_rematch", "join_match", "create_seek"}
 
 
 def operations(app):
