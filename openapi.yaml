@@ -58,6 +58,8 @@ tags:
   description: Round robin and Swiss.
 - name: forks
   description: Playing on from a past position.
+- name: analysis
+  description: Where a match was won and lost.
 - name: passwords
   description: Signing in again.
 - name: oauth
@@ -834,6 +836,14 @@ paths:
                 match_id: $response.body#/id
             create_fork:
               operationId: create_fork
+              parameters:
+                match_id: $response.body#/id
+            request_analysis:
+              operationId: request_analysis
+              parameters:
+                match_id: $response.body#/id
+            get_analysis:
+              operationId: get_analysis
               parameters:
                 match_id: $response.body#/id
             list_events:
@@ -3594,6 +3604,169 @@ paths:
         minLength: 1
       description: The match's `id`.
       example: 0a7c41d9e2b85f3306c1ab94de
+  /v1/matches/{match_id}/analysis:
+    post:
+      operationId: request_analysis
+      summary: Ask for a finished match's analysis
+      responses:
+        '200':
+          description: It has been analysed already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AnalysisTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PendingAnalysis'
+              examples:
+                typical:
+                  $ref: '#/components/examples/PendingAnalysisTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '400':
+          $ref: '#/components/responses/Malformed'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '403':
+          $ref: '#/components/responses/Forbidden'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatus'
+        '413':
+          $ref: '#/components/responses/TooLarge'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      requestBody:
+        required: false
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NoFields'
+            examples:
+              typical:
+                $ref: '#/components/examples/NoFieldsTypical'
+      description: |-
+        A match is analysed once, for everyone who may see it. Only the request that starts that counts
+        against the day's budget, so it is safe to send this again.
+      tags:
+      - analysis
+      security:
+      - bearer: []
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
+    get:
+      operationId: get_analysis
+      summary: Read a finished match's analysis
+      parameters:
+      - in: query
+        name: wait
+        description: Seconds to hold the request while the analysis is pending.
+        schema:
+          type: number
+          default: 0.0
+          minimum: 0.0
+          maximum: 60.0
+        required: false
+      - in: query
+        name: optional
+        description: If nobody has asked for it, reply 200 and not 404.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Analysis'
+              examples:
+                typical:
+                  $ref: '#/components/examples/AnalysisTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '202':
+          description: Accepted
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PendingAnalysis'
+              examples:
+                typical:
+                  $ref: '#/components/examples/PendingAnalysisTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '409':
+          $ref: '#/components/responses/WrongStatus'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: It is 404 until somebody has asked for it.
+      tags:
+      - analysis
+      security:
+      - bearer: []
+      - {}
   /v1/me/password:
     put:
       operationId: set_password
@@ -5941,6 +6114,24 @@ components:
       required:
       - by
       - seat
+    Analysis:
+      type: object
+      description: Each seat's chances over a finished match, and the moves that clearly cost the most.
+      properties:
+        positions:
+          type: array
+          description: After the deal, and after each move or departure.
+          items:
+            $ref: '#/components/schemas/Position'
+        status:
+          type: string
+          description: '`none` only with `optional`. Known values: `ready`, `none`.'
+          x-extensible-enum:
+          - ready
+          - none
+      required:
+      - positions
+      - status
     AppRequest:
       type: object
       description: What an app asks for.
@@ -6025,6 +6216,27 @@ components:
       required:
       - seat
       - deadline
+    BetterMove:
+      type: object
+      description: A move that was clearly better than the one played, judged by what its player could
+        know.
+      properties:
+        move:
+          $ref: '#/components/schemas/Move'
+        label:
+          type: string
+          description: The better move in words.
+        played:
+          type: string
+          description: The move that was played, in words.
+        cost:
+          type: number
+          description: The chance of winning that the choice gave up, from 0 to 1.
+      required:
+      - move
+      - label
+      - played
+      - cost
     Block:
       type: object
       description: A player whom I have blocked.
@@ -16477,6 +16689,17 @@ components:
       - outcome
       - points
       - winner
+    PendingAnalysis:
+      type: object
+      description: An analysis that waits for a worker, or that one is working on.
+      properties:
+        status:
+          type: string
+          description: 'Known values: `pending`.'
+          x-extensible-enum:
+          - pending
+      required:
+      - status
     Player:
       type: object
       description: A player.
@@ -16505,6 +16728,36 @@ components:
       required:
       - items
       - next
+    Position:
+      type: object
+      description: The match just after one event of play.
+      properties:
+        seq:
+          type: integer
+          minimum: 1
+        seat:
+          type:
+          - integer
+          - 'null'
+          minimum: 0
+          description: The seat that moved or left. Null for the deal.
+        chances:
+          type: array
+          description: Each seat's chance of winning, from 0 to 1. Partners have the same.
+          items:
+            type: number
+        luck:
+          type: array
+          description: What this move's dice and draws added to each seat's chance, beyond their average.
+          items:
+            type: number
+        better:
+          $ref: '#/components/schemas/BetterMove'
+      required:
+      - seq
+      - seat
+      - chances
+      - luck
     Problem:
       type: object
       description: |-
@@ -18543,6 +18796,37 @@ components:
     AccountChangesTypical:
       value:
         invitations: past-opponents
+    AnalysisTypical:
+      value:
+        positions:
+        - seq: 3
+          seat: null
+          chances:
+          - 0.52
+          - 0.48
+          luck:
+          - 0.0
+          - 0.0
+        - seq: 4
+          seat: 0
+          chances:
+          - 0.45
+          - 0.55
+          luck:
+          - 0.01
+          - -0.01
+          better:
+            move:
+              card: anonymous-tip
+              'on': 1
+              secret: null
+              swap_for: null
+              shares: []
+              type: play
+            label: 'Play Anonymous Tip on Bot 1: no effect'
+            played: 'Play Reply All on yourself: no effect'
+            cost: 0.08
+        status: ready
     AppRequestTypical:
       value:
         client_id: https://chat.example
@@ -22513,6 +22797,9 @@ components:
         revocation_endpoint_auth_methods_supported:
         - none
         authorization_response_iss_parameter_supported: true
+    PendingAnalysisTypical:
+      value:
+        status: pending
     PlayerListTypical:
       value:
         items:

@@ -9,6 +9,7 @@ from flask import Flask
 from flask_smorest import Api
 
 from service.routes import (
+    analysis,
     audit,
     blocks,
     consent,
@@ -40,7 +41,7 @@ from service.routes import (
 RESOURCES = (
     *(players, me, tokens, games, matches, seeks, seats, moves, streams, talk),
     *(notifications, webhooks),
-    *(tournaments, forks),
+    *(tournaments, forks, analysis),
     *(passwords, oauth, consent, blocks),
     *(history, ledger, ratings, audit, disputes, health, docs, web),
 )

@@ -1,5 +1,6 @@
 """The parts that run beside the web server, each in a process of its own."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from functools import partial
 
 from events.operations.liveness import Part, present
 from projections.rebuild import rebuild_if_outdated
-from service.local import allow_open_files
+from service.local import allow_open_files, parts
 from service.wiring import Hustings
 from workers import archive_job, jobs
 from workers.dispatcher import Archiving, Dispatcher
@@ -35,7 +36,10 @@ def run(hustings: Hustings, part: Part) -> None:
         elif part == "dispatcher":
             archiving = Archiving(hustings.archive_schedule, hustings.archiver)
             dispatcher = Dispatcher(store, queue_url, archiving)
-            _run_together([dispatcher.run, partial(dispatch_webhooks, store, queue_url)], stop)
+            webhooks = partial(dispatch_webhooks, store, queue_url)
+            _run_together([dispatcher.run, webhooks, _analysis_worker(hustings, dispatcher)], stop)
+        elif part == "analysis":
+            work(part, {"analysis": hustings.analyses.run_next}, queue_url, stop)
         elif part == "webhooks":
             work(part, {"webhooks": partial(_send_webhooks, hustings)}, queue_url, stop)
         else:
@@ -48,6 +52,14 @@ def _run_together(loops: Sequence[Loop], stop: threading.Event) -> None:
         ended = next(as_completed([threads.submit(loop, stop) for loop in loops]))
         stop.set()
         ended.result()
+
+
+def _analysis_worker(hustings: Hustings, dispatcher: Dispatcher) -> Loop:
+    """Returns a loop that starts a process for analysis, once anyone has asked for one."""
+    environment = {**os.environ, **hustings.settings.environment()}
+    return partial(
+        parts.keep_child, "analysis", environment, lambda: "analysis" in dispatcher.queues_needed
+    )
 
 
 def _match_jobs(hustings: Hustings) -> dict[str, Callable[..., None]]:

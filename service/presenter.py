@@ -23,6 +23,7 @@ from projections.reader import Look
 from projections.view_types import MatchSummary, ServedEvent, Summary, View
 from projections.viewer import insiders, own_viewer
 from service.accounts.players import Accounts
+from workers.bots.analysis_types import Position
 
 Named = TypeVar("Named", bound=Mapping[str, Any])
 
@@ -95,6 +96,14 @@ class Presenter:
 
     def tournament(self, tournament: Tournament) -> tournaments.TournamentView:
         return tournaments.view(tournament, self._reachable_names(tournaments.players(tournament)))
+
+    def positions(self, match: Match, positions: list[Position]) -> list[Position]:
+        """Puts names in the labels of an analysis."""
+        names = self.seat_names(match)
+        for better in (each["better"] for each in positions if "better" in each):
+            better["label"] = better["label"].format(*names)
+            better["played"] = better["played"].format(*names)
+        return positions
 
     def seat_names(self, match: Match) -> Sequence[str]:
         return seat_names(match, self._accounts.names(c.player for c in match.seats if c.player))

@@ -125,6 +125,7 @@ class Settings:
     grant_rate: Rate = _setting("HUSTINGS_GRANT_RATE", _rate, Rate(120, 60))
     daily_sign_ups: int = _setting("HUSTINGS_DAILY_SIGN_UPS", _QUOTA, 2000)
     daily_matches: int = _setting("HUSTINGS_DAILY_MATCHES", _QUOTA, 100_000)
+    daily_analyses: int = _setting("HUSTINGS_DAILY_ANALYSES", _QUOTA, 100)
     daily_kb: int = _setting("HUSTINGS_DAILY_KB", _QUOTA, 32_768)
     busy_percent: int = _setting("HUSTINGS_BUSY_PERCENT", _between(1, 100), 40)
     open_requests: int = _setting("HUSTINGS_OPEN_REQUESTS", _QUOTA, 500)

@@ -42,6 +42,7 @@ from service.live.wakeups import Wakeups
 from service.oauth.codes import Codes
 from service.presenter import Presenter
 from service.settings import Settings
+from workers.analyses import Analyses
 from workers.archive_schedule import ArchiveSchedule
 from workers.archiver import Archiver
 from workers.clean_up_queue import CleanUpQueue
@@ -79,6 +80,7 @@ class Hustings:
             self.referee, self.projections, self.side_streams, self.accounts.acts_as_arbiter
         )
         self.case_files = CaseFiles(self.referee, self.side_streams)
+        self.analyses = Analyses(self.referee, self.side_streams)
         self.projector = Projector(self.referee, self.projections)
         self.ledger = Ledger(self.store)
         self.ratings = Ratings(self.store)
@@ -232,5 +234,6 @@ class Hustings:
             self.notifier.turn_retries,
             self.matchmaker.seeks.tasks,
             self.rater.retries,
+            self.analyses.requests,
         ]
         return [*jobs, clean_ups, *followers, *(each.retries for each in self.subscribers)]

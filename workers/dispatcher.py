@@ -88,7 +88,10 @@ class Dispatcher:
         self._tasks: dict[QueueName, RetryQueue] = {
             "clean-ups": CleanUpQueue(store).retries,
             "seeks": SeekStore(store).tasks,
+            "analysis": RetryQueue(store, "analysis"),
         }
+        # Those of these queues that have had a task since this process started.
+        self.queues_needed: set[QueueName] = set()
         # Leased matches that wait for room in a queue, in the order in which routes are served.
         self._backlogs = {route: FairQueue() for route in (SEARCH_ROUTE, *ROUTES.values())}
         # Each match's creator, and whether it has a `search` bot.
@@ -187,6 +190,8 @@ class Dispatcher:
         self._tasks_seen = now
         for name, tasks in self._tasks.items():
             due = self._store.breakers.attempt(name, tasks.due, list[str]())
+            if due:
+                self.queues_needed.add(name)
             if due and not len(self._queues[name]):
                 self._queues[name].put_open_ended(name)
 

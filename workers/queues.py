@@ -9,7 +9,15 @@ from rq.serializers import JSONSerializer
 from events.store.timers import Leases
 
 QueueName = Literal[
-    "timeouts", "bots", "slow-bots", "archive", "clean-ups", "seeks", "tournaments", "webhooks"
+    "timeouts",
+    "bots",
+    "slow-bots",
+    "archive",
+    "clean-ups",
+    "seeks",
+    "tournaments",
+    "webhooks",
+    "analysis",
 ]
 # The queues that each kind of worker serves, in turns. `quick-bots` is never busy for long.
 QUEUES_OF: dict[str, list[QueueName]] = {
@@ -17,6 +25,7 @@ QUEUES_OF: dict[str, list[QueueName]] = {
     "bots": ["bots", "slow-bots", "archive", "clean-ups", "seeks", "tournaments"],
     "quick-bots": ["bots"],
     "webhooks": ["webhooks"],
+    "analysis": ["analysis"],
 }
 _JOB_SECONDS = 30
 

@@ -34,7 +34,7 @@ TRUTH = (
     ("claim", "tally", "retries", "notification-ids", "notifications", "webhooks", "deliveries"),
     ("log", "name", "token"),
     ("outbox", "links", "talk", "refusals", "words", "looks", "senders", "webhooks-due"),
-    ("seek",),
+    ("seek", "analysis"),
     ("player", "blocks", "tokens"),
 )
 # A restore makes these again, from the logs, the ledger's entries, the seeks and the time.

@@ -10,7 +10,7 @@ from typing import Literal
 from events.store import Store
 from events.store.connections import STORE_ERRORS
 
-Part = Literal["projector", "dispatcher", "timeouts", "bots", "quick-bots", "webhooks"]
+Part = Literal["projector", "dispatcher", "timeouts", "bots", "quick-bots", "webhooks", "analysis"]
 # Those that the service needs. A `bots` worker also does what a `quick-bots` worker does.
 PARTS: tuple[Part, ...] = ("projector", "dispatcher", "timeouts", "bots", "webhooks")
 _RENEW_SECONDS = 2

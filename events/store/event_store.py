@@ -52,7 +52,7 @@ class StreamKind(NamedTuple):
         return f"{self.name}:{stream_id}"
 
 
-Topic = Literal["refusals", "talk", "words", "looks", "senders"]
+Topic = Literal["refusals", "talk", "words", "looks", "senders", "analysis"]
 MATCHES = StreamKind("match", log="log", feed="feed", topics=get_args(Topic))
 TOURNAMENTS = StreamKind("tournament", log="tournament", feed="tournament-feed")
 

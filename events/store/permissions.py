@@ -39,7 +39,7 @@ QUEUE_COMMANDS = (
 CHANNELS = (
     *("feed", "due", "outbox", "match:0", "turn:0:0", "inbox:0", "revoked:0"),
     *("notifications:0", "seek:0", "webhooks", "ledger", "tournament:0"),
-    *("talk:0", "refusals:0", "words:0", "looks:0", "senders:0"),
+    *("talk:0", "refusals:0", "words:0", "looks:0", "senders:0", "analysis:0"),
 )
 
 _DENIED = """#!lua flags=no-writes,allow-stale

@@ -40,6 +40,10 @@ class RetryQueue:
         """Sets an item's next try without counting a failure, and adds it if it is new."""
         self._store.confirmed("ZADD", self._due, self._store.clock.now() + delay_ms, item)
 
+    def add(self, item: str, place: int) -> None:
+        """Adds an item that is due at once, unless it is there. A lower `place` is due sooner."""
+        self._store.confirmed("ZADD", self._due, "NX", place, item)
+
     def succeeded(self, item: str) -> None:
         both = self._store.redis.pipeline(transaction=True)
         both.zrem(self._failures, item).zrem(self._due, item).execute()

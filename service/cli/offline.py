@@ -10,7 +10,10 @@ import click
 from service.cli.terminal import say
 
 if TYPE_CHECKING:
+    from events.event import Event
+    from events.match import Match
     from projections.viewer import Viewer
+    from workers.bots.analysis_types import Position
 
 
 @click.command()
@@ -49,13 +52,14 @@ def verify(
 @click.command()
 @click.argument("file")
 @click.option("--as", "viewer", default="referee", metavar="SEAT", help="Or `spectator`.")
-def replay(file: str, viewer: str) -> None:
+@click.option("--analyse", is_flag=True, help="Add the chances of winning, and better moves.")
+def replay(file: str, viewer: str, analyse: bool) -> None:
     """Print an exported match move by move, with nothing hidden unless --as is given."""
     from events.event import Event
     from events.match import Match
     from events.verify import parsing, report
     from projections import narration, views
-    from service.cli import inputs
+    from service.cli import analysis_text, inputs
 
     export = inputs.named(file).read_or_exit(parsing.read_export)
     try:
@@ -70,12 +74,27 @@ def replay(file: str, viewer: str) -> None:
             _viewer(viewer, len(match.seats)),
         )
         say(f"{match.game.title}, {events[0]['at'][:10]}: {', '.join(names)}")
+        positions = _analysed(match, events) if analyse and found.sound else {}
         for event in events:
             text = views.served(match, event, seen_by, names)["text"]
             say(f"{event['seq']:>5}  {event['at'][11:19]}  {text}")
+            if position := positions.get(event["seq"]):
+                for remark in analysis_text.remarks(position, names):
+                    say(f"{'':17}{remark}")
+        for line in analysis_text.summary([*positions.values()], names) if positions else ():
+            say(line)
     if not found.sound:
         say(f"{file}: NOT SOUND at seq {found.bad_seq}. {found.why}", err=True)
         sys.exit(inputs.UNSOUND)
+
+
+def _analysed(match: Match, events: list[Event]) -> dict[int, Position]:
+    from workers.bots import analysis
+
+    if match.finished_seq is None:
+        say("The match was cancelled, and only a finished one is analysed.", err=True)
+        return {}
+    return {each["seq"]: each for each in analysis.analyse(events[: match.finished_seq])}
 
 
 def _viewer(text: str, seats: int) -> Viewer:

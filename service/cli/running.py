@@ -72,12 +72,12 @@ def serve(**flags: str | None) -> None:
 @click.command()
 @click.option(
     "--only",
-    type=click.Choice(["dispatcher", "timeouts", "bots", "quick-bots", "webhooks"]),
-    help="Run one of them, in this process. The dispatcher brings a worker for webhooks.",
+    type=click.Choice(["dispatcher", "timeouts", "bots", "quick-bots", "webhooks", "analysis"]),
+    help="Run one of them, in this process. The dispatcher brings the last two.",
 )
 @data_option
 def work(only: str | None, data: str | None) -> None:
-    """Run the dispatcher, and the workers for timeouts, bots and webhooks."""
+    """Run the dispatcher, and the workers for timeouts, bots, webhooks and analysis."""
     from service.local import parts
     from service.local.supervisor import Supervisor
 

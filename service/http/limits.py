@@ -127,6 +127,14 @@ class Limits:
         if more := steps // MOVES_PER_MATCH:
             self._count(player, self._one_match()._replace(amount=more))
 
+    def count_analysis(self, player: str) -> int:
+        """Returns how many analyses the player has asked for today. Raises if that is too many."""
+        daily = Rate(self._settings.daily_analyses, DAY_SECONDS)
+        if not (allowance := self._count(player, Use("analyses", daily, "match", "analysed"))):
+            return 0
+        allowance.require()
+        return allowance.limit - allowance.remaining
+
     def require_memory(self) -> None:
         """Raises `unavailable` if Redis is nearly full, to leave room for running matches."""
         if self._projections.store.fullness(self._settings.memory_mb << 20) > _MEMORY_THRESHOLD:

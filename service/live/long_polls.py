@@ -14,6 +14,7 @@ from events.store.ledger.ledger import LEDGER_CHANNEL
 from events.store.referee import turn_channel
 from events.store.seeks.seek import Seek
 from events.store.seeks.store import seek_channel
+from events.store.side_streams import notes_channel
 from service.accounts.tokens import revoked_channel
 from service.http import pacing
 from service.http.context import bearer, parts, request_context, visitor
@@ -61,6 +62,15 @@ def wait_for_seek(seek: Seek, seconds: float) -> Seek:
             if seek.state.stage not in ("open", "taken"):
                 break
     return seek
+
+
+def wait_for_analysis(match: Match, seconds: float) -> None:
+    """Returns once a match's analysis is no longer pending, the time is up or the service stops."""
+    analyses = parts().analyses
+    with _watching(notes_channel(match.id, "analysis")) as flag:
+        for _ in chain([None], _wakeups(flag, seconds)):
+            if not analyses.is_requested(match.id) or analyses.kept(match) is not None:
+                return
 
 
 @contextmanager

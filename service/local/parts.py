@@ -7,7 +7,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import cast
 
@@ -17,6 +17,7 @@ from service.local.supervisor import Child
 from service.settings import Settings
 
 BOT_NICENESS = 10  # bots get the CPU after requests and timeouts
+ANALYSIS_NICENESS = 15  # and analysis after bots
 
 
 def web(listener: socket.socket) -> list[Child]:
@@ -32,18 +33,26 @@ def workers(settings: Settings) -> list[Child]:
 @contextmanager
 def webhooks_beside(environment: Mapping[str, str]) -> Iterator[None]:
     """Keeps a worker for webhooks running as a child, for as long as the block lasts."""
-    child, ended = _child("webhooks"), threading.Event()
-
-    def keep_running() -> None:
-        while not ended.wait(0.25):
-            child.keep_running(environment)
-
-    (keeper := threading.Thread(target=keep_running)).start()
+    ended = threading.Event()
+    arguments = "webhooks", environment, lambda: True, ended
+    (keeper := threading.Thread(target=keep_child, args=arguments)).start()
     try:
         yield
     finally:
         ended.set()
         keeper.join()
+
+
+def keep_child(
+    part: str, environment: Mapping[str, str], is_needed: Callable[[], bool], stop: threading.Event
+) -> None:
+    """Keeps a part running as a child, from when it is needed until `stop` is set."""
+    child = _child(part)
+    try:
+        while not stop.wait(0.25):
+            if is_needed():
+                child.keep_running(environment)
+    finally:
         child.kill()
 
 
@@ -62,6 +71,8 @@ def run(part: str, settings: Settings) -> None:
 
     if part == "bots":
         os.nice(BOT_NICENESS)
+    elif part == "analysis":
+        os.nice(ANALYSIS_NICENESS)
     Hustings(settings).run(cast(Part, part))
 
 

@@ -31,7 +31,13 @@ from service.http import problems
 from service.http.bodies import too_large
 from service.pages import Page
 from service.presenter import Confirmed, Presenter
-from service.spec import rating_examples, seek_examples, sign_in_examples, tournament_examples
+from service.spec import (
+    analysis_examples,
+    rating_examples,
+    seek_examples,
+    sign_in_examples,
+    tournament_examples,
+)
 from service.spec.problem_codes import MEANING
 from workers.notifications import of_matches
 
@@ -140,6 +146,7 @@ def gather(app: Flask) -> Examples:
         "KeySet": {"keys": [_KEY.jwk]},
         **_notified(registry.newest()[0]),
         **_ledger(registry.newest()[0]),
+        **_analysed(registry.newest()[0]),
         "Health": {"status": "ok", "warnings": []},
         "GameList": web.get("/v1/games").get_json(),
     }
@@ -200,6 +207,12 @@ def _forked(parent: PendingEvents, at: int) -> Json:
         },
         "View:create_fork": _PRESENTER.own_view(pending.match, PLAYER_ID),
     }
+
+
+def _analysed(game: AnyGame) -> Json:
+    _until_asked(pending := _started(game))
+    view = plain(_PRESENTER.own_view(pending.match, PLAYER_ID))
+    return analysis_examples.gather(view["decision"]["choices"])
 
 
 def _disputed(game: AnyGame) -> Json:

@@ -30,7 +30,12 @@ from service.spec.json_schema import JSON_TYPES, among
 
 AnyField = fields.Field[Any]
 
-_SCALARS: dict[type, type[AnyField]] = {str: fields.String, int: StrictInteger, bool: StrictBoolean}
+_SCALARS: dict[type, type[AnyField]] = {
+    str: fields.String,
+    int: StrictInteger,
+    bool: StrictBoolean,
+    float: fields.Float,
+}
 _GAME_UNIONS: dict[Any, str] = {Move: "{game}Move", Effect: "Effect"}
 
 

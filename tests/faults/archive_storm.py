@@ -1,5 +1,7 @@
 """A storm in which every match goes to a PostgreSQL archive at once, and is talked back out of it.
 
+Matches are also forked and analysed in it.
+
 python -m tests.faults.archive_storm [FAULTS [SEED]]
 """
 
@@ -7,16 +9,23 @@ import random
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from events.store.timers import overdue
 from tests import postgresql
 from tests.faults.storm import BRIEF, OUTAGE_SECONDS, Storm, weather
+from tests.faults.students import study
 from tests.running import wait_until
 
 
 class ArchiveStorm(Storm):
-    kinds = (*BRIEF, ("hold", "redis"), *((how, "database") for how in ("kill", "pause", "hold")))
+    kinds = (
+        *BRIEF,
+        ("hold", "redis"),
+        *((how, "database") for how in ("kill", "pause", "hold")),
+        ("kill", "analysis"),
+    )
 
     def __init__(self, database, service, seed):
         super().__init__(service, seed)
@@ -42,6 +51,11 @@ class ArchiveStorm(Storm):
             return time.sleep(OUTAGE_SECONDS)
 
     def meanwhile(self, crowd):
+        with ThreadPoolExecutor() as pool:
+            self.student = pool.submit(study, crowd)
+            self._talk(crowd)
+
+    def _talk(self, crowd):
         """Talks at tables that are over, which races the archiver for them."""
         rng = random.Random(crowd.seed)
         finished = f"/matches?status=finished&creator={crowd.pair[0].id}"
@@ -53,6 +67,7 @@ class ArchiveStorm(Storm):
             time.sleep(0.3)
 
     def own_findings(self, crowd):
+        self.student.result(timeout=0)
         wait_until(lambda: not self.store.redis.keys("log:*"), "every match to be archived")
         wait_until(lambda: not overdue(self.store, "archive", -60_000), "the timers to be cleared")
         found = [] if self.said else ["no message was sent"]
