@@ -77,6 +77,7 @@ class Metrics(Collector):
         yield _gauge("set_aside", "Items on which a consumer keeps failing.", "consumer", aside)
         totals = {
             "open_streams": ("Open streams.", liveness.open_streams(store)),
+            "pending_analyses": ("Analyses that are not done.", hustings.analyses.count_pending()),
             "open_seeks": ("Open seeks.", hustings.matchmaker.seeks.count_open()),
             "unprojected_matches": ("Matches that the lists lag.", hustings.projections.behind()),
         }

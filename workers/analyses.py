@@ -33,6 +33,9 @@ class Analyses:
     def is_requested(self, match_id: str) -> bool:
         return self.requests.retry_at(match_id) is not None
 
+    def count_pending(self) -> int:
+        return len(self.requests.items())
+
     def kept(self, match: Match) -> list[Position] | None:
         """Returns a finished match's analysis, or None if it has none yet."""
         notes = self._side_streams.read(match.id, "analysis")

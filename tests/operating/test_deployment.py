@@ -80,6 +80,7 @@ def test_the_parts_play_and_stream_behind_nginx_through_a_rolling_restart(tmp_pa
         assert found["request_seconds_count make_move"] == moves
         assert min(found["moves_total bot"], found["projection_lag_seconds_count"]) > 0
         assert (found["queue_depth bots"], found["part_up projector"]) == (0, 1)
+        assert found["pending_analyses"] == 0
         for stranger in (wire, ada):
             stranger.get("/metrics").problem(401, "unauthenticated")
 
