@@ -25,16 +25,27 @@ _PAGE = """<!doctype html>
 <title>Hustings API</title>
 <link rel="icon" href="/docs/favicon-32x32.png">
 <link rel="stylesheet" href="/docs/swagger-ui.css">
+<nav class="swagger-ui"><p class="wrapper"><a class="link" href="/">← Back to Hustings</a></p></nav>
 <div id="reference"></div>
 <script src="/docs/swagger-ui-bundle.js"></script>
 <script src="/docs/start.js"></script>
 </html>
 """
-_START = """SwaggerUIBundle({
+_START = """// A name can be taken only once, so signing up with the example's adds a number to it.
+function withFreeName(request) {
+  if (request.method === "POST" && request.url.endsWith("/v1/players")) {
+    const number = Math.floor(Math.random() * 1e6);
+    request.body = request.body?.replace(/("name": *"Ada)"/, `$1 ${number}"`);
+  }
+  return request;
+}
+
+SwaggerUIBundle({
   url: "/openapi.yaml",
   dom_id: "#reference",
   deepLinking: true,
   validatorUrl: null,
+  requestInterceptor: withFreeName,
 });
 """
 

@@ -196,6 +196,7 @@ def test_the_docs_page_uses_only_its_own_files(app):
     assert "script-src 'self';" in page.headers["Content-Security-Policy"]
     assert not re.search(r"<script(?! src=)", page.text)
     links = re.findall(r'(?:src|href)="(.*?)"', page.text)
+    links.remove("/")
     assert len(links) == 4
     for link in links:
         with web.get(link) as reply:
