@@ -199,6 +199,52 @@ paths:
       security:
       - bearer: []
       - {}
+  /v1/players/suggestions:
+    get:
+      operationId: suggest_players
+      summary: Complete a player's name
+      parameters:
+      - in: query
+        name: name
+        description: The start of a name, or of any word in one, in any case.
+        schema:
+          type: string
+        required: true
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SuggestionList'
+              examples:
+                typical:
+                  $ref: '#/components/examples/SuggestionListTypical'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: 'Up to 8 players, for a search field. There is no second page: send more of the name.'
+      tags:
+      - players
+      security:
+      - bearer: []
+      - {}
   /v1/players/{player_id}:
     get:
       operationId: get_player
@@ -2426,6 +2472,14 @@ paths:
           default: 0
           minimum: 0
           maximum: 9007199254740991
+        required: false
+      - in: query
+        name: last
+        description: Leave out all but this many, the newest.
+        schema:
+          type: integer
+          minimum: 1
+          maximum: 1000
         required: false
       - in: query
         name: wait
@@ -8472,6 +8526,11 @@ components:
     Credentials:
       type: object
       properties:
+        device:
+          type: string
+          description: A name for the new token, such as `Firefox on Android`.
+          minLength: 1
+          maxLength: 40
         name:
           type: string
           minLength: 1
@@ -15333,6 +15392,11 @@ components:
     NewPlayer:
       type: object
       properties:
+        device:
+          type: string
+          description: A name for the new token, such as `Firefox on Android`.
+          minLength: 1
+          maxLength: 40
         name:
           type: string
           description: In any script. It must not look like another, or like a reserved one such as `Bot
@@ -18000,6 +18064,22 @@ components:
       - seat
       - rank
       - score
+    SuggestionList:
+      type: object
+      description: Players, in the order of the words that fit.
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Player'
+        next:
+          type:
+          - string
+          - 'null'
+          description: Send it as `cursor` for the next page. Null on the last.
+      required:
+      - items
+      - next
     Tally:
       type: object
       description: A count of finished matches, by outcome.
@@ -23253,6 +23333,12 @@ components:
         expires_at: '2026-03-01T12:01:00.000Z'
     SignedRequestTypical:
       value: {}
+    SuggestionListTypical:
+      value:
+        items:
+        - id: 5d1e09c7b3a2f48860ce
+          name: Ada
+        next: null
     TokenListTypical:
       value:
         items:

@@ -37,10 +37,10 @@ TRUTH = (
     ("seek", "analysis"),
     ("player", "blocks", "tokens"),
 )
-# A restore makes these again, from the logs, the ledger's entries, the seeks and the time.
+# A restore makes these again, from the logs, the ledger, the seeks, the players and the time.
 DERIVED = (
     *("store", "ledger", "ratings", "feed", "due", "pulse", "partial", "clock", "outages"),
-    *("proj", "rq", "seeks", "tournaments", "tournament-feed"),
+    *("proj", "rq", "seeks", "tournaments", "tournament-feed", "names"),
 )
 # The codes of OAuth grants under way, which last for minutes and must never work a second time.
 LEFT_OUT = ("grant",)

@@ -7,6 +7,7 @@ from events.problem import Problem
 from events.store import Store
 from events.store.scripts import Script
 from service.accounts import look_alikes, names
+from service.accounts.name_index import NameIndex
 
 DELETED_NAME = "Deleted player"
 # What the service itself calls a seat or a player.
@@ -26,6 +27,7 @@ class NameClaims:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.index = NameIndex(store)
 
     def holder(self, name: str) -> str | None:
         """Returns the id of the player with this name, in any case. A look-alike finds nobody."""
@@ -54,23 +56,28 @@ class NameClaims:
         ):
             self.release(player, name, keeping=old)
             raise _taken()
+        self.index.add({player: name})
 
     def release(self, player: str, name: str, *, keeping: str = "") -> None:
         """Frees one of a player's names, but for what it shares with the one that they keep."""
+        self.index.remove(player, name, keeping=keeping)
         for key in _look_alike_keys(name) - _look_alike_keys(keeping):
             self._store.confirmed("HDEL", key, player)
         if _name_key(name) != _name_key(keeping):
             self._store.run(_RELEASE, [_name_key(name)], [player], confirmed=True)
 
     def protect(self, named: dict[str, str]) -> None:
-        """Keeps look-alikes of existing names, given by their players' ids, from being claimed."""
+        """Indexes existing names, given by their players' ids, and reserves their look-alikes."""
         pipeline = self._store.redis.pipeline(transaction=False)
         for name in named.values():
             pipeline.get(_name_key(name))
-        for (player, name), holder in zip(named.items(), pipeline.execute(), strict=True):
-            for key in _look_alike_keys(name) if holder == player.encode() else ():
+        holders = zip(named.items(), pipeline.execute(), strict=True)
+        held = {player: name for (player, name), holder in holders if holder == player.encode()}
+        for player, name in held.items():
+            for key in _look_alike_keys(name):
                 pipeline.hset(key, player, 1)
         pipeline.execute()
+        self.index.add(held)
 
 
 def _taken() -> Problem:

@@ -19,19 +19,19 @@ _DRAWN_FLAGS = {
 }
 
 
-def checked(name: str, longest: int = LONGEST_NAME) -> str:
+def checked(name: str, longest: int = LONGEST_NAME, field: str = "name") -> str:
     """Returns a name without the space around it. Raises `invalid` if it is not allowed."""
     name = name.strip()
     if not folded(name):
-        raise invalid("name", "A name cannot be blank.")
+        raise invalid(field, "A name cannot be blank.")
     if len(name) > longest:
-        raise invalid("name", f"A name has at most {longest} characters.")
+        raise invalid(field, f"A name has at most {longest} characters.")
     for letter in _FLAG.sub("", name):
         if (
             unicodedata.category(letter) in ("Cc", "Cf", "Cs", "Zl", "Zp")
             and letter not in _JOINERS + _DIRECTION_MARKS
         ):
-            raise invalid("name", f"A name cannot hold the control character U+{ord(letter):04X}.")
+            raise invalid(field, f"A name cannot hold the control character U+{ord(letter):04X}.")
     return name
 
 

@@ -15,7 +15,7 @@ from events.store.checks import META, NAMES_PROTECTED
 from events.store.scanning import KeyScanner
 from events.store.scripts import Script
 from games.shapes import Json
-from service.accounts import names
+from service.accounts import name_index, names
 from service.accounts.name_cache import LOOK_SECONDS, NameCache
 from service.accounts.name_claims import DELETED_NAME, NameClaims
 from service.accounts.tokens import Tokens, serving
@@ -27,6 +27,7 @@ InvitationsFrom = Literal["anyone", "past-opponents", "nobody"]
 GONE = ("deleted", "unknown")
 
 _ACCOUNT_FIELDS = ("name", "disabled", "deleted", "arbiter", "bot", "invitations")
+_SUGGESTIONS_READ = 40
 _SWAP_NAME = Script("service.accounts", "swap_name.lua")
 
 
@@ -54,7 +55,7 @@ class Accounts:
         self._names = NameCache(store, self._read_names)
 
     def register(
-        self, name: str, arbiter: bool = False, *, by_operator: bool = False
+        self, name: str, arbiter: bool = False, *, by_operator: bool = False, device: str = ""
     ) -> NewPlayerReply:
         """Creates a player with a token. The name is claimed last, so a crash leaves it free."""
         name, player = names.checked(name), secrets.token_hex(10)
@@ -62,7 +63,7 @@ class Accounts:
         self._claims.require_free(player, name, by_operator=by_operator)
         record = ("name", name, "arbiter", int(arbiter), "created_at", times.now())
         self._store.confirmed("HSET", player_key(player), *record)
-        token = self._tokens.issue(player, "first")["token"]
+        token = self._tokens.issue(player, device or "first")["token"]
         try:
             self._claims.claim(player, name, by_operator=by_operator)
         except Problem:
@@ -114,7 +115,7 @@ class Accounts:
         return str((self._store.redis.hget(player_key(player), "name") or b"").decode())
 
     def protect_old_names(self) -> None:
-        """Keeps look-alikes of release 1's names from being claimed. It is done once a store."""
+        """Indexes release 1's names, and reserves their look-alikes. It is done once a store."""
         if self._store.redis.hexists(META, NAMES_PROTECTED):
             return
         for keys in KeyScanner(self._store).batches():
@@ -153,6 +154,16 @@ class Accounts:
 
     def named(self, name: str) -> str | None:
         return self._claims.holder(name)
+
+    def suggested(self, text: str, most: int) -> list[Player]:
+        """Returns up to `most` active players with a word in their names that starts so."""
+        found = self.accounts(self._claims.index.starting_with(text, _SUGGESTIONS_READ))
+        fitting: list[Player] = [
+            {"id": player, "name": account.name}
+            for player, account in found.items()
+            if account.status == "active" and name_index.fits(account.name, text)
+        ]
+        return fitting[:most]
 
     def names(self, players: Iterable[str]) -> dict[str, str]:
         """Returns names by id, leaving out any id that is nobody's."""

@@ -20,13 +20,13 @@ class SignIn:
         self._accounts, self._passwords, self._tokens = accounts, passwords, tokens
         self._most_tokens, self._notify = most_tokens, notify
 
-    def __call__(self, name: str, password: str, address: str) -> NewPlayerReply:
+    def __call__(self, name: str, password: str, address: str, device: str = "") -> NewPlayerReply:
         """Returns a new token. Raises `unauthenticated`, or `forbidden` for a disabled player."""
         accounts, player = self._accounts, self._accounts.named(name.strip())
         if not (self._passwords.signs_in(name, player, password, address) and player):
             detail = "That name and password do not match. The player may have set no password."
             raise Problem("unauthenticated", detail)
-        made = self._tokens.issue(player, "sign-in")
+        made = self._tokens.issue(player, device or "sign-in")
         # Checked afterwards, so that a player who is disabled meanwhile is left no token.
         account = accounts.account(player)
         if account.status != "active":
@@ -35,7 +35,7 @@ class SignIn:
         # First, as the token that is retired may be the one whose webhook would carry this.
         self._notify(
             player,
-            "Someone signed in with your password. If not you, change it and revoke their token.",
+            "Someone signed in with your password. If not you, change it and revoke their access.",
         )
         self._retire_beyond_quota(player, made["id"])
         return {"id": player, "name": account.name, "token": made["token"]}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from flask import Response
-from marshmallow import fields
+from marshmallow import fields, validate
 
 from games.shapes import Json
 from service.http.blueprint import Blueprint
@@ -13,6 +13,7 @@ from service.live import long_polls
 from service.pages import Page
 from service.routes.requests import NumberedQuery, about, from_, wait_seconds
 from workers.notifications.notice import Notification
+from workers.notifications.store import MOST_KEPT
 
 routes = Blueprint(
     "notifications",
@@ -25,6 +26,10 @@ routes = Blueprint(
 class NotificationQuery(NumberedQuery):
     after = fields.Integer(
         load_default=0, validate=from_(0), metadata=about("The last `id` that you have.")
+    )
+    last = fields.Integer(
+        validate=validate.Range(1, MOST_KEPT),
+        metadata=about("Leave out all but this many, the newest."),
     )
     wait = wait_seconds("Seconds to hold the request, until there is one after `after`.")
 
@@ -51,6 +56,8 @@ def list_notifications(query: Json) -> Response:
     player, after, limit = caller().player, query["after"], query["limit"]
     if query["wait"]:
         long_polls.wait_for_notification(player, after, query["wait"])
+    if "last" in query:
+        after = max(after, parts().notifications.latest(player, before=query["last"]))
     found = parts().notifications.read(player, after, limit + 1)
     if query["wait"]:
         long_polls.require_token()

@@ -8,6 +8,7 @@ from service.accounts.passwords import LONGEST_PASSWORD, SHORTEST_PASSWORD
 from service.accounts.players import NewPlayerReply
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import address, caller, owner_only, parts, reply, signed_in
+from service.routes.players import FromDevice, device_in
 from service.routes.requests import about
 
 routes = Blueprint("passwords", __name__, url_prefix="/v1", description="Signing in again.")
@@ -24,7 +25,7 @@ class NewPassword(StrictSchema):
     )
 
 
-class Credentials(StrictSchema):
+class Credentials(FromDevice):
     name = fields.String(
         required=True, validate=validate.Length(1, 200), metadata=about("In any case.")
     )
@@ -55,4 +56,5 @@ def sign_in(body: Json) -> Response:
     It gives a new token with the scope `play`. If you already have as many tokens as are allowed,
     the one that was used least recently is revoked. Tries are limited by name and by address.
     """
-    return reply(parts().sign_in(body["name"], body["password"], address()), 201)
+    player = parts().sign_in(body["name"], body["password"], address(), device_in(body))
+    return reply(player, 201)

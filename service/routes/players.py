@@ -6,10 +6,12 @@ from typing import Annotated
 from flask import Response
 from marshmallow import fields
 
+from events.fields import Player
 from events.problem import Problem
 from games.shapes import Json, StrictSchema
 from projections import records
 from projections.ratings.model import Rating
+from service.accounts import names
 from service.accounts.names import LONGEST_NAME
 from service.accounts.players import GONE, Account, NewPlayerReply
 from service.http.blueprint import LOCATION, Blueprint, refuses
@@ -20,7 +22,25 @@ from service.routes.requests import PageQuery, about
 routes = Blueprint("players", __name__, url_prefix="/v1/players", description="Accounts.")
 
 
-class NewPlayer(StrictSchema):
+MOST_SUGGESTED = 8
+
+
+class FromDevice(StrictSchema):
+    device = fields.String(
+        metadata=about(
+            "A name for the new token, such as `Firefox on Android`.",
+            minLength=1,
+            maxLength=LONGEST_NAME,
+        )
+    )
+
+
+def device_in(body: Json) -> str:
+    """Returns the name asked for the token, or none. Raises `invalid`."""
+    return names.checked(body["device"], field="device") if "device" in body else ""
+
+
+class NewPlayer(FromDevice):
     name = fields.String(
         required=True,
         metadata=about(
@@ -53,6 +73,17 @@ class NameQuery(PageQuery):
     name = fields.String(required=True, metadata=about("The whole name, in any case."))
 
 
+@dataclass
+class SuggestionList(Page[Player]):
+    """Players, in the order of the words that fit."""
+
+
+class SuggestionQuery(StrictSchema):
+    name = fields.String(
+        required=True, metadata=about("The start of a name, or of any word in one, in any case.")
+    )
+
+
 @routes.route("", methods=["POST"])
 @routes.arguments(NewPlayer)
 @routes.response(201, NewPlayerReply, headers=LOCATION)
@@ -65,7 +96,7 @@ def create_player(body: Json) -> Response:
     if parts().settings.sign_up == "closed":
         raise Problem("forbidden", "Sign-up is closed here. Ask the operator for a token.")
     parts().limits.count_sign_up(address())
-    player = parts().accounts.register(body["name"])
+    player = parts().accounts.register(body["name"], device=device_in(body))
     return reply(player, 201, f"/v1/players/{player['id']}")
 
 
@@ -79,6 +110,17 @@ def find_player(query: Json) -> Response:
     """
     player = parts().accounts.named(query["name"])
     return reply(PlayerList([profile(player)] if player else []))
+
+
+@routes.route("/suggestions")
+@routes.arguments(SuggestionQuery, location="query")
+@routes.response(200, SuggestionList)
+def suggest_players(query: Json) -> Response:
+    """Complete a player's name
+
+    Up to 8 players, for a search field. There is no second page: send more of the name.
+    """
+    return reply(SuggestionList(parts().accounts.suggested(query["name"], MOST_SUGGESTED)))
 
 
 @routes.route("/<player_id>")

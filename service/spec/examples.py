@@ -135,6 +135,7 @@ def gather(app: Flask) -> Examples:
         "NewPlayerReply": player | {"token": "hst_" + "x" * 43},
         "Profile": profile,
         "PlayerList": Page([profile]),
+        "SuggestionList": Page([{"id": PLAYER_ID, "name": NAME}]),
         "Me": profile | {"has_password": False, "invitations": "anyone"},
         "AccountChanges": {"invitations": "past-opponents"},
         "Deletion": {},

@@ -197,3 +197,14 @@ def test_a_stream_resumes_with_no_gap(service, wire):
         heard.append(next(told))
     assert {data["match"] for _, data in heard} == set(missed)
     assert [id_ for id_, _ in heard] == [each["id"] for each in ben.items(LIST)]
+
+
+def test_last_gives_only_the_newest(hustings, ada):
+    for number in range(5):
+        hustings.notifications.about_account(ada.id, str(number))
+    everything = ada.items(LIST)
+    assert len(everything) == 5
+    assert ada.items(LIST, last=3) == ada.items(LIST, last=3, limit=2) == everything[2:]
+    assert ada.items(LIST, last=3, after=everything[3]["id"]) == everything[4:]
+    assert ada.items(LIST, last=5) == ada.items(LIST, last=1000) == everything
+    assert ada.get(LIST, last=0).wrong_fields() == {"last"}

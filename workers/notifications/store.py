@@ -73,10 +73,10 @@ class Notifications:
         missed = after < float(dropped) or 0 < after < oldest
         return Found(cast(list[Notification], items), max([after, *ids]), len(ids) == limit, missed)
 
-    def latest(self, player: str) -> int:
-        """Returns the id of a player's newest notification, or 0."""
+    def latest(self, player: str, before: int = 0) -> int:
+        """Returns the id of a player's newest notification but for the last `before`, or 0."""
         ids, _ = keys.notification_keys(player)
-        newest = self._store.redis.zrange(ids, -1, -1, withscores=True)
+        newest = self._store.redis.zrange(ids, -1 - before, -1 - before, withscores=True)
         return int(newest[0][1]) if newest else 0
 
     def forget(self, player: str) -> None:
