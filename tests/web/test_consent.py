@@ -80,6 +80,7 @@ def test_a_player_sets_a_password_and_answers_devices_from_another_browser(visit
     home.sees("chat.example").inspect("account-with-app")
     line = home.page.get_by_role("listitem").filter(has_text="chat.example")
     line.get_by_role("button", name="Revoke").click()
+    home.confirm("Revoke")
     expect(line).to_have_count(0)
     app.get("/v1/me").problem(401, "unauthenticated")
     home.click("Sign out").sees("Your name")

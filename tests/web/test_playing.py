@@ -23,7 +23,7 @@ def test_a_newcomer_plays_the_bots_in_one_click(visit, wire):
     ada.click("Resign").click("Yes, resign").sees("Bot 1 wins").sees("whole and signed")
     ada.click("Rematch").page.wait_for_selector(".prompt")
     assert wire.view(ada.match)["rematch_of"] == view["id"]
-    ada.open("").sees("Your turn in Campaign Secrets").inspect("lobby-with-turns")
+    ada.open("").sees("Your turn").inspect("lobby-with-turns")
 
 
 @pytest.mark.thorough
@@ -168,9 +168,10 @@ def test_a_double_click_a_reload_and_a_restart_lose_nothing(visit, tmp_path):
 def test_a_token_goes_to_another_device_and_the_keyboard_is_enough(visit, wire):
     player = wire.sign_up()
     match = player.create("me", "bot", game=ELECTION, first_seat=0)
-    first = visit("me", player).click("Show a token").sees("shown only now").inspect("account")
-    second = visit("me").fill("Token", first.page.get_by_label("New token").input_value())
-    second.click("Use it").click("Your turn in Election Night", "link").sees("Run as")
+    first = visit("me", player).unfold("Make a key").click("Make the key").sees("shown only now")
+    second = visit("me").unfold("No password?")
+    second.fill("Key", first.page.get_by_label("New key").input_value())
+    second.click("Use it").click(f"Election Night: {player.name}", "link").sees("Run as")
     while not second.page.evaluate("document.activeElement.matches('.table [data-move]')"):
         second.page.keyboard.press("Tab")
     second.page.keyboard.press("Enter")

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from tests.manual import NODE_TOOLS
 from tests.running import PATIENCE
+from tests.service.client import Client
 
 AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
 SIZES = {"phone": {"width": 390, "height": 720}, "desktop": {"width": 1280, "height": 800}}
@@ -62,6 +63,14 @@ class Visitor:
         self.page.get_by_role("dialog").get_by_role("button", name=answer).click()
         return self
 
+    def unfold(self, summary):
+        self.page.locator("summary").filter(has_text=summary).click()
+        return self
+
+    def is_asked(self, text):
+        expect(self.page.get_by_role("dialog")).to_contain_text(text)
+        return self
+
     def go(self, name):
         """Follows a link of the masthead, through its menu if it is there."""
         link = self.page.get_by_role("banner").get_by_role("link", name=name, exact=True)
@@ -87,6 +96,12 @@ class Visitor:
     def sees(self, text):
         expect(self.page.locator("main")).to_contain_text(text)
         return self
+
+    def player(self, wire):
+        """A client of the API with this browser's account."""
+        return Client(
+            wire.send, **json.loads(self.page.evaluate("localStorage['hustings:account']"))
+        )
 
     @property
     def match(self):

@@ -1,110 +1,123 @@
-// My record, and my password and tokens, or else signing in.
-import { account, all, get, post, remove } from "../lib/api.js";
-import { button, copyable, field, form, panel } from "../lib/controls.js";
+// The player's own account: name, password, devices, privacy and deletion. A visitor is asked to sign in.
+import { setTitle } from "../lib/alerts.js";
+import { account, answered } from "../lib/api.js";
+import { button, field, form, panel, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { remember } from "../lib/store.js";
-import { dated, titled } from "../lib/words.js";
-import { passwordPanel, signInForm } from "./signin.js";
+import { avatar } from "../lib/players.js";
+import { myProfile } from "../lib/session.js";
+import { blocks, WHAT_BLOCKING_DOES } from "./blocks.js";
+import { deletionPanel } from "./deletion.js";
+import { devices } from "./devices.js";
+import { passwordForm } from "./password.js";
+import { signInPage } from "./signin.js";
 
-/** @param {Api["Token"]} token */
-const lastUse = (token) =>
-  token.last_used_at ? `used ${dated(token.last_used_at)}` : `made ${dated(token.created_at)}`;
+/** @type {[string, string][]} */
+const INVITATIONS = [
+  ["anyone", "Anyone"],
+  ["past-opponents", "Only those whom I have played"],
+  ["nobody", "Nobody"],
+];
+
+const farewell = () =>
+  h(
+    ".page.slim.empty",
+    h("h1", { tabindex: -1, "data-landing": true }, "Your account has been deleted"),
+    h("p", "Thank you for playing."),
+    h("a.button", { href: "#/" }, "Back to the lobby"),
+  );
 
 /** @type {Opener} */
 export async function me(page) {
-  /** @type {Api["Me"] | null} */
-  const profile = account() && (await get("/me"));
-  /** @type {Api["Token"][]} */
-  let tokens = profile ? await all("/me/tokens") : [];
-  let [typed, shown] = ["", ""];
-  const password = profile && passwordPanel(page, profile.has_password);
-  const signIn = signInForm(page, () => (location.hash = "#/"), false);
+  if (!account()) return signInPage(page);
+  const profile = await myProfile();
+  const [access, blocked] = await Promise.all([devices(page, profile), blocks(page)]);
+  const password = passwordForm(page, profile);
+  let [name, invitations, saved, deleted] = [profile.name, profile.invitations, "", false];
+  setTitle("Your account");
 
-  const take = () =>
+  /** @param {"name" | "invitations"} setting @param {string} value */
+  const change = (setting, value) =>
     page.act(async () => {
-      const token = typed.trim();
-      if (!/^[\w-]+$/.test(token)) return page.fail("A token starts with hst_ and has no spaces.");
-      const { id, name } = await get("/me", token);
-      remember("account", { id, name, token });
-      location.hash = "#/";
+      saved = "";
+      try {
+        await answered("/me", { method: "PATCH", body: JSON.stringify({ [setting]: value }) });
+        Object.assign(profile, await myProfile());
+        saved = setting;
+      } finally {
+        ({ invitations } = profile);
+      }
     });
 
-  /** @param {() => Promise<unknown>} change */
-  const changing = (change) => () =>
-    page.act(async () => {
-      await change();
-      tokens = await all("/me/tokens");
-    });
-  const make = changing(async () => (shown = (await post("/me/tokens", { name: "another device" })).token));
+  /** @param {string} chosen */
+  function allow(chosen) {
+    invitations = chosen;
+    change("invitations", chosen);
+  }
 
-  /** Offered only with a password, as the player could not come back otherwise. @param {Api["Token"]} token */
-  const signOut = (token) => () =>
-    page.act(async () => {
-      await remove(`/me/tokens/${token.id}`);
-      remember("account", null);
-      location.hash = "#/";
-    });
+  /** @param {string} setting @param {string} words */
+  const outcome = (setting, words) => h("p.good.outcome", { role: "status" }, saved === setting && words);
 
-  /** @param {Api["Token"]} token */
-  const tokenLine = (token) =>
-    h(
-      "li",
-      h("span", h("bdi", token.name), h("span.soft", ` · ${token.scope} · ${lastUse(token)}`)),
-      token.current
-        ? h("span.row", h("span.soft", "This browser"), password?.isSet() && button("Sign out", signOut(token)))
-        : button(
-            "Revoke",
-            changing(() => remove(`/me/tokens/${token.id}`)),
-          ),
+  const namePanel = () =>
+    panel(
+      "Name",
+      h("p.soft", "A new name shows everywhere, in past matches too. You also sign in with it."),
+      form(
+        () => change("name", name),
+        { class: "row ends" },
+        field("Your name", name, (text) => (name = text), { maxlength: 40, required: true, autocomplete: "nickname" }),
+        h("button", "Rename"),
+      ),
+      outcome("name", "Your name is changed."),
     );
 
-  /** @param {Api["Records"]} record */
-  const recordTable = (record) =>
+  const passwordPanel = () =>
     h(
-      "table",
-      h(
-        "thead",
-        h(
-          "tr",
-          ["Game", "Played", "Won", "Lost", "Drawn"].map((name) => h("th", { scope: "col" }, name)),
-        ),
-      ),
-      h(
-        "tbody",
-        Object.entries(record).map(([game, { played, won, lost, drawn }]) =>
+      "section.panel",
+      { class: !profile.has_password && "wanted" },
+      h("h2", "Password"),
+      profile.has_password
+        ? h("p.soft", "There is no email, so only whoever runs this site can help if you forget it.")
+        : h(
+            "p",
+            "You have none, so your account is lost if this browser is cleared. With one, you can sign in anywhere.",
+          ),
+      password(),
+    );
+
+  const privacyPanel = () =>
+    panel(
+      "Invitations and blocks",
+      select("Who may invite you", INVITATIONS, invitations, allow),
+      outcome("invitations", "Saved."),
+      blocked.list(),
+      h("p.soft", WHAT_BLOCKING_DOES),
+    );
+
+  function afterDeletion() {
+    deleted = true;
+    page.redraw();
+  }
+
+  return () =>
+    deleted
+      ? farewell()
+      : h(
+          ".page",
+          { key: "account" },
           h(
-            "tr",
-            h("th", { scope: "row" }, titled(game)),
-            [played, won, lost, drawn].map((count) => h("td", count)),
+            ".heading",
+            avatar(profile),
+            h(".what", h("p.kicker", "Your account"), h("h1", h("bdi", profile.name))),
+            h(
+              ".row",
+              h("a.button", { href: `#/player/${profile.id}` }, "Your page"),
+              button("Sign out", access.signOut),
+            ),
           ),
-        ),
-      ),
-    );
-
-  return () => [
-    h("h1", h("bdi", profile?.name ?? "Sign in")),
-    h(
-      ".columns",
-      profile && panel("Record", recordTable(profile.record)),
-      password ? password.draw() : panel("With a password", signIn()),
-      profile &&
-        panel(
-          "Apps and tokens",
-          h("p.soft", "Whoever has a token can play as you. With no password, keep a copy of one somewhere safe."),
-          h("ul.lines", tokens.map(tokenLine)),
-          shown ? copyable("New token, shown only now", shown) : button("Show a token for another device", make),
-        ),
-      panel(
-        "Take a token",
-        profile && h("p.soft", "This browser then forgets the player that it has now."),
-        form(
-          take,
-          { class: "row ends" },
-          field("Token", typed, (text) => (typed = text), { autocomplete: "off", required: true }),
-          h("button", "Use it"),
-        ),
-        profile && h("details", h("summary", "Or sign in as another player"), signIn()),
-      ),
-    ),
-  ];
+          h(
+            ".columns.tops",
+            h(".stack", passwordPanel(), namePanel(), privacyPanel()),
+            h(".stack", access.draw(), deletionPanel(profile, afterDeletion)),
+          ),
+        );
 }

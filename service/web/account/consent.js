@@ -59,7 +59,7 @@ export async function device(page) {
 async function asking(page, asked, answer, code) {
   // If this browser's token has been revoked, this makes it forget the account.
   if (account()) await get("/me").catch(() => {});
-  const signIn = signInForm(page, () => {}, true);
+  const signIn = signInForm(page, () => {});
   const reply = (/** @type {boolean} */ allow) => () => page.act(() => answer(allow));
   return () => {
     const me = account();
@@ -72,7 +72,7 @@ async function asking(page, asked, answer, code) {
           "ul.powers",
           [SEES, ...(asked.scope === "read" ? [] : ACTS)].map((power) => h("li", power)),
         ),
-        h("p.soft", "It cannot change your account or manage your tokens. You can revoke it on your own page."),
+        h("p.soft", "It cannot change your account or manage your devices. You can revoke it on your account page."),
       ),
       me
         ? h(
@@ -110,7 +110,7 @@ function answered(allowed) {
   return [
     h("h1", { tabindex: -1, "data-landing": true }, allowed ? "The app is connected" : "The app was denied"),
     h("p", allowed ? "You can go back to it now." : "It has no access to your account."),
-    h("p", h("a", { href: "#/me" }, "See your apps and tokens")),
+    h("p", h("a", { href: "#/me" }, "See your devices and apps")),
   ];
 }
 

@@ -1,81 +1,110 @@
-// Signing in or up with a password, and setting one.
-import { post, put, signIn } from "../lib/api.js";
-import { button, field, form, panel } from "../lib/controls.js";
+// Signing in with a password or a key, signing up, and the page of a device that has been signed out.
+import { reopen } from "../lib/address.js";
+import { setTitle } from "../lib/alerts.js";
+import { get, put, signIn } from "../lib/api.js";
+import { button, field, form, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { remember } from "../lib/store.js";
-
-const NEW_PASSWORD = { type: "password", autocomplete: "new-password", minlength: 8 };
+import { signedUp } from "../lib/seating.js";
+import { deviceName, setAccount } from "../lib/session.js";
+import { recall } from "../lib/store.js";
+import { NEW_PASSWORD, OLD_PASSWORD } from "./password.js";
 
 /** @param {Page} page @param {() => unknown} done called once this browser has the account
- * @param {boolean} mayBeNew whether to offer signing up too @returns {() => Child} */
-export function signInForm(page, done, mayBeNew) {
-  let [name, password, isNew] = ["", "", false];
+ * @param {string} [returning] the name of a player who is coming back, and so is not offered signing up
+ * @returns {() => Child} */
+export function signInForm(page, done, returning) {
+  let [name, password, isNew] = [returning ?? "", "", false];
 
   const submit = () =>
     page.act(async () => {
-      remember("account", isNew ? await post("/players", { name }) : await signIn(name, password));
+      if (isNew) await signedUp(name);
+      else setAccount(await signIn(name, password, deviceName()));
       if (isNew && password) await put("/me/password", { password });
       password = "";
       await done();
     });
 
-  /** @param {string} label @param {boolean} forNew */
-  function tab(label, forNew) {
-    const show = () => {
-      isNew = forNew;
-      page.redraw();
-    };
-    return button(label, show, { "aria-pressed": isNew === forNew });
+  /** @param {boolean} chosen */
+  function show(chosen) {
+    isNew = chosen;
+    page.redraw();
   }
 
+  /** @type {[boolean, string][]} */
+  const kinds = [
+    [false, "I have an account"],
+    [true, "I am new"],
+  ];
   const typed = (/** @type {string} */ text) => (password = text);
   return () => [
-    mayBeNew &&
-      h(
-        ".tabs",
-        { role: "group", "aria-label": "Your account" },
-        tab("I have an account", false),
-        tab("I am new", true),
-      ),
+    !returning && tabs("Your account", kinds, isNew, show),
     form(
       submit,
       { class: "stack" },
       field("Name", name, (text) => (name = text), { autocomplete: "username", maxlength: 40, required: true }),
-      isNew
-        ? field("Password, if you want to sign in elsewhere", password, typed, NEW_PASSWORD)
-        : field("Password", password, typed, { type: "password", autocomplete: "current-password", required: true }),
-      h(".row", h("button.primary", isNew ? "Sign up" : "Sign in")),
+      field(isNew ? "Password, if you want one" : "Password", password, typed, isNew ? NEW_PASSWORD : OLD_PASSWORD),
+      isNew && h("p.soft", "Without a password, your account lives only in this browser, and goes if that is cleared."),
+      h("button.primary.centred", isNew ? "Sign up" : "Sign in"),
     ),
   ];
 }
 
-/** @param {Page} page @param {boolean} isSet */
-export function passwordPanel(page, isSet) {
-  let [current, password, saved] = ["", "", false];
-
+/** @param {Page} page @param {() => unknown} done */
+function keyForm(page, done) {
+  let typed = "";
   const submit = () =>
     page.act(async () => {
-      saved = false;
-      await put("/me/password", { password, current: isSet ? current : undefined });
-      [current, password, saved, isSet] = ["", "", true, true];
+      const token = typed.trim();
+      if (!/^[\w-]+$/.test(token)) return page.fail("A key starts with hst_ and has no spaces.");
+      const { id, name } = await get("/me", token).catch((error) =>
+        Promise.reject(error.code === "unauthenticated" ? "That key is not known, or has been revoked." : error),
+      );
+      setAccount({ id, name, token });
+      done();
     });
-
-  const old = { type: "password", autocomplete: "current-password", required: true };
-  const draw = () =>
-    panel(
-      "Password",
-      h("p.soft", "With a password you can sign in on any device, even if this browser is cleared."),
+  return () =>
+    h(
+      "details.panel",
+      h("summary", "No password? Sign in with a key"),
+      h("p.soft", "Make one on the account page of a device that is signed in, or ask whoever runs this site."),
       form(
         submit,
-        { class: "stack" },
-        isSet && field("Current password", current, (text) => (current = text), old),
-        field("New password", password, (text) => (password = text), { ...NEW_PASSWORD, required: true }),
-        h(
-          ".row",
-          h("button", isSet ? "Change it" : "Set it"),
-          h("span.good", { role: "status" }, saved && "Your password is saved."),
-        ),
+        { class: "row ends" },
+        field("Key", typed, (text) => (typed = text), { autocomplete: "off", required: true }),
+        h("button", "Use it"),
       ),
     );
-  return { draw, isSet: () => isSet };
+}
+
+/** @type {Opener} */
+export async function signInPage(page) {
+  const done = () => (location.hash = "#/");
+  const [byPassword, byKey] = [signInForm(page, done), keyForm(page, done)];
+  setTitle("Sign in");
+  return () => h(".page.slim", h("h1", "Sign in"), h("section.panel", byPassword()), byKey());
+}
+
+/** It stands in for whichever screen was asked for, which opens once the player has answered. @type {Opener} */
+export async function signedOutPage(page) {
+  const name = recall("signed-out");
+  const [byPassword, byKey] = [signInForm(page, reopen, name), keyForm(page, reopen)];
+  const carryOn = () => {
+    setAccount(null);
+    reopen();
+  };
+  setTitle("Signed out");
+  return () =>
+    h(
+      ".page.slim",
+      h("h1", "This device has been signed out"),
+      h(
+        "p",
+        "It was signed in as ",
+        h("b", h("bdi", name)),
+        ". That was ended from another device, or by whoever runs this site. If you have matches in play, their clocks are still running.",
+      ),
+      h("section.panel", byPassword()),
+      byKey(),
+      h(".more", button("Carry on as a visitor", carryOn)),
+    );
 }

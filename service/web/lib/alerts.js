@@ -6,7 +6,13 @@ import { recall } from "./store.js";
 /** @typedef {keyof typeof TUNES} Call */
 
 /** In hertz. */
-const TUNES = { turn: [660, 880], offer: [587, 740, 587], started: [523, 659, 784], low: [880, 880, 880] };
+const TUNES = {
+  turn: [660, 880],
+  offer: [587, 740, 587],
+  started: [523, 659, 784],
+  pairing: [523, 784],
+  low: [880, 880, 880],
+};
 const NOTE_SECONDS = 0.13;
 /** Time is low in the last fifth of a decision, and never with more than this left. */
 const LOW_MS = 600_000;

@@ -3,8 +3,10 @@ import { inPlainWords } from "./refusals.js";
 import { keepReceipt, recall, remember } from "./store.js";
 
 const PATIENCE_MS = 15_000;
+/** A longer wait than this is reported, and not sat out. */
+const LONGEST_WAIT_SECONDS = 10;
 
-export const connection = { lost: false, skew: 0, onchange: () => {} };
+export const connection = { lost: false, skew: 0, signingOut: false, onchange: () => {}, onrevoked: () => {} };
 
 /** Its `message` is for players, and its `detail` is in the API's words. */
 export class Refused extends Error {
@@ -19,7 +21,7 @@ export class Refused extends Error {
 export class TooSlow extends Error {}
 
 /** @returns {Account | null} */
-export const account = () => recall("account");
+export const account = () => (connection.signingOut ? null : recall("account"));
 /** The server's time. */
 export const now = () => Date.now() + connection.skew;
 /** @param {number} ms */
@@ -41,6 +43,12 @@ function report(lost) {
   connection.onchange();
 }
 
+function revoked() {
+  remember("signed-out", account()?.name);
+  remember("account", null);
+  connection.onrevoked();
+}
+
 /** Tries until the server says yes or no.
  * @param {string} path @param {RequestInit} [init] @param {string} [token] */
 export async function answered(path, init = {}, token = account()?.token) {
@@ -51,7 +59,10 @@ export async function answered(path, init = {}, token = account()?.token) {
     init.signal?.throwIfAborted();
     const wait = Number(reply?.headers.get("Retry-After") ?? 0);
     const problem = reply && !reply.ok ? await reply.json().catch(() => null) : null;
-    const busy = wait && (reply?.status !== 429 || reply.headers.get("X-RateLimit-Remaining") === "0");
+    const busy =
+      wait &&
+      wait <= LONGEST_WAIT_SECONDS &&
+      (reply?.status !== 429 || reply.headers.get("X-RateLimit-Remaining") === "0");
     report(!reply || reply.status > 500);
     if (reply?.ok) {
       connection.skew = Date.parse(reply.headers.get("Server-Time") ?? "") - Date.now() || 0;
@@ -59,7 +70,7 @@ export async function answered(path, init = {}, token = account()?.token) {
     }
     if (problem?.code && !busy) {
       if (problem.receipt) await keepReceipt(problem.receipt);
-      if (problem.code === "unauthenticated" && token === account()?.token) remember("account", null);
+      if (problem.code === "unauthenticated" && token && token === account()?.token) revoked();
       throw new Refused(problem);
     }
     await sleep(1000 * wait || Math.min(3000, 200 * 2 ** failures));
@@ -78,12 +89,12 @@ async function json(path, init, token) {
 export const get = (path, token) => json(path, {}, token);
 /** @param {string} path */
 export const remove = (path) => answered(path, { method: "DELETE" });
-/** @param {string} path @param {object} body */
+/** @param {string} path @param {object} [body] */
 export const put = (path, body) => answered(path, { method: "PUT", body: JSON.stringify(body) });
 /** It is sent with no token, so that a wrong password does not make this browser forget its player.
- * @param {string} name @param {string} password @returns {Promise<Account>} */
-export const signIn = (name, password) =>
-  json("/sign-in", { method: "POST", body: JSON.stringify({ name, password }) }, "");
+ * @param {string} name @param {string} password @param {string} device @returns {Promise<Account>} */
+export const signIn = (name, password, device) =>
+  json("/sign-in", { method: "POST", body: JSON.stringify({ name, password, device }) }, "");
 
 /** Gives up after `ms`, and throws TooSlow. @param {string} path @param {number} ms @returns {Promise<string>} */
 export function getText(path, ms) {

@@ -12,7 +12,7 @@ export function openDialog(content, { insistent = false } = {}) {
   const close = () => node.close();
   function redraw() {
     const { title, body } = content();
-    patch(node, h(".stack", h("h2", { id }, title), body));
+    patch(node, h(".stack", h("h2", { id, tabindex: insistent && -1 }, title), body));
   }
   const closed = new Promise((resolve) => node.addEventListener("close", resolve)).then(() => {
     removeEventListener("hashchange", close);
@@ -23,6 +23,8 @@ export function openDialog(content, { insistent = false } = {}) {
   node.setAttribute("aria-labelledby", id);
   redraw();
   node.showModal();
+  // It comes unasked, so a key that was meant for something else must not press one of its buttons.
+  if (insistent) node.querySelector("h2")?.focus();
   return { redraw, close, closed };
 }
 

@@ -5,8 +5,7 @@ import { h } from "./dom.js";
 const PATHS = {
   bell: "M5 17h14l-2-3v-4a5 5 0 0 0-10 0v4zM10 20.5h4",
   menu: "M4 7h16M4 12h16M4 17h16",
-  down: "M7 10l5 5 5-5",
-  search: "M4 10.5a6.5 6.5 0 1 0 13 0a6.5 6.5 0 1 0-13 0M15.5 15.5L20 20",
+  close: "M7 7l10 10M17 7L7 17",
   device: "M5 6h14v10H5zM3 19h18",
   app: "M9 4v4M15 4v4M6 8h12v4a6 6 0 0 1-12 0zM12 18v3",
   person: "M8 8a4 4 0 1 0 8 0a4 4 0 1 0-8 0M5 20a7 6 0 0 1 14 0",

@@ -31,9 +31,10 @@ function standing(match, player) {
 
 /** One row of a `ul.rows`. All of it opens the match, but for the names, which open the players' pages.
  * @param {Api["MatchSummary"]} match
- * @param {{player?: string, note?: Child, actions?: Child, href?: string}} [more] `player` is the one for whom it
- * says Won or Lost. `note` replaces the time, and `actions` replace both that and how the match stands. */
-export function matchRow(match, { player, note, actions, href } = {}) {
+ * @param {{player?: string, note?: Child, actions?: Child, href?: string, extra?: Child, due?: boolean}} [more] `player` is the one for whom it
+ * says Won or Lost. `note` replaces the time, and `actions` replace both that and how the match stands.
+ * `extra` follows how it stands, and `due` highlights the row. */
+export function matchRow(match, { player, note, actions, href, extra, due } = {}) {
   const [state, tone] = standing(match, player);
   const deadline = match.waiting_for.map((each) => each.deadline).sort()[0];
   const when = deadline && !match.paused ? timeLeft(deadline) : timeAgo(match.finished_at ?? match.created_at);
@@ -44,7 +45,7 @@ export function matchRow(match, { player, note, actions, href } = {}) {
   };
   return h(
     "li",
-    { key: match.id, class: tone === "due" && "due" },
+    { key: match.id, class: (due || tone === "due") && "due" },
     gameIcon(match.game),
     h(
       ".what",
@@ -54,6 +55,8 @@ export function matchRow(match, { player, note, actions, href } = {}) {
       ),
       h("p.soft", h("a.whole", link, gameName(match.game)), ` · ${termsInBrief(match)}`),
     ),
-    actions ? h(".row.actions", actions) : h(".state", h("b", { class: tone }, state), h("span.soft", note ?? when)),
+    actions
+      ? h(".row.actions", actions)
+      : h(".state", h("span", h("b", { class: tone }, state), extra && [" ", extra]), h("span.soft", note ?? when)),
   );
 }

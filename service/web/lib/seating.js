@@ -1,24 +1,41 @@
 // Signing up, creating and joining. A player always joins after the commitment, with entropy.
 import { account, post, randomHex } from "./api.js";
 import { field } from "./controls.js";
+import { h } from "./dom.js";
+import { deviceName, setAccount } from "./session.js";
 import { recall, remember } from "./store.js";
 
 export const guest = { name: `Guest ${1000 + Math.floor(Math.random() * 9000)}` };
 
-/** Asks for a name, unless this browser has an account. */
-export function nameField() {
+/** Asks for a name, unless this browser has an account. @param {Child} [beside] */
+export function nameField(beside) {
   const more = { maxlength: 40, autocomplete: "nickname", required: true };
-  return !account() && field("Your name", guest.name, (name) => (guest.name = name), more);
+  return (
+    !account() &&
+    h(
+      ".name-field",
+      h(
+        ".row.ends",
+        field("Your name", guest.name, (name) => (guest.name = name), more),
+        beside,
+      ),
+      h(
+        "p.soft",
+        "Your account lives in this browser until you set a password. Have one? ",
+        h("a", { href: "#/me" }, "Sign in"),
+      ),
+    )
+  );
 }
 
 /** @param {string} name @returns {Promise<Account>} */
 export async function signedUp(name) {
-  const me = account() ?? (await post("/players", { name }));
-  remember("account", me);
+  const me = account() ?? (await post("/players", { name, device: deviceName() }));
+  setAccount(me);
   return me;
 }
 
-/** @param {Api["View"]} view @param {string} [code] @returns {Promise<Api["View"]>} */
+/** @param {Pick<Api["View"], "id" | "commitment">} view @param {string} [code] @returns {Promise<Api["View"]>} */
 export async function join(view, code) {
   const promise = recall(`joined:${view.id}`) ?? { commitment: view.commitment, entropy: randomHex() };
   // A private match has a commitment that its link's holder cannot read before joining.

@@ -25,7 +25,7 @@ export const clockInWords = ({ move_seconds, bank_seconds }) =>
 export const optionsInWords = (options) =>
   Object.entries(options).flatMap(([name, value]) => (value ? titled(value === true ? name : `${name} ${value}`) : []));
 
-/** As in "Rated · 30 seconds a move". @param {Terms} terms */
+/** As in "Rated · 30 seconds a move". @param {Pick<Terms, "rated" | "practice"> & Pick<ChosenTerms, "clock">} terms */
 export const termsInBrief = ({ rated, practice, clock }) =>
   `${practice ? "Practice" : rated ? "Rated" : "Casual"} · ${clockInWords(clock)}`;
 

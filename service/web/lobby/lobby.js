@@ -1,110 +1,119 @@
-// The first screen: a name, the games, my turns, and the lists of matches.
-import { account, get, now } from "../lib/api.js";
-import { button, panel, seatTag } from "../lib/controls.js";
+// The first screen: the games, the player's own matches, and those of others.
+import { passwordNudge } from "../account/nudge.js";
+import { account } from "../lib/api.js";
+import { button, form } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { followMe } from "../lib/live.js";
+import { gameIcon } from "../lib/icons.js";
+import { ratingText } from "../lib/players.js";
 import { create, guest, nameField, signedUp } from "../lib/seating.js";
-import { dated, duration, outcome, seatName, titled } from "../lib/words.js";
+import { myProfile } from "../lib/session.js";
+import { allGames, newTerms, termsInBrief } from "../lib/terms.js";
+import { gameName } from "../lib/words.js";
+import { myMatches } from "./mine.js";
+import { otherMatches } from "./open.js";
+import { mySeek, startSeek, withdraw } from "./seek.js";
 
-const LISTS = { waiting: "Open", playing: "Live", finished: "Past", mine: "Mine" };
-const WAITING = { decision: "Your turn", invitation: "Invitation", offer: "An offer" };
+/** One set of terms for each game, so that the few who are looking at any time meet.
+ * @param {Api["GameOutline"]} game */
+const usualTerms = (game) => ({ ...newTerms(game), seats: game.min_seats, rated: true });
+
+/** @param {Api["Seek"] | null} seek @param {ReturnType<typeof usualTerms>} terms */
+function isOn(seek, { game, seats, rated, clock, options }) {
+  return (
+    seek?.game === game &&
+    seek.seats === seats &&
+    seek.rated === rated &&
+    [seek.clock.move_seconds, seek.clock.reaction_seconds].every((seconds) => seconds === clock.move_seconds) &&
+    seek.clock.bank_seconds === clock.bank_seconds &&
+    Object.entries(options).every(([name, value]) => Reflect.get(seek.options, name) === value)
+  );
+}
+
 /** @type {Opener} */
 export async function lobby(page) {
-  /** @type {Api["GameOutline"][]} */
-  const games = (await get("/games")).items;
-  const titleOf = (/** @type {string} */ id) => games.find((game) => game.id === id)?.title ?? id;
-  /** @type {Api["InboxItem"][]} */
-  let inbox = [];
-  /** @type {Api["MatchList"]} */
-  let list = { items: [], next: null };
-  let [shown, paged] = [account() ? "mine" : "waiting", false];
+  /** @param {(me: Account) => Promise<unknown>} task */
+  const asPlayer = (task) => page.act(async () => task(await signedUp(guest.name)));
+  const seekOn = (/** @type {object} */ terms) => asPlayer(() => startSeek(terms));
+  const [games, profile, mine, others] = await Promise.all([
+    allGames(),
+    account() && myProfile(),
+    myMatches(page),
+    otherMatches(page, seekOn),
+  ]);
+  const nudge = passwordNudge(page, profile);
+  const hasPlayed = Object.values(profile?.record ?? {}).some((record) => record.played + record.practice.played > 0);
 
-  async function load(cursor = "") {
-    const asked = shown;
-    const filter =
-      asked === "mine" ? `player=${account()?.id}` : asked === "waiting" ? "joinable=true" : `status=${asked}`;
-    const found = await get(`/matches?${filter}&limit=12${cursor && `&cursor=${cursor}`}`);
-    if (asked !== shown) return;
-    [list, paged] = [{ ...found, items: [...(cursor ? list.items : []), ...found.items] }, Boolean(cursor)];
-    page.redraw();
-  }
-
-  /** @param {Api["GameOutline"]} game @param {number} index */
-  function poster(game, index) {
-    const play = () =>
-      page.act(async () => {
-        const seats = [{ kind: "me" }, ...Array(game.min_seats - 1).fill({ kind: "bot" })];
-        await create(await signedUp(guest.name), { game: game.id, seats, bot_delay_ms: 700 });
-      });
-    return h(
-      `article.poster.seat-${index}`,
-      h("p.kicker", `${game.min_seats} to ${game.max_seats} seats`),
-      h("h2", game.title),
-      h("p", game.summary),
+  /** @param {Api["GameOutline"]} game */
+  function poster(game) {
+    const terms = usualTerms(game);
+    const waiting = others.seeks().filter((seek) => isOn(seek, terms)).length;
+    const rating = profile?.ratings[game.id];
+    const seats = [{ kind: "me" }, ...Array(game.min_seats - 1).fill({ kind: "bot" })];
+    const playBots = () => asPlayer((me) => create(me, { game: game.id, seats, bot_delay_ms: 700 }));
+    const looking = isOn(mySeek(), terms);
+    const label = [
       h(
-        ".row",
-        button("Play the bots", play, { class: "primary" }),
-        h("a", { href: `#/new/${game.id}` }, "Set up a match"),
+        "span",
+        looking ? "Looking… Press to stop" : "Play a person",
+        waiting > 0 && h("span.badge", `${waiting} waiting`),
       ),
-    );
-  }
-
-  /** @param {Api["InboxItem"]} item */
-  function waiting(item) {
-    const what = Reflect.get(WAITING, item.kind) ?? titled(item.kind);
+      h("small", termsInBrief(terms)),
+    ];
     return h(
-      "li",
-      h("a", { href: `#/match/${item.match}` }, `${what} in ${titleOf(item.game)}`),
-      item.deadline && h("span.soft", `${duration(Date.parse(item.deadline) - now())} left`),
-    );
-  }
-
-  /** @param {Api["MatchSummary"]} match */
-  function listing(match) {
-    return h(
-      "li",
-      h("a", { href: `#/${match.result ? "replay" : "match"}/${match.id}` }, titleOf(match.game)),
+      "article.poster",
+      { "data-game": game.id, "aria-label": gameName(game.id) },
       h(
-        "span.row",
-        match.seats.map((seat) => seatTag(seat.seat, seatName(seat))),
+        ".heading",
+        gameIcon(game.id),
+        h(
+          ".what",
+          h("h2", gameName(game.id)),
+          h(
+            "p.soft",
+            `${game.min_seats} to ${game.max_seats} players`,
+            rating && ` · Your rating: ${ratingText(rating)}`,
+          ),
+        ),
       ),
-      h("span.soft", `${outcome(match)} · ${dated(match.created_at)}`),
+      h("p.summary", game.summary),
+      button(label, () => (looking ? page.act(withdraw) : seekOn(terms)), { class: looking ? "pair" : "pair primary" }),
+      button("Play the bots", playBots, { class: "centred" }),
+      h("a.button", { href: `#/new/${game.id}` }, "Set up a match"),
     );
   }
 
-  /** @param {[string, string]} tab */
-  function tab([name, label]) {
-    const show = () => {
-      shown = name;
-      load().catch(page.fail);
-    };
-    return (name !== "mine" || account()) && button(label, show, { "aria-pressed": shown === name });
-  }
-
-  await load();
-  const refresh = setInterval(() => paged || document.hidden || load().catch(page.fail), 5000);
-  page.leaving.addEventListener("abort", () => clearInterval(refresh));
-  if (account()) {
-    followMe(page.leaving, (name, news) => {
-      if (name === "inbox") inbox = news.items;
-      if (name === "match") inbox = [...inbox.filter((item) => item.match !== news.match), ...news.items];
-      page.redraw();
-    });
-  }
-  return () => [
+  const welcome = () =>
     h(
       ".hero",
-      h("h1", "Card games with a referee you can check"),
-      h("p", "No move is lost, no hidden card is shown, and every finished match can be verified down to the shuffle."),
-      nameField(),
-    ),
-    inbox.length > 0 && panel("My turns", h("ul.lines", inbox.map(waiting))),
-    h(".posters", games.map(poster)),
-    panel(
-      "Matches",
-      h(".tabs", { role: "group", "aria-label": "Which matches" }, Object.entries(LISTS).map(tab)),
-      list.items.length ? h("ul.lines", list.items.map(listing)) : h("p.soft", "None just now."),
-      list.next && button("Show more", () => load(String(list.next)).catch(page.fail)),
-    ),
-  ];
+      h(
+        "div",
+        h("h1", "Card games with a referee you can check"),
+        h(
+          "p",
+          "No move is lost, no hidden card is shown, and every finished match can be verified down to the shuffle.",
+        ),
+      ),
+      form(() => asPlayer(async () => {}), {}, nameField(h("button", "Use this name"))),
+    );
+
+  // Once it has been shown, the welcome keeps its place, so that the buttons stay under the pointer.
+  const isNew = !account();
+  const greeting = () =>
+    h(
+      ".hero",
+      h(
+        "div",
+        h("h1", { tabindex: -1, "data-landing": true }, "Welcome, ", h("bdi", account()?.name)),
+        h("p", "Pick a game. If it is new to you, try the bots first: the rules are beside the table."),
+      ),
+    );
+
+  return () =>
+    h(
+      ".page.lobby",
+      isNew ? (account() ? greeting() : welcome()) : h("h1.unseen", "Play"),
+      hasPlayed && nudge(),
+      h(".posters", games.map(poster)),
+      account() ? [mine(), h(".stack", others.open(), others.watch())] : [others.open(), others.watch()],
+    );
 }

@@ -1,40 +1,32 @@
-// Seats, options and the clock of a new match.
+// A match on terms of the player's own: at seats that they choose, or with whoever wants the same.
+import { setTitle } from "../lib/alerts.js";
 import { get } from "../lib/api.js";
-import { button, checkbox, field, form, panel, select } from "../lib/controls.js";
+import { button, checkbox, form, panel, select, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { gameIcon } from "../lib/icons.js";
+import { playerField } from "../lib/player-field.js";
 import { create, guest, nameField, signedUp } from "../lib/seating.js";
-import { titled } from "../lib/words.js";
+import { allGames, clockFields, gameField, newTerms, optionFields, setter } from "../lib/terms.js";
+import { startSeek } from "./seek.js";
 
 /** @type {[string, string][]} */
-const SEATS = [
+const PEOPLE = [
   ["me", "Me"],
   ["link", "A friend, by link"],
   ["invite", "A player, by name"],
   ["open", "Anyone"],
-  ["random", "Bot: random"],
-  ["heuristic", "Bot: heuristic"],
-  ["search", "Bot: search"],
 ];
-/** @type {[number, string][]} */
-const TIMES = [
-  [15, "15 seconds"],
-  [60, "A minute"],
-  [300, "5 minutes"],
-  [3600, "An hour"],
-  [86_400, "A day"],
-];
-/** @type {[number, string][]} */
-const BANKS = [
-  [0, "None"],
-  [60, "A minute"],
-  [600, "10 minutes"],
-  [86_400, "A day"],
+/** @type {[string, string][]} */
+const BOTS = [
+  ["random", "Bot: plays at random"],
+  ["heuristic", "Bot: rules of thumb"],
+  ["search", "Bot: thinks ahead"],
 ];
 /** @type {[number, string][]} */
 const PACES = [
   [0, "At once"],
-  [700, "Brisk"],
-  [2000, "Leisurely"],
+  [700, "Briskly"],
+  [2000, "Slowly"],
 ];
 /** @type {[string, string][]} */
 const SEEN_BY = [
@@ -42,87 +34,143 @@ const SEEN_BY = [
   ["unlisted", "Anyone with the link"],
   ["private", "Only its players"],
 ];
+/** @type {[boolean, string][]} */
+const WAYS = [
+  [false, "Choose them"],
+  [true, "Find them for me"],
+];
+const ORDINALS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"];
+/** A friend may open a link hours later, while a seek's players are all there. */
+const [TABLE_SECONDS, SEEK_SECONDS] = [86_400, 60];
 
 /** @type {Opener} */
 export async function setup(page) {
-  /** @type {Api["GameOutline"]} */
-  const game = await get(`/games/${page.parts[0]}`);
-  const seats = Array.from({ length: game.min_seats }, (_, seat) => ({ kind: seat ? "link" : "me", name: "" }));
-  const options = Object.fromEntries(game.options.map((option) => [option.name, option.default]));
-  const clock = { move_seconds: 86_400, reaction_seconds: 86_400, bank_seconds: 0 };
-  const terms = { visibility: "public", bot_delay_ms: 700 };
-  /** @param {object} of @param {string} name */
-  const setter = (of, name) => (/** @type {unknown} */ value) => Reflect.set(of, name, value) && page.redraw();
+  const invited = page.query.get("invite");
+  const [games, rival] = await Promise.all([allGames(), invited && get(`/players/${encodeURIComponent(invited)}`)]);
+  const first = page.parts[0] ? games.find((game) => game.id === page.parts[0]) : games[0];
+  if (!first) throw "There is no such game.";
+  const terms = newTerms(first, TABLE_SECONDS);
+  const table = { visibility: "public", bot_delay_ms: 700 };
+  /** @param {string} kind @param {Api["Player"]} [player] */
+  const newSeat = (kind, player) => ({ kind, name: playerField(page, () => {}, player) });
+  const seats = [newSeat("me"), rival ? newSeat("invite", rival) : newSeat("link")];
+  let seeking = false;
+  setTitle("Set up a match");
 
-  /** @param {{kind: string, name: string}} seat */
+  const game = () => games.find((each) => each.id === terms.game) ?? first;
+  const hasBots = () => !seeking && seats.some((seat) => BOTS.some(([level]) => level === seat.kind));
+  const canBeRated = () => seeking || (!hasBots() && table.visibility === "public");
+
+  /** Keeps the number of seats within what the game allows. @param {number} count */
+  function resize(count) {
+    const wanted = Math.max(game().min_seats, Math.min(game().max_seats, count));
+    while (seats.length < wanted) seats.push(newSeat("heuristic"));
+    seats.length = wanted;
+  }
+
+  /** @param {boolean} chosen */
+  function chooseWay(chosen) {
+    const [from, to] = chosen ? [TABLE_SECONDS, SEEK_SECONDS] : [SEEK_SECONDS, TABLE_SECONDS];
+    if (chosen !== seeking && terms.clock.move_seconds === from) terms.clock.move_seconds = to;
+    seeking = chosen;
+    page.redraw();
+  }
+
+  /** @param {ReturnType<typeof newSeat>} seat */
   async function request({ kind, name }) {
-    if (kind !== "invite") return ["me", "link", "open"].includes(kind) ? { kind } : { kind: "bot", level: kind };
-    const [player] = (await get(`/players?name=${encodeURIComponent(name)}`)).items;
-    return player ? { kind, player: player.id } : Promise.reject(`No player is called ${name}.`);
+    if (kind === "open" && table.visibility === "private")
+      throw "Strangers cannot find a match that only its players see. Invite someone by name or by link.";
+    if (kind === "invite") return { kind, player: (await name.player())?.id };
+    return BOTS.some(([level]) => level === kind) ? { kind: "bot", level: kind } : { kind };
   }
 
   const start = () =>
     page.act(async () => {
-      const wanted = await Promise.all(seats.map(request));
-      await create(await signedUp(guest.name), { game: game.id, seats: wanted, options, clock, ...terms });
+      const wanted = seeking ? [] : await Promise.all(seats.map(request));
+      const me = await signedUp(guest.name);
+      if (!seeking) return create(me, { ...terms, ...table, seats: wanted, rated: terms.rated && canBeRated() });
+      await startSeek({ ...terms, seats: seats.length });
+      location.hash = "#/";
     });
 
-  /** @param {{kind: string, name: string}} seat @param {number} number */
-  const seatRow = (seat, number) =>
+  /** @param {ReturnType<typeof newSeat>} seat @param {number} index */
+  const seatRow = (seat, index) =>
     h(
-      ".row.ends",
-      select(`Seat ${number}`, SEATS, seat.kind, setter(seat, "kind")),
-      seat.kind === "invite" && field("Their name", seat.name, setter(seat, "name"), { required: true }),
+      ".fields",
+      select(`${ORDINALS[index] ?? "Next"} seat`, [...PEOPLE, ...BOTS], seat.kind, setter(page, seat, "kind")),
+      seat.kind === "invite" && seat.name.draw("Their name", { required: true }),
     );
 
-  /** @param {Api["Option"]} option */
-  function optionRow({ name, description, values }) {
-    const [value, change] = [options[name], setter(options, name)];
-    const control =
-      typeof value === "boolean"
-        ? checkbox(titled(name), value, change)
-        : select(
-            titled(name),
-            values.map((each) => [each, String(each)]),
-            value,
-            change,
-          );
-    return h("div", control, h("p.soft", description));
+  function players() {
+    /** @param {string} label @param {number} change @param {number} limit */
+    const resizer = (label, change, limit) => {
+      const press = () => {
+        resize(seats.length + change);
+        page.redraw();
+      };
+      return button(label, press, { disabled: seats.length === limit });
+    };
+    return panel(
+      "Players",
+      tabs("How to get opponents", WAYS, seeking, chooseWay),
+      nameField(),
+      seeking
+        ? h(
+            "p",
+            h("b", `${seats.length} players. `),
+            "You meet whoever asks for the same terms, the nearest rating first.",
+          )
+        : seats.map(seatRow),
+      h(".row", resizer("Add a seat", 1, game().max_seats), resizer("Remove one", -1, game().min_seats)),
+      hasBots() && select("Bots play", PACES, table.bot_delay_ms, setter(page, table, "bot_delay_ms")),
+    );
   }
 
-  const addSeat = () => seats.push({ kind: "heuristic", name: "" }) && page.redraw();
-  const dropSeat = () => seats.pop() && page.redraw();
-  return () => [
-    h("h1", game.title),
-    form(
-      start,
-      { class: "stack" },
-      h(
-        ".columns",
-        panel(
-          "Seats, in order of play",
-          nameField(),
-          seats.map(seatRow),
+  const rated = () =>
+    canBeRated()
+      ? h(
+          "div",
+          checkbox("Rated", terms.rated, setter(page, terms, "rated")),
+          h("p.soft", "The result moves the players' ratings."),
+        )
+      : h("p.soft", "This match cannot be rated. That needs a listed match with no bots.");
+
+  return () => {
+    resize(seats.length);
+    return h(
+      ".page",
+      h(".heading", gameIcon(terms.game), h(".what", h("p.kicker", "Set up a match"), h("h1", game().title))),
+      form(
+        start,
+        { class: "stack" },
+        h(
+          ".columns.tops",
           h(
-            ".row",
-            button("Add a seat", addSeat, { disabled: seats.length >= game.max_seats }),
-            button("Remove one", dropSeat, { disabled: seats.length <= game.min_seats }),
+            ".stack",
+            players(),
+            panel(
+              "Clock",
+              clockFields(page, terms),
+              h("p.soft", "When time runs out, a move is made for you. Three such turns in a row forfeit the match."),
+            ),
+          ),
+          panel(
+            "Game",
+            h(
+              ".fields",
+              gameField(page, games, terms),
+              !seeking && select("Seen by", SEEN_BY, table.visibility, setter(page, table, "visibility")),
+            ),
+            rated(),
+            optionFields(page, games, terms),
           ),
         ),
-        panel(
-          "Clock",
-          select("For each move", TIMES, clock.move_seconds, setter(clock, "move_seconds")),
-          select("For each reaction", TIMES, clock.reaction_seconds, setter(clock, "reaction_seconds")),
-          select("Spare time", BANKS, clock.bank_seconds, setter(clock, "bank_seconds")),
-          select("Bots play", PACES, terms.bot_delay_ms, setter(terms, "bot_delay_ms")),
-        ),
-        panel(
-          "Options",
-          select("Seen by", SEEN_BY, terms.visibility, setter(terms, "visibility")),
-          game.options.map(optionRow),
+        h(
+          ".row.answers",
+          h("a.button", { href: "#/" }, "Cancel"),
+          h("button.primary", seeking ? "Find opponents" : "Create the match"),
         ),
       ),
-      h("p", h("button.primary", "Create the match")),
-    ),
-  ];
+    );
+  };
 }

@@ -4,10 +4,11 @@ import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { recall, remember } from "../lib/store.js";
+import { bell } from "./notifications.js";
 
 /** Each section's label, and its screens. The first of those is where its link goes. @type {[string, string[]][]} */
 const SECTIONS = [
-  ["Play", ["", "new", "seek", "match"]],
+  ["Play", ["", "new", "match"]],
   ["Matches", ["matches", "replay", "player"]],
   ["Leaderboards", ["leaderboards"]],
   ["Tournaments", ["tournaments", "tournament"]],
@@ -21,8 +22,13 @@ export function useTheme(theme) {
   document.documentElement.style.colorScheme = theme ?? "";
 }
 
-/** Closes a menu once one of its links has been followed. @param {any} event */
-export const closeOnLink = (event) => event.target.closest("a") && event.currentTarget.hidePopover();
+/** A menu closes once one of its links has been followed. */
+const MENU = {
+  popover: true,
+  onclick(/** @type {any} */ event) {
+    if (event.target.closest("a")) event.currentTarget.hidePopover();
+  },
+};
 
 /** @param {string} screen @param {() => void} redraw */
 export function masthead(screen, redraw) {
@@ -44,7 +50,7 @@ export function masthead(screen, redraw) {
     "header.masthead",
     h("a.brand", { href: "#/" }, h("img", { src: "/web/icon.svg", alt: "", width: 24, height: 24 }), "Hustings"),
     h("nav", { "aria-label": "Site" }, sections("wide")),
-    !me && h("a.wide", { href: "#/me" }, "Sign in"),
+    me ? bell(MENU) : [h("a.wide", { href: "#/me" }, "Sign in"), null],
     h(
       "button.quiet",
       { type: "button", popovertarget: "site-menu", "aria-label": me ? `Menu: ${me.name}` : "Menu" },
@@ -53,7 +59,7 @@ export function masthead(screen, redraw) {
     ),
     h(
       "nav.drop-down",
-      { id: "site-menu", popover: true, "aria-label": "More", onclick: closeOnLink },
+      { ...MENU, id: "site-menu", "aria-label": "More" },
       h(".narrow", sections("").slice(ALWAYS_SHOWN)),
       me && h("a", { href: `#/player/${me.id}` }, "Your page"),
       h("a", { href: "#/me" }, me ? "Account" : "Sign in"),

@@ -1,0 +1,121 @@
+"""Invitations, notifications, a seek that falls through, and the rest of an account's life."""
+
+import pytest
+from playwright.sync_api import expect
+
+from games import registry
+from tests.running import wait_until
+from tests.service.client import wanted
+
+pytestmark = pytest.mark.thorough
+
+SECRETS, ELECTION, CUBICLES = registry.newest()
+
+
+def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started(visit, wire):
+    ivy, jon = wire.sign_up("Ivy Ingle"), wire.sign_up("Jon <i>Judd")
+    page = (home := visit("", ivy).sees("Nothing in play")).page
+    terms = {"game": CUBICLES, "options": {"auction": True}, "clock": {"move_seconds": 3600}}
+    declined = jon.create("me", ivy, **terms)
+    home.sees("1 waiting for you").click("Dismiss").click("See invitation")
+    home.is_asked("Jon <i>Judd invites you").is_asked("1 hour a move").is_asked("Auction")
+    home.inspect("invitation").confirm("Decline").sees("Nothing in play")
+    assert jon.view(declined)["seats"][1]["declined"]
+
+    hosted = ivy.create("me", "open", first_seat=0)
+    home.sees("Waiting for 1 player")
+    jon.join(hosted)
+    row = page.locator(".mine li")
+    for words in ("Your turn", "Jon <i>Judd", "1 day a move"):
+        expect(row).to_contain_text(words)
+    expect(page.locator(".announcement")).to_contain_text("started")
+    home.click("Notifications: 3 new")
+    expect(page.locator("#news li")).to_have_count(3)
+    home.inspect("notifications").page.reload()
+    expect(page.locator("#news li")).to_have_count(3)
+    page.get_by_role("button", name="Notifications", exact=True).click()
+    page.locator("#news").get_by_role("link", name="your turn").click()
+    page.wait_for_url(f"**/#/match/{hosted['id']}")
+
+    home.open(f"player/{jon.id}").click("Invite to a match", "link")
+    home.choose("For each move", "5 minutes").choose("Seen by", "Only its players")
+    page.get_by_role("button", name="Add a seat").dblclick()
+    home.sees("Fourth seat").click("Create the match").page.wait_for_url("**/#/match/*")
+    made = jon.view(home.match)
+    assert (made["clock"]["reaction_seconds"], made["seats"][1]["player"]["id"]) == (300, jon.id)
+
+
+def test_a_seek_goes_on_when_the_other_player_declines(visit, wire):
+    kim, lee = wire.sign_up("Kim Kerr"), wire.sign_up()
+    terms = {"game": ELECTION.key, "clock": {"move_seconds": 259_200}}
+    home = visit("new/election-night", kim).click("Find them for me")
+    home.choose("For each move", "3 days").click("Find opponents").sees("Looking for an opponent")
+    match = {"id": lee.post("/v1/seeks", **terms).ok(201)["match"]}
+    home.is_asked(lee.name)
+    lee.act(match, "leave").ok(201)
+    home.sees("That match fell through. Looking again")
+    assert len(wire.items("/v1/seeks", player=kim.id)) == 1
+    home.click("Stop looking")
+    wait_until(lambda: not wire.items("/v1/seeks", player=kim.id))
+
+    seek = lee.post("/v1/seeks", **terms).ok(201)
+    home.click(f"Play {lee.name}").is_asked("3 days a move").confirm("Play")
+    home.is_asked("Are you ready?").confirm("Decline")
+    expect(home.page.locator("dialog, .seeking > div")).to_have_count(0)
+    seats = lee.view({"id": lee.get(f"/v1/seeks/{seek['id']}").ok()["match"]})["seats"]
+    assert [seat["player"]["id"] for seat in seats if seat.get("declined")] == [kim.id]
+
+
+def test_a_player_renames_blocks_and_deletes(visit, wire):
+    mia, ned = wire.sign_up(), wire.sign_up("Ned North")
+    home = visit(f"player/{ned.id}", mia).click("Block").confirm("Block").sees("Blocked")
+    assert [each["player"]["id"] for each in mia.items("/v1/me/blocks")] == [ned.id]
+    home.go("Account").click("Unblock").sees("You have blocked nobody")
+    home.choose("Who may invite you", "Nobody").sees("Saved.")
+    home.fill("Your name", "ned north").click("Rename").sees("That name is taken")
+    home.expects_error("status of 409").fill("Your name", "Mia Moss").click("Rename")
+    expect(home.page.get_by_role("button", name="Menu: Mia Moss")).to_be_visible()
+    assert {"name": "Mia Moss", "invitations": "nobody"}.items() <= mia.get("/v1/me").ok().items()
+
+    home.click("Sign out").is_asked("you cannot get back in").confirm("Cancel")
+    home.click("Delete my account").fill("to confirm", "yes").confirm("Delete it")
+    home.is_asked("Type the word").fill("to confirm", "Delete").confirm("Delete it")
+    home.sees("Your account has been deleted").click("Back to the lobby", "link").sees("Your name")
+    mia.get("/v1/me").problem(401, "unauthenticated")
+
+
+def test_refusals_reach_a_player_in_plain_words(visit, wire):
+    oli, pat = wire.sign_up(), wire.sign_up()
+    waiting, started = oli.create("me", "link"), oli.start(pat, game=CUBICLES)
+    asked = next(view for p in (oli, pat) if (view := p.view(started))["decision"])
+    bid = {"decision": asked["decision"]["id"], "move": {"type": "bid", "amount": "many"}}
+    assert pat.request("PATCH", "/v1/me", {"invitations": "nobody"}).ok()
+    refusals = {
+        "Amount needs a whole number.": oli.act(started, "moves", **bid),
+        "The match has not started yet.": oli.act(waiting, "resign"),
+        "Password needs 8 to 1000 characters.": oli.request(
+            "PUT", "/v1/me/password", {"password": "x"}
+        ),
+        "A name cannot be blank.": wire.post("/v1/players", name=" "),
+        "No open seat is left. The others need an invitation or a code.": pat.act(waiting, "join"),
+        "That is not here, or no longer.": oli.request("DELETE", "/v1/me/tokens/none"),
+        "That player is not taking invitations from you.": oli.post(
+            "/v1/matches", **wanted("me", pat)
+        ),
+    }
+    told = visit().page.evaluate(
+        "async (all) => all.map((await import('/web/lib/refusals.js')).inPlainWords)",
+        [reply.json for reply in refusals.values()],
+    )
+    assert told == list(refusals)
+
+
+def test_the_reference_links_back_and_its_example_name_is_never_taken(browser, service, wire):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{service.url}/docs")
+        page.get_by_role("link", name="Back to Hustings").wait_for()
+        request = {"method": "POST", "url": f"{service.url}/v1/players", "body": '{"name": "Ada"}'}
+        for _ in range(2):
+            body = page.evaluate("(request) => withFreeName(request).body", request)
+            wire.request("POST", "/v1/players", body.encode()).ok(201)
