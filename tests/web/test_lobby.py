@@ -86,9 +86,8 @@ def test_a_player_renames_blocks_and_deletes(visit, wire):
 
 def test_refusals_reach_a_player_in_plain_words(visit, wire):
     oli, pat = wire.sign_up(), wire.sign_up()
-    waiting, started = oli.create("me", "link"), oli.start(pat, game=CUBICLES)
-    asked = next(view for p in (oli, pat) if (view := p.view(started))["decision"])
-    bid = {"decision": asked["decision"]["id"], "move": {"type": "bid", "amount": "many"}}
+    waiting, started = oli.create("me", "link"), oli.start(pat, game=CUBICLES, first_seat=0)
+    bid = {"decision": started["decision"]["id"], "move": {"type": "bid", "amount": "many"}}
     assert pat.request("PATCH", "/v1/me", {"invitations": "nobody"}).ok()
     refusals = {
         "Amount needs a whole number.": oli.act(started, "moves", **bid),

@@ -27,6 +27,7 @@ const BY_CODE = {
   "decision-closed": "Too late: the match has moved on.",
   "offer-closed": "That offer is no longer open.",
   "seat-taken": "That seat is taken, or is kept for somebody else.",
+  "name-taken": "That name is taken. Pick another.",
   "wrong-status": "That is no longer possible.",
   "too-large": "That is too long.",
   "illegal-move": "The rules do not allow that move.",

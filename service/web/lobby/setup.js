@@ -114,14 +114,13 @@ export async function setup(page) {
       "Players",
       tabs("How to get opponents", WAYS, seeking, chooseWay),
       nameField(),
-      seeking
-        ? h(
-            "p",
-            h("b", `${seats.length} players. `),
-            "You meet whoever asks for the same terms, the nearest rating first.",
-          )
-        : seats.map(seatRow),
-      h(".row", resizer("Add a seat", 1, game().max_seats), resizer("Remove one", -1, game().min_seats)),
+      // These come before the seats, so that they stay under the pointer.
+      h(
+        ".bar",
+        h("b", { role: "status" }, `${seats.length} players`),
+        h(".row", resizer("Remove one", -1, game().min_seats), resizer("Add a seat", 1, game().max_seats)),
+      ),
+      seeking ? h("p.soft", "You meet whoever asks for the same terms, the nearest rating first.") : seats.map(seatRow),
       hasBots() && select("Bots play", PACES, table.bot_delay_ms, setter(page, table, "bot_delay_ms")),
     );
   }
