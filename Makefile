@@ -4,7 +4,7 @@ BIN := .venv/bin
 NODE := tests/node/node_modules
 BIOME := $(NODE)/.bin/biome check --config-path tests/node service/web
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-# The service is ten processes, and each would compile all the source at every start.
+# The service is several programs, and each would compile all the source at every start.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install run test thorough node-tools lint lint-web format spec bench record pins

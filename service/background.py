@@ -1,6 +1,5 @@
 """The parts that run beside the web server, each in a process of its own."""
 
-import os
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -56,9 +55,9 @@ def _run_together(loops: Sequence[Loop], stop: threading.Event) -> None:
 
 def _analysis_worker(hustings: Hustings, dispatcher: Dispatcher) -> Loop:
     """Returns a loop that starts a process for analysis, once anyone has asked for one."""
-    environment = {**os.environ, **hustings.settings.environment()}
+    settings = hustings.settings
     return partial(
-        parts.keep_child, "analysis", environment, lambda: "analysis" in dispatcher.queues_needed
+        parts.keep_child, "analysis", settings, lambda: "analysis" in dispatcher.queues_needed
     )
 
 

@@ -118,8 +118,8 @@ class Command:
         return [top, *top.children(recursive=True)]
 
     def parts(self, name):
-        """The live processes of web (gunicorn's master first), projector, dispatcher, timeouts,
-        bots, redis_owner or redis."""
+        """The live processes of web (gunicorn's master first), projector, workers (which forks the
+        next three), dispatcher, timeouts, bots, redis_owner or redis."""
         return [process for process in self.processes() if _part(process) == name]
 
     def stop(self):
@@ -165,10 +165,12 @@ def _send(processes, number):
 
 
 def _part(process):
-    with suppress(psutil.NoSuchProcess):
+    with suppress(psutil.NoSuchProcess, ProcessLookupError):
         words = process.cmdline()
         if "service.local.parts" in words:
-            return words[words.index("service.local.parts") + 1]
+            part = words[words.index("service.local.parts") + 1]
+            is_fork = part == "workers" and process.pid != os.getpgid(process.pid)
+            return process.name() if is_fork else part
         if "service.local.redis_owner" in words:
             return "redis_owner"
         if words and re.search("(redis|valkey)-server", words[0]) and "--version" not in words:

@@ -1,7 +1,6 @@
 """Commands that run the service: all of it, or one part."""
 
 import json
-import os
 import shlex
 import socket
 import time
@@ -42,8 +41,12 @@ def up(**flags: str | None) -> None:
         load_keys(hustings)
         _say_if_no_archive(hustings.settings)
         # The workers stop first, so that nobody times out while no move can be sent.
-        stages = [parts.workers(settings), parts.web(listener), parts.projector()]
-        Supervisor(stages, _environment(hustings.settings)).run(_announcer(listener, settings))
+        stages = [
+            [parts.workers(hustings.settings)],
+            [parts.web(listener, hustings.settings)],
+            [parts.projector(hustings.settings)],
+        ]
+        Supervisor(stages).run(_announcer(listener, settings))
 
 
 @click.command()
@@ -66,7 +69,7 @@ def serve(**flags: str | None) -> None:
         load_keys(hustings)
         _say_if_no_archive(hustings.settings)
         structlog.get_logger().info(f"Listening on {url_of(listener)}")
-        Supervisor([parts.web(listener)], _environment(hustings.settings)).run()
+        Supervisor([[parts.web(listener, hustings.settings)]]).run()
 
 
 @click.command()
@@ -84,12 +87,12 @@ def work(only: str | None, data: str | None) -> None:
     with configured(only, data=data) as settings, connected(settings, queues=True) as hustings:
         if only == "dispatcher":
             # A deployment from before webhooks runs no worker for them.
-            with parts.webhooks_beside(_environment(hustings.settings)):
+            with parts.webhooks_beside(hustings.settings):
                 parts.run(only, hustings.settings)
         elif only:
             parts.run(only, hustings.settings)
         else:
-            Supervisor([parts.workers(settings)], _environment(hustings.settings)).run()
+            Supervisor([[parts.workers(hustings.settings)]]).run()
 
 
 @click.command()
@@ -109,10 +112,6 @@ def _say_if_no_archive(settings: Settings) -> None:
         structlog.get_logger().warning(
             "There is no archive, so history will stay in Redis's memory. Set HUSTINGS_ARCHIVE_URL."
         )
-
-
-def _environment(settings: Settings) -> dict[str, str]:
-    return {**os.environ, **settings.environment()}
 
 
 def _announcer(listener: socket.socket, settings: Settings) -> Callable[[], bool]:

@@ -1,40 +1,51 @@
 """The parts of the service as processes. Run as a module, this is one child of the supervisor."""
 
 import fcntl
+import gc
+import importlib
 import os
 import select
 import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import cast
 
 from service import logs
 from service.local import python_module
-from service.local.supervisor import Child
+from service.local.processes import Fork, Program
+from service.local.supervisor import Child, Supervisor
 from service.settings import Settings
 
 BOT_NICENESS = 10  # bots get the CPU after requests and timeouts
 ANALYSIS_NICENESS = 15  # and analysis after bots
 
 
-def web(listener: socket.socket) -> list[Child]:
-    command = python_module("service.local.parts", "web", listener.fileno())
-    return [Child("web", command, files=[listener.fileno()])]
+def web(listener: socket.socket, settings: Settings) -> Child:
+    return _program("web", settings, listener.fileno())
 
 
-def workers(settings: Settings) -> list[Child]:
-    single = ["dispatcher", "timeouts", "quick-bots", "webhooks"]
-    return [_child(part) for part in single + ["bots"] * settings.bot_workers]
+def workers(settings: Settings) -> Child:
+    return _program("workers", settings)
+
+
+def projector(settings: Settings) -> Child:
+    return _program("projector", settings)
+
+
+def _program(part: str, settings: Settings, *files: int) -> Child:
+    command = python_module("service.local.parts", part, *files)
+    return Child(part, partial(Program, command, {**os.environ, **settings.environment()}, files))
 
 
 @contextmanager
-def webhooks_beside(environment: Mapping[str, str]) -> Iterator[None]:
+def webhooks_beside(settings: Settings) -> Iterator[None]:
     """Keeps a worker for webhooks running as a child, for as long as the block lasts."""
     ended = threading.Event()
-    arguments = "webhooks", environment, lambda: True, ended
+    arguments = "webhooks", settings, lambda: True, ended
     (keeper := threading.Thread(target=keep_child, args=arguments)).start()
     try:
         yield
@@ -44,24 +55,16 @@ def webhooks_beside(environment: Mapping[str, str]) -> Iterator[None]:
 
 
 def keep_child(
-    part: str, environment: Mapping[str, str], is_needed: Callable[[], bool], stop: threading.Event
+    part: str, settings: Settings, is_needed: Callable[[], bool], stop: threading.Event
 ) -> None:
     """Keeps a part running as a child, from when it is needed until `stop` is set."""
-    child = _child(part)
+    child = _program(part, settings)
     try:
         while not stop.wait(0.25):
             if is_needed():
-                child.keep_running(environment)
+                child.keep_running()
     finally:
         child.kill()
-
-
-def projector() -> list[Child]:
-    return [_child("projector")]
-
-
-def _child(part: str) -> Child:
-    return Child(part, python_module("service.local.parts", part))
 
 
 def run(part: str, settings: Settings) -> None:
@@ -81,7 +84,7 @@ def _exit_with_supervisor() -> None:
     # disk, and leased work is retried.
     while os.read(0, 1):
         pass
-    os.killpg(os.getpid(), signal.SIGKILL)
+    os.killpg(os.getpgrp(), signal.SIGKILL)
 
 
 def _watch_without_a_thread() -> None:
@@ -97,19 +100,35 @@ def _watch_without_a_thread() -> None:
     check()
 
 
-def _main(part: str, *files: str) -> None:
-    if part == "web":
-        _watch_without_a_thread()
-    else:
-        threading.Thread(target=_exit_with_supervisor, daemon=True).start()
-    settings = Settings.from_environment()
+def _run_as_child(part: str, settings: Settings) -> None:
+    threading.Thread(target=_exit_with_supervisor, daemon=True).start()
     logs.configure(settings, part)
-    if part == "web":
+    run(part, settings)
+
+
+def _fork_workers(settings: Settings) -> None:
+    """Supervises the dispatcher and the workers. Importing once saves a second of CPU for each."""
+    importlib.import_module("service.background")
+    # A collection would write to every page, and so copy the memory that the forks share.
+    gc.freeze()
+    parts = ["dispatcher", "timeouts", "quick-bots", "webhooks"] + ["bots"] * settings.bot_workers
+    forks = [Child(p, partial(Fork, p, partial(_run_as_child, p, settings))) for p in parts]
+    Supervisor([forks]).run()
+
+
+def _main(part: str, *files: str) -> None:
+    settings = Settings.from_environment()
+    if part not in ("web", "workers"):
+        _run_as_child(part, settings)
+        return
+    _watch_without_a_thread()
+    logs.configure(settings, part)
+    if part == "workers":
+        _fork_workers(settings)
+    else:
         from service.local.web_server import WebServer
 
         WebServer(settings, int(files[0])).run()
-    else:
-        run(part, settings)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,14 @@
 """Runs the parts as child processes, restarts any that die, and stops them in order."""
 
-import os
 import signal
-import subprocess
-import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import structlog
+
+from service.local.processes import Fork, Program
 
 GRACE = 5.0  # seconds that a part has to finish its work before it is killed
 STABLE_SECONDS = 10.0  # a part that ran this long is started again at once
@@ -21,58 +20,43 @@ log = structlog.get_logger()
 @dataclass
 class Child:
     name: str
-    command: Sequence[str]
-    files: Sequence[int] = ()
-    _process: subprocess.Popen[bytes] | None = None
+    start: Callable[[], Program | Fork]
+    _process: Program | Fork | None = None
     _started: float = 0.0
     _due: float = 0.0
     _pause: float = 0.0
 
-    def keep_running(self, environment: Mapping[str, str]) -> None:
+    def keep_running(self) -> None:
         """Starts or restarts the process when due. Each early exit doubles the restart delay."""
         now = time.monotonic()
         if self._process and not self.running:
             self._pause = 0.0 if now - self._started > STABLE_SECONDS else self._pause
             self._due = now + self._pause
-            status = self._process.returncode
+            status = self._process.exit_status()
             log.warning("A part died", part=self.name, status=status, restart_in=self._pause)
             self._pause = min(max(self._pause * 2, 0.25), LONGEST_PAUSE)
             self.kill()
         if not self._process and now >= self._due:
-            self._started = now
-            # The child watches this pipe, which closes however we end. Its own process group keeps
-            # Ctrl-C from it; a session of its own would also undo `nice`, under Linux's autogroups.
-            self._process = subprocess.Popen(
-                self.command,
-                env=environment,
-                stdin=subprocess.PIPE,
-                stdout=sys.__stderr__,
-                pass_fds=self.files,
-                process_group=0,
-            )
+            self._started, self._process = now, self.start()
 
     @property
     def running(self) -> bool:
-        return self._process is not None and self._process.poll() is None
+        return self._process is not None and self._process.exit_status() is None
 
     def ask_to_stop(self) -> None:
         if self._process:
-            self._process.terminate()
+            self._process.ask_to_stop()
 
     def kill(self) -> None:
-        """Kills the process and its whole process group."""
         if self._process:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.communicate()
+            self._process.kill()
             self._process = None
 
 
 class Supervisor:
-    def __init__(self, stages: Sequence[Sequence[Child]], environment: Mapping[str, str]) -> None:
+    def __init__(self, stages: Sequence[Sequence[Child]]) -> None:
         """All stages start together. They stop one after another, in the order given."""
         self._stages = stages
-        self._environment = environment
         self._signals = 0
 
     def run(self, announce: Callable[[], bool] = lambda: True) -> None:
@@ -83,7 +67,7 @@ class Supervisor:
                 while not self._signals:
                     for stage in self._stages:
                         for child in stage:
-                            child.keep_running(self._environment)
+                            child.keep_running()
                     announced = announced or announce()
                     time.sleep(0.1)
                 log.info("Stopping")

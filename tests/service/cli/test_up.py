@@ -50,6 +50,12 @@ def test_it_outlives_its_parts_and_leaves_nothing_behind_however_it_ends(tmp_pat
         wait_until(lambda: up.parts("projector") and healthy(up))
         assert name_of(up, token) == "ada"
 
+        for killed in ("timeouts", "workers"):
+            [timeouts] = wait_until(lambda: up.parts("timeouts"))
+            up.parts(killed)[0].kill()
+            wait_until_gone([timeouts])
+        wait_until(lambda: up.parts("timeouts") and healthy(up))
+
         orphans = up.processes()
         up.process.kill()
         wait_until_gone(orphans)
