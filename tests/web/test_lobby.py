@@ -17,7 +17,7 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     page = (home := visit("", ivy).sees("Nothing in play")).page
     terms = {"game": CUBICLES, "options": {"auction": True}, "clock": {"move_seconds": 3600}}
     declined = jon.create("me", ivy, **terms)
-    home.sees("1 waiting for you").click("Dismiss").click("See invitation")
+    home.sees("1 waiting for you").click("Dismiss").click("Invitation")
     home.is_asked("Jon <i>Judd invites you").is_asked("1 hour a move").is_asked("Auction")
     home.inspect("invitation").confirm("Decline").sees("Nothing in play")
     assert jon.view(declined)["seats"][1]["declined"]
@@ -29,10 +29,10 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     for words in ("Your turn", "Jon <i>Judd", "1 day a move"):
         expect(row).to_contain_text(words)
     expect(page.locator(".announcement")).to_contain_text("started")
-    home.click("Notifications: 3 new")
-    expect(page.locator("#news li")).to_have_count(3)
+    home.click("Notifications: 2 new")
+    expect(page.locator("#news li")).to_have_count(2)
     home.inspect("notifications").page.reload()
-    expect(page.locator("#news li")).to_have_count(3)
+    expect(page.locator("#news li")).to_have_count(2)
     page.get_by_role("button", name="Notifications", exact=True).click()
     page.locator("#news").get_by_role("link", name="your turn").click()
     page.wait_for_url(f"**/#/match/{hosted['id']}")

@@ -55,6 +55,23 @@ def test_two_strangers_meet_by_a_seek_and_see_their_ratings_move(visit, wire, si
     expect(ben.page.get_by_role("img", name="from 1500 to 1579")).to_be_visible()
 
 
+def test_a_leaderboard_leads_to_a_rivalry(visit, wire):
+    ivy, jon = wire.sign_up("Ivy Ingle"), wire.sign_up("Jon Judd")
+    for number in range(10):
+        mover, view = next_to_move(ivy.start(jon, game=CUBICLES, rated=True), [ivy, jon])
+        mover.move(view)
+        (ivy if number < 3 else jon).act(view, "resign").ok(201)
+    wait_until(lambda: len(wire.items(f"/v1/games/{CUBICLES.key}/leaderboard")) == 2)
+    wait_until(lambda: len(wire.matches(player=ivy.id, status="finished")) == 10)
+    best, _ = wire.items(f"/v1/games/{CUBICLES.key}/leaderboard")
+
+    kim = visit("leaderboards").inspect("leaderboards")
+    expect(kim.page.locator("tbody tr").first).to_have_text(f"1Ivy Ingle10{best['rating']}")
+    kim.click("Ivy Ingle", "link").sees("Rating in Cubicles").click("Election Night")
+    kim.sees("No matches to show").click("7 won, 3 lost", "link").sees("7 \N{EN DASH} 3")
+    expect(kim.page.locator(".rows > li")).to_have_count(10)
+
+
 def test_a_second_device_revokes_the_first_which_says_so_and_comes_back(visit, wire, size):
     name = f"Cat {size}"
     first = visit(size=size).fill("Your name", name)

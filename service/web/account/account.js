@@ -89,6 +89,7 @@ export async function me(page) {
       "Invitations and blocks",
       select("Who may invite you", INVITATIONS, invitations, allow),
       outcome("invitations", "Saved."),
+      h("h3.kicker", "Blocked players"),
       blocked.list(),
       h("p.soft", WHAT_BLOCKING_DOES),
     );

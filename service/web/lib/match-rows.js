@@ -4,7 +4,7 @@ import { timeAgo } from "./controls.js";
 import { h } from "./dom.js";
 import { gameIcon } from "./icons.js";
 import { seatLink } from "./players.js";
-import { termsInBrief } from "./terms.js";
+import { clockInWords } from "./terms.js";
 import { counted, gameName, listed, outcome, seatName, span } from "./words.js";
 
 /** @param {string} deadline */
@@ -29,16 +29,26 @@ function standing(match, player) {
   return [waiting_for.length ? `${listed(waiting_for.map((each) => seatName(seats[each.seat])))} to move` : "In play"];
 }
 
+/** @typedef {object} RowOptions
+ * @property {string} [player] the one for whom the row says Won or Lost
+ * @property {boolean} [rivalsOnly] leaves that player's name out
+ * @property {Child} [extra] follows how the match stands
+ * @property {Child} [note] replaces the time
+ * @property {Child} [actions] replace both the time and how the match stands
+ * @property {string} [href]
+ * @property {boolean} [due] highlights the row */
+
 /** One row of a `ul.rows`. All of it opens the match, but for the names, which open the players' pages.
- * @param {Api["MatchSummary"]} match
- * @param {{player?: string, note?: Child, actions?: Child, href?: string, extra?: Child, due?: boolean}} [more] `player` is the one for whom it
- * says Won or Lost. `note` replaces the time, and `actions` replace both that and how the match stands.
- * `extra` follows how it stands, and `due` highlights the row. */
-export function matchRow(match, { player, note, actions, href, extra, due } = {}) {
+ * @param {Api["MatchSummary"]} match @param {RowOptions} [options] */
+export function matchRow(match, { player, rivalsOnly, extra, note, actions, href, due } = {}) {
   const [state, tone] = standing(match, player);
   const deadline = match.waiting_for.map((each) => each.deadline).sort()[0];
   const when = deadline && !match.paused ? timeLeft(deadline) : timeAgo(match.finished_at ?? match.created_at);
-  const between = match.seats.length > 2 ? ", " : h("span.versus", " v ");
+  const seats = match.seats.filter((seat) => !(rivalsOnly && seat.player?.id === player));
+  const versus = h("span.versus", " v ");
+  const names = seats.map((seat, index) => [index > 0 && (match.seats.length > 2 ? ", " : versus), seatLink(seat)]);
+  const kind = match.practice ? " · Practice" : match.rated && " · Rated";
+  const clock = clockInWords(match.clock).replace(/(min)utes?|(sec)onds?/g, "$1$2");
   const link = {
     href: href ?? `#/${match.result ? "replay" : "match"}/${match.id}`,
     "aria-label": `${gameName(match.game)}: ${listed(match.seats.map(seatName))}`,
@@ -50,13 +60,16 @@ export function matchRow(match, { player, note, actions, href, extra, due } = {}
     h(
       ".what",
       h(
-        "p.names",
-        match.seats.map((seat, index) => [index > 0 && between, seatLink(seat)]),
+        ".split",
+        h("p.names", seats.length < match.seats.length && versus, names),
+        !actions && h("p.standing", h(tone ? `b.${tone}` : "span", state), extra && [" ", extra]),
       ),
-      h("p.soft", h("a.whole", link, gameName(match.game)), ` · ${termsInBrief(match)}`),
+      h(
+        ".split.soft",
+        h("p", h("a.whole", link, gameName(match.game)), kind, " · ", h("span.unbroken", clock)),
+        !actions && h("p.unbroken", note ?? when),
+      ),
     ),
-    actions
-      ? h(".row.actions", actions)
-      : h(".state", h("span", h("b", { class: tone }, state), extra && [" ", extra]), h("span.soft", note ?? when)),
+    actions && h(".row.actions", actions),
   );
 }

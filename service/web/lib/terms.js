@@ -38,10 +38,12 @@ export function termsInFull({ game, clock, options, rated, practice, visibility 
     bank_seconds && `${span(bank_seconds)} spare`,
   ];
   const forfeit =
-    forfeit_after === 1 ? "Once forfeits the match." : `${counted(forfeit_after ?? 0, "turn")} in a row forfeit.`;
+    forfeit_after === 1
+      ? "One missed turn loses the match."
+      : `${counted(forfeit_after ?? 0, "missed turn")} in a row lose the match.`;
   const rows = [
     ["Game", gameName(game)],
-    ["Counts", practice ? "No: it is practice" : rated ? "Rated" : "Casual: no rating changes"],
+    ["Mode", practice ? "Practice: it counts for nothing" : rated ? "Rated" : "Casual: no rating changes"],
     ["Clock", time.filter(Boolean).join(", ")],
     ["Out of time", `A move is made for you. ${forfeit_after ? forfeit : "Nobody forfeits."}`],
     ["Options", optionsInWords(options).join(", ")],

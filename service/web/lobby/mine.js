@@ -101,9 +101,10 @@ export async function myMatches(page) {
 
   /** @param {Api["MatchSummary"]} match */
   function row(match) {
-    if (!invitesMe(match)) return matchRow(match, { note: hasOffer(match) ? "An offer waits" : undefined });
+    const side = { player: account()?.id, rivalsOnly: true };
+    if (!invitesMe(match)) return matchRow(match, { ...side, note: hasOffer(match) ? "An offer waits" : undefined });
     const open = () => answerInvitation(page, match, load);
-    return matchRow(match, { due: true, actions: button("See invitation", open, { class: "primary" }) });
+    return matchRow(match, { ...side, due: true, actions: button("Invitation…", open, { class: "primary" }) });
   }
 
   return () => {

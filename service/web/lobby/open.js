@@ -7,7 +7,7 @@ import { gameIcon } from "../lib/icons.js";
 import { keepFresh, pagedList } from "../lib/lists.js";
 import { matchRow } from "../lib/match-rows.js";
 import { playerLink } from "../lib/players.js";
-import { optionsInWords, termsInBrief, termsInFull } from "../lib/terms.js";
+import { allGames, optionsInWords, termsInBrief, termsInFull } from "../lib/terms.js";
 import { gameName } from "../lib/words.js";
 import { termsOf } from "./seek.js";
 
@@ -26,7 +26,7 @@ export async function otherMatches(page, seekOn) {
     page.redraw();
   }
 
-  await load();
+  const [games] = await Promise.all([allGames(), load()]);
   keepFresh(page, load);
   const othersSeeks = () => seeks.filter((seek) => seek.player.id !== account()?.id);
 
@@ -36,7 +36,10 @@ export async function otherMatches(page, seekOn) {
       const title = ["Play on ", h("bdi", seek.player.name), "'s terms?"];
       if (await confirmed({ title, text: termsInFull(seek), yes: "Play" })) await seekOn(termsOf(seek));
     }
-    const terms = [gameName(seek.game), termsInBrief(seek), ...optionsInWords(seek.options)];
+    const changed = (games.find((game) => game.id === seek.game)?.options ?? [])
+      .map(({ name, default: usual }) => ({ name, usual, value: Reflect.get(seek.options, name) }))
+      .flatMap(({ name, usual, value }) => (value === usual ? [] : optionsInWords({ [name]: value })));
+    const terms = [gameName(seek.game), termsInBrief(seek), ...changed];
     return h(
       "li",
       { key: seek.id },
@@ -70,17 +73,14 @@ export async function otherMatches(page, seekOn) {
     );
   }
 
-  const watch = () =>
-    h(
+  function watch() {
+    const rows = live.items().flatMap((match) => (isMine(match) ? [] : matchRow(match)));
+    return h(
       "section.panel",
       h(".bar", h("h2", "Being played"), h("a.soft", { href: "#/matches" }, "All matches")),
-      live.items().length
-        ? h(
-            "ul.rows",
-            live.items().map((match) => matchRow(match)),
-          )
-        : empty("No match is in play", "Public matches can be watched from here."),
+      rows.length ? h("ul.rows", rows) : empty("Nothing to watch just now", "Others' public matches are shown here."),
       live.moreButton(),
     );
+  }
   return { open, watch, seeks: othersSeeks };
 }

@@ -101,7 +101,7 @@ export function seekBar(page, quiet) {
         h("p.soft", `${gameName(open.game)} · ${termsInBrief(open)}`),
         waited > LONG_WAIT_MS && h("p.soft", "Nobody yet. Play the bots meanwhile, and you will be called."),
       ),
-      h("span.soft", { "aria-hidden": true }, duration(waited)),
+      h("span.soft.elapsed", { "aria-hidden": true }, duration(waited)),
       button("Stop", () => page.act(withdraw), { "aria-label": "Stop looking" }),
     ];
   }

@@ -96,7 +96,7 @@ export async function setup(page) {
   /** @param {ReturnType<typeof newSeat>} seat @param {number} index */
   const seatRow = (seat, index) =>
     h(
-      ".fields",
+      ".fields.roomy",
       select(`${ORDINALS[index] ?? "Next"} seat`, [...PEOPLE, ...BOTS], seat.kind, setter(page, seat, "kind")),
       seat.kind === "invite" && seat.name.draw("Their name", { required: true }),
     );
@@ -156,7 +156,7 @@ export async function setup(page) {
           panel(
             "Game",
             h(
-              ".fields",
+              ".fields.roomy",
               gameField(page, games, terms),
               !seeking && select("Seen by", SEEN_BY, table.visibility, setter(page, table, "visibility")),
             ),

@@ -68,7 +68,11 @@ export async function leaderboards(page) {
       ),
       leaders.length
         ? h("table", { "aria-label": gameName(game) }, h("thead", h("tr", columns)), h("tbody", leaders.map(leaderRow)))
-        : empty("Nobody is listed yet", `It takes ${SETTLED_AFTER} rated matches.`),
+        : empty(
+            "Nobody is listed yet",
+            `It takes ${SETTLED_AFTER} rated matches. `,
+            !bot && h("a", { href: "#/" }, "Play one"),
+          ),
       only && list.moreButton(),
       rating && ownStanding(rating),
     );

@@ -138,17 +138,14 @@ export async function player(page) {
     const changes = histories[match.game]?.filter((each) => each.match === match.id) ?? [];
     return matchRow(match, {
       player: id,
+      rivalsOnly: true,
       extra: changes.length > 0 && changeTag(sum(changes.map((each) => each.change))),
     });
   }
 
   function heading() {
     const played = sum(Object.values(profile.record).map((record) => record.played));
-    const badges = [
-      profile.bot && "Program",
-      profile.arbiter && "Arbiter",
-      blocked?.has(profile) && "Blocked",
-    ];
+    const badges = [profile.bot && "Program", profile.arbiter && "Arbiter", blocked?.has(profile) && "Blocked"];
     const challenge = h(
       "a.button.primary",
       { href: `#/new/${chosen() ?? games[0].id}?invite=${id}` },
@@ -166,10 +163,7 @@ export async function player(page) {
         ),
         h("p.soft", played ? `${matchCount(played)} played` : "No match played yet"),
       ),
-      h(
-        ".row",
-        me?.id === id ? h("a.button", { href: "#/me" }, "Account") : [challenge, blocked?.toggle(profile)],
-      ),
+      h(".row", me?.id === id ? h("a.button", { href: "#/me" }, "Account") : [challenge, blocked?.toggle(profile)]),
     );
   }
 

@@ -44,7 +44,7 @@ export async function search(page) {
   const gameChoices = [["", "Any"], ...games.map(({ id }) => /** @type {[string, string]} */ ([id, gameName(id)]))];
   /** @type {Child} */
   let meetings = null;
-  let moreFilters = ["opponent", "status", "from", "to", "rated"].some(asked);
+  let moreFilters = ["status", "from", "to", "rated"].some(asked);
 
   /** @param {string} name @param {[string, string][]} choices */
   const among = (name, choices) => choices.find(([value]) => value === asked(name))?.[0] ?? "";

@@ -50,7 +50,7 @@ export function masthead(screen, redraw) {
     "header.masthead",
     h("a.brand", { href: "#/" }, h("img", { src: "/web/icon.svg", alt: "", width: 24, height: 24 }), "Hustings"),
     h("nav", { "aria-label": "Site" }, sections("wide")),
-    me ? bell(MENU) : [h("a.wide", { href: "#/me" }, "Sign in"), null],
+    me ? bell(MENU) : [h("a", { href: "#/me" }, "Sign in"), null],
     h(
       "button.quiet",
       { type: "button", popovertarget: "site-menu", "aria-label": me ? `Menu: ${me.name}` : "Menu" },
@@ -62,7 +62,7 @@ export function masthead(screen, redraw) {
       { ...MENU, id: "site-menu", "aria-label": "More" },
       h(".narrow", sections("").slice(ALWAYS_SHOWN)),
       me && h("a", { href: `#/player/${me.id}` }, "Your page"),
-      h("a", { href: "#/me" }, me ? "Account" : "Sign in"),
+      me && h("a", { href: "#/me" }, "Account"),
       button(dark ? "Light colours" : "Dark colours", switchTheme, { class: "quiet" }),
       h("a", { href: "/docs" }, "API, for programmers"),
     ),

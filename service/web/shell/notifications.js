@@ -6,8 +6,16 @@ import { gameIcon, icon } from "../lib/icons.js";
 import { followMe, inbox } from "../lib/live.js";
 import { recall, remember } from "../lib/store.js";
 
-const MOST = 30;
+const MOST = 50;
 const URGENT = ["started", "invitation", "rematch", "pairing"];
+/** The types that ask for something, with the kind of inbox item that lasts until it is answered. */
+const ASKS = new Map([
+  ["turn", "decision"],
+  ["offer", "offer"],
+  ["invitation", "invitation"],
+  ["rematch", "invitation"],
+  ["pairing", "invitation"],
+]);
 
 /** Newest first. @type {Api["Notification"][]} */
 let items = [];
@@ -27,11 +35,17 @@ function addressOf({ dispute, match, tournament }) {
 /** @param {Api["Notification"]} item */
 const isOnScreen = (item) => location.hash.startsWith(addressOf(item));
 
-/** A turn or an offer that has been answered is no news. */
-function current() {
-  const waits = (/** @type {Api["Notification"]} */ { type, match }) =>
-    inbox().some((each) => each.match === match && each.kind === (type === "turn" ? "decision" : "offer"));
-  return items.filter((item) => item.proposal || !["turn", "offer"].includes(item.type) || waits(item));
+/** What has been answered is no news. */
+const current = () =>
+  items.filter(({ type, match, proposal }) => {
+    const kind = match && !proposal && ASKS.get(type);
+    return !kind || inbox().some((each) => each.match === match && each.kind === kind);
+  });
+
+/** A later item takes the place of one in the same slot. @param {Api["Notification"]} item */
+function slotOf({ id, type, match }) {
+  if (["turn", "offer", "talk"].includes(type)) return `${type}:${match}`;
+  return match && ["started", "finished", "cancelled"].includes(type) ? match : id;
 }
 
 /** What has been read is kept by this browser, for all of its tabs. @returns {number[]} */
@@ -50,8 +64,6 @@ function markRead(seen) {
 
 /** @param {Api["Notification"][]} news */
 function add(news) {
-  const slotOf = (/** @type {Api["Notification"]} */ { id, type, match }) =>
-    ["turn", "offer", "talk"].includes(type) ? `${type}:${match}` : id;
   const bySlot = new Map(
     [...items, ...news].sort((one, other) => one.id - other.id).map((each) => [slotOf(each), each]),
   );
@@ -96,13 +108,10 @@ export function startNotifications(draw) {
 function row(item) {
   return h(
     "li",
-    { key: item.id, class: highlighted.includes(item.id) && "due" },
+    { key: item.id },
     item.game ? gameIcon(item.game) : h("span.emblem", icon("person")),
-    h(
-      ".what",
-      h("a.whole", { href: addressOf(item) }, h("bdi", item.text)),
-      h("p.soft", timeAgo(item.at), highlighted.includes(item.id) && " · New"),
-    ),
+    h(".what", h("a.whole", { href: addressOf(item) }, h("bdi", item.text)), h("p.soft", timeAgo(item.at))),
+    highlighted.includes(item.id) && h("span.dot", h("span.unseen", "New")),
   );
 }
 
@@ -145,6 +154,7 @@ export function announcement(quiet) {
     { role: "status" },
     announced &&
       !quiet &&
+      current().includes(announced) &&
       h(
         "p",
         h("bdi", announced.text),
