@@ -10,12 +10,16 @@ from tests.service.client import wanted
 pytestmark = pytest.mark.thorough
 
 SECRETS, ELECTION, CUBICLES = registry.newest()
+# The page reads its notifications as soon as the stream has sent the inbox.
+STREAM_IS_OPEN = """() => performance.getEntriesByType("resource")
+    .some((each) => each.name.includes("/me/notifications"))"""
 
 
 def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started(visit, wire):
     ivy, jon = wire.sign_up("Ivy Ingle"), wire.sign_up("Jon <i>Judd")
     page = (home := visit("", ivy).sees("Nothing in play")).page
     terms = {"game": CUBICLES, "options": {"auction": True}, "clock": {"move_seconds": 3600}}
+    page.wait_for_function(STREAM_IS_OPEN)
     declined = jon.create("me", ivy, **terms)
     home.sees("1 waiting for you").click("Dismiss").click("Invitation")
     home.is_asked("Jon <i>Judd invites you").is_asked("1 hour a move").is_asked("Auction")
@@ -45,14 +49,18 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     assert (made["clock"]["reaction_seconds"], made["seats"][1]["player"]["id"]) == (300, jon.id)
 
 
+def match_of(seek, player):
+    return {"id": player.get(f"/v1/seeks/{seek['id']}").ok()["match"]}
+
+
 def test_a_seek_goes_on_when_the_other_player_declines(visit, wire):
     kim, lee = wire.sign_up("Kim Kerr"), wire.sign_up()
     terms = {"game": ELECTION.key, "clock": {"move_seconds": 259_200}}
     home = visit("new/election-night", kim).click("Find them for me")
     home.choose("For each move", "3 days").click("Find opponents").sees("Looking for an opponent")
-    match = {"id": lee.post("/v1/seeks", **terms).ok(201)["match"]}
+    seek = lee.post("/v1/seeks", **terms).ok(201)
     home.is_asked(lee.name)
-    lee.act(match, "leave").ok(201)
+    lee.act(match_of(seek, lee), "leave").ok(201)
     home.sees("That match fell through. Looking again")
     assert len(wire.items("/v1/seeks", player=kim.id)) == 1
     home.click("Stop looking")
@@ -62,7 +70,7 @@ def test_a_seek_goes_on_when_the_other_player_declines(visit, wire):
     home.click(f"Play {lee.name}").is_asked("3 days a move").confirm("Play")
     home.is_asked("Are you ready?").confirm("Decline")
     expect(home.page.locator("dialog, .seeking > div")).to_have_count(0)
-    seats = lee.view({"id": lee.get(f"/v1/seeks/{seek['id']}").ok()["match"]})["seats"]
+    seats = lee.view(match_of(seek, lee))["seats"]
     assert [seat["player"]["id"] for seat in seats if seat.get("declined")] == [kim.id]
 
 
@@ -87,7 +95,10 @@ def test_a_player_renames_blocks_and_deletes(visit, wire):
 def test_refusals_reach_a_player_in_plain_words(visit, wire):
     oli, pat = wire.sign_up(), wire.sign_up()
     waiting, started = oli.create("me", "link"), oli.start(pat, game=CUBICLES, first_seat=0)
-    bid = {"decision": started["decision"]["id"], "move": {"type": "bid", "amount": "many"}}
+    bid = {
+        "decision": started["decision"]["id"],
+        "move": {"type": "bid", "card": "any", "amount": "many"},
+    }
     assert pat.request("PATCH", "/v1/me", {"invitations": "nobody"}).ok()
     refusals = {
         "Amount needs a whole number.": oli.act(started, "moves", **bid),
