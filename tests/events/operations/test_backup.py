@@ -27,6 +27,10 @@ def receiver():
         yield server
 
 
+def tokens_of(player):
+    return [token | {"last_used_at": None} for token in player.items("/v1/me/tokens")]
+
+
 @pytest.mark.thorough
 def test_a_live_backup_brings_everything_back(tmp_path, receiver):
     hooks = {"HUSTINGS_WEBHOOK_NETWORKS": LOOPBACK}
@@ -45,12 +49,16 @@ def test_a_live_backup_brings_everything_back(tmp_path, receiver):
         mover, view = next_to_move(ada.start(ben), [ada, ben])
         mover.act(view, "moves", **answer(view, {"type": "defend"})).problem(422, "illegal-move")
         ada.post("/v1/seeks", game="cubicles").ok(201)
+        ada.post("/v1/tournaments", name="Cup", game="cubicles", format="swiss").ok(201)
+        assert ada.request("PUT", f"/v1/me/blocks/{arbiter.id}").status == 204
         ada.act(view, "messages", text="Hello.").ok(201)
         ada.act(view, "disputes", seq=1, reason="Why?").ok(201)
+        wait_until(lambda: ada.act(over, "analysis").status == 200)
         saved = arbiter.view(view, as_="referee")
-        paths = [at(over, "export"), "/v1/keys", "/v1/me/tokens"]
+        paths = ["/v1/keys", "/v1/me/blocks"]
+        paths += [at(over, part) for part in ("export", "analysis")]
         paths += [at(view, part) for part in ("messages", "disputes", "looks")]
-        before = [ada.get(path).body for path in paths]
+        before, tokens = [ada.get(path).body for path in paths], tokens_of(ada)
         wait_until(lambda: len(receiver.received) > 1)
         told = ben.items("/v1/me/notifications")[0]
         assert "Saved 4 matches" in old.run("backup", file).stdout
@@ -71,6 +79,8 @@ def test_a_live_backup_brings_everything_back(tmp_path, receiver):
     with new:
         ada, ben, mover = (each.through(over_the_wire(new.url)) for each in (ada, ben, mover))
         assert [ada.get(path).body for path in paths] == before
+        assert tokens_of(ada) == tokens
+        assert [cup["name"] for cup in wait_until(lambda: ada.items("/v1/tournaments"))] == ["Cup"]
         assert ben.items("/v1/me/notifications")[0] == told
         assert wait_until(lambda: receiver.received)[0].json["id"] == told["id"]
         again = ada.request("POST", "/v1/matches", wanted("me", "link"), keyed).ok(201)
