@@ -11213,6 +11213,13 @@ components:
           description: If true, `reason`, `salt` and any `receipts` are null for good.
         game:
           type: string
+        seats:
+          type: array
+          items:
+            $ref: '#/components/schemas/DisputeSeat'
+        match_readable:
+          type: boolean
+          description: 'Whether you can read the match: as anyone who may see it, or to hear this dispute.'
         receipts:
           type:
           - array
@@ -11243,6 +11250,8 @@ components:
       - salt
       - erased
       - game
+      - seats
+      - match_readable
       - receipts
       - replies
       - ruling
@@ -11543,6 +11552,31 @@ components:
       - prev
       - hash
       - text
+    DisputeSeat:
+      type: object
+      description: A seat of the disputed match.
+      properties:
+        seat:
+          type: integer
+          minimum: 0
+          description: A seat's number, from 0.
+        kind:
+          type: string
+          description: 'An empty seat keeps the kind asked for. Known values: `player`, `me`, `open`,
+            `invite`, `link`, `bot`.'
+          x-extensible-enum:
+          - player
+          - me
+          - open
+          - invite
+          - link
+          - bot
+        player:
+          $ref: '#/components/schemas/Player'
+          description: Who holds it.
+      required:
+      - seat
+      - kind
     DrawOfChance:
       type: object
       description: One draw under the match key.
@@ -21505,6 +21539,18 @@ components:
           salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
           erased: false
           game: campaign-secrets
+          seats:
+          - seat: 0
+            kind: player
+            player:
+              id: 5d1e09c7b3a2f48860ce
+              name: Ada
+          - seat: 1
+            kind: player
+            player:
+              id: e47b20c915d8a63f01b2
+              name: Ben
+          match_readable: true
           receipts:
           - receipt:
               kind: move
@@ -21555,6 +21601,18 @@ components:
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
         erased: false
         game: campaign-secrets
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+        - seat: 1
+          kind: player
+          player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+        match_readable: true
         receipts:
         - receipt:
             kind: move
@@ -21617,6 +21675,18 @@ components:
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
         erased: false
         game: campaign-secrets
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+        - seat: 1
+          kind: player
+          player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+        match_readable: true
         receipts:
         - receipt:
             kind: move
@@ -21656,6 +21726,18 @@ components:
         salt: c0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0dec0de
         erased: false
         game: campaign-secrets
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+        - seat: 1
+          kind: player
+          player:
+            id: e47b20c915d8a63f01b2
+            name: Ben
+        match_readable: true
         receipts:
         - receipt:
             kind: move

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypedDict, cast
+from typing import Annotated, Literal, NotRequired, TypedDict, cast
 
 from events.event import Event
 from events.fields import Hex32, MatchId, PlayerRef, SeatNumber, Seq, Timestamp, schema_name
@@ -11,10 +11,11 @@ from events.match.disputes import dispute_id
 from events.match.event_types.base import seat_of
 from events.match.event_types.disputes import WORDS, Dispute, Remedy, Verdict
 from events.match.state import OVER
+from events.match.terms import SeatKind
 from events.verify.receipts import Finding
 from games.shapes import Json
-from projections.view_types import Summary
-from projections.viewer import SPECTATOR, own_viewer
+from projections.view_types import SeatView, Summary
+from projections.viewer import SPECTATOR, may_see, own_viewer
 
 _Reason = Annotated[
     str | None,
@@ -95,11 +96,23 @@ class CheckedReceipt:
     detail: Annotated[str, "The finding in words."]
 
 
+class DisputeSeat(TypedDict):
+    """A seat of the disputed match."""
+
+    seat: SeatNumber
+    kind: Annotated[Literal["player", SeatKind], "An empty seat keeps the kind asked for."]
+    player: NotRequired[Annotated[PlayerRef, "Who holds it."]]
+
+
 @schema_name("Dispute")
 class DisputeView(Filing, Statement):
     """A player's objection to one event."""
 
     game: str
+    seats: list[DisputeSeat]
+    match_readable: Annotated[
+        bool, "Whether you can read the match: as anyone who may see it, or to hear this dispute."
+    ]
     receipts: Annotated[list[CheckedReceipt] | None, _WITHHELD]
     replies: Annotated[list[Reply], "Oldest first."]
     ruling: Ruling | None
@@ -195,7 +208,23 @@ def worded(
         **filing,
         **statement(dispute),
         "game": summary["game"],
+        "seats": [_seat(each) for each in summary["seats"]],
+        "match_readable": may_see(summary, reader)
+        or (arbiter and _admits(dispute, summary, reader)),
         "receipts": receipts,
         "replies": [{**each, **statement(each)} for each in dispute["replies"]],
         "ruling": {**ruling, **statement(ruling)} if ruling else None,
     }
+
+
+def _seat(seat: SeatView) -> DisputeSeat:
+    if seat["kind"] == "player":
+        return {"seat": seat["seat"], "kind": "player", "player": seat["player"]}
+    return {"seat": seat["seat"], "kind": seat["kind"]}
+
+
+def _admits(dispute: Outline, summary: Summary, arbiter: str | None) -> bool:
+    """Whether this dispute lets an arbiter into its match, as `Reader.look` has it."""
+    if ruling := dispute["ruling"]:
+        return ruling["player"] == arbiter and summary["status"] in OVER
+    return dispute["player"] != arbiter

@@ -90,8 +90,9 @@ class Presenter:
         return items
 
     def dispute(self, dispute: DisputeView) -> DisputeView:
-        """Gives names to all who have written in a dispute."""
-        self.named([dispute, *dispute["replies"], *filter(None, [dispute["ruling"]])])
+        """Gives names to the seats, and to all who have written in a dispute."""
+        seated = [seat for seat in dispute["seats"] if "player" in seat]
+        self.named([dispute, *seated, *dispute["replies"], *filter(None, [dispute["ruling"]])])
         return dispute
 
     def tournament(self, tournament: Tournament) -> tournaments.TournamentView:

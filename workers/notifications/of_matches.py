@@ -19,6 +19,12 @@ _ENDINGS = {
     ABANDONED: "Your match of {} is abandoned by agreement.",
     VOID: "Your match of {} is void.",
 }
+_AMENDMENTS = {
+    "won": "you have won",
+    "lost": "you have lost",
+    "drawn": "it is a draw",
+    VOID: "the match is void",
+}
 
 
 def for_event(match: Match, event: Event) -> Iterator[Notice]:
@@ -55,8 +61,9 @@ def for_event(match: Match, event: Event) -> Iterator[Notice]:
         case "dispute.ruled":
             amends = {"result": data["result"]} if data.get("result") else {}
             text = f"A dispute in your match of {title} is {data['verdict']}."
-            text += " The ruling sets the result." * bool(amends)
-            yield from tell(seated, "ruling", text, dispute=_dispute(match, event), **amends)
+            for player in sorted(seated):
+                told = f"{text} {_amendment(match, player)}" if amends else text
+                yield from tell({player}, "ruling", told, dispute=_dispute(match, event), **amends)
     if match.result and match.finished_at == match.at:
         for player in sorted(following):
             fields = _fields(match, player, "finished", _ending(match, player), result=match.result)
@@ -132,6 +139,13 @@ def _ending(match: Match, player: str) -> str:
     if ending not in (ABANDONED, VOID):
         ending = "" if seat is None else records.outcome(match, match.result, seat)
     return _ENDINGS.get(ending, "Your match of {} is over.").format(match.game.title)
+
+
+def _amendment(match: Match, player: str) -> str:
+    assert match.result is not None
+    seat = match.seat_of(player)
+    assert seat is not None
+    return f"By the ruling, {_AMENDMENTS[records.outcome(match, match.result, seat)]}."
 
 
 def _fields(

@@ -112,14 +112,20 @@ def test_an_arbiter_reads_what_they_ruled_on_once_the_match_is_over(ada, ben, ar
     def statuses(reader):
         return {reader.get(at(match, part)).status for part in parts}
 
-    assert statuses(arbiter) == {404}
+    def readable():
+        return [read(each, dispute)["match_readable"] for each in (ada, arbiter, colleague)]
+
+    assert (statuses(arbiter), readable()) == ({404}, [True, False, False])
+    assert [seat["player"]["name"] for seat in dispute["seats"]] == ["Ada", "Ben"]
     ben.act(match, "resign").ok(201)
     assert (statuses(arbiter), statuses(colleague)) == ({200}, {404})
+    assert readable() == [True, True, False]
     assert arbiter.view(match, as_="referee")["state"]["hands"]
     assert read(arbiter, dispute)["reason"] == "Too lucky."
     assert ada.items(at(match, "looks")) == []
     for part, body in (("messages", {"text": "Hello."}), ("rematch", {})):
         arbiter.act(match, part, **body).problem(403, "forbidden")
+    assert read(colleague, file(ben, match))["match_readable"]
 
 
 def test_a_ruling_opens_no_hand_in_a_public_match_that_goes_on(ada, ben, arbiter):
