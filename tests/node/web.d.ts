@@ -35,6 +35,16 @@ type Finding = {
 };
 /** `text` is the export. `logged` is what it says, unless it is at fault. */
 type Examined = { findings: Finding[]; text?: string; proof?: string | null; logged?: Pick<Api["View"], "result" | "seats"> };
+/** A dispute, with what its match adds if that may be read. `before` is the match just before a ruling's remedy. */
+type Hearing = {
+  dispute: Api["Dispute"];
+  others: Api["Dispute"][];
+  view?: Api["View"];
+  file?: Api["CaseFile"];
+  before?: Api["View"];
+};
+/** Sends one of a tournament's commands, and shows the reply. */
+type Command = (command: string, body?: object) => Promise<void>;
 type Talker = { draft: string; type(text: string): void; send(): unknown };
 
 interface Page {

@@ -134,7 +134,7 @@ class Visitor:
                 for each in found["violations"]
                 if each["impact"] in ("serious", "critical")
             ]
-            assert serious == [], f"{name} on a {size}"
+            assert serious == [], f"{name} on a {size}: {serious}"
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
         return self
 

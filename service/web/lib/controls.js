@@ -80,6 +80,18 @@ export function checkbox(label, checked, change) {
   return h("label.check", h("input", { type: "checkbox", checked, onchange }), h("span", label));
 }
 
+/** A form cannot be sent until one of them is chosen. @template T @param {string} label @param {[T, Child][]} options
+ * @param {T} value @param {(value: T) => unknown} change */
+export function radios(label, options, value, change) {
+  const radio = (/** @type {[T, Child]} */ [each, text]) =>
+    h(
+      "label.check",
+      h("input", { type: "radio", name: label, required: true, checked: each === value, onchange: () => change(each) }),
+      h("span", text),
+    );
+  return h("fieldset.radios", h("legend", label), options.map(radio));
+}
+
 /** @param {number} seat @param {string} name */
 export function seatTag(seat, name) {
   return h(`span.who.seat-${seat}`, h("span.mark", { "aria-hidden": true }, MARKS[seat]), h("bdi", name));

@@ -10,7 +10,7 @@ export const DELETED = "Deleted player";
 export const playerLink = ({ id, name }) =>
   name === DELETED ? h("i.player", name) : h("a.player", { href: `#/player/${id}` }, h("bdi", name));
 
-/** A seat's player as a link, or what else the seat is called. @param {Api["Seat"]} seat */
+/** A seat's player as a link, or what else the seat is called. @param {Api["DisputeSeat"]} seat */
 export const seatLink = (seat) => (seat.player ? playerLink(seat.player) : h("span.player.nobody", seatName(seat)));
 
 /** Rejects with words for the page if there is none. @param {string} name @returns {Promise<Api["Profile"]>} */

@@ -28,6 +28,9 @@ export function nameField(beside) {
   );
 }
 
+/** A form's button, beside the field for a name if one is needed. @param {Markup} submit */
+export const withName = (submit) => h("div", nameField(submit) || submit);
+
 /** @param {string} name @returns {Promise<Account>} */
 export async function signedUp(name) {
   const me = account() ?? (await post("/players", { name, device: deviceName() }));
@@ -45,9 +48,9 @@ export async function join(view, code) {
 
 /** Opens the new match. A seat of kind `me` becomes an invitation, which is then taken up.
  * @param {Account} me @param {{seats: {kind: string}[], [term: string]: unknown}} terms */
-export async function create(me, terms) {
+export async function create(me, terms, path = "/matches") {
   const seats = terms.seats.map((seat) => (seat.kind === "me" ? { kind: "invite", player: me.id } : seat));
-  const view = await post("/matches", { ...terms, seats });
+  const view = await post(path, { ...terms, seats });
   if (terms.seats.some((seat) => seat.kind === "me")) await join(view);
   location.hash = `#/match/${view.id}`;
 }

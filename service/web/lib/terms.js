@@ -4,6 +4,12 @@ import { checkbox, select } from "./controls.js";
 import { h } from "./dom.js";
 import { counted, gameName, span, titled } from "./words.js";
 
+/** Each level of bot, from the weakest, with its label. @type {[string, string][]} */
+export const BOTS = [
+  ["random", "Bot: plays at random"],
+  ["heuristic", "Bot: rules of thumb"],
+  ["search", "Bot: thinks ahead"],
+];
 const MOVE_SECONDS = [15, 30, 60, 120, 300, 3600, 86_400, 259_200];
 const BANK_SECONDS = [60, 300, 600, 3600, 86_400];
 /** @type {Record<string, string>} */

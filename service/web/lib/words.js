@@ -50,7 +50,7 @@ export function relative(time, now) {
   return past ? `${length} ago` : `in ${length}`;
 }
 
-/** As the story calls it. @param {Api["Seat"]} seat */
+/** As the story calls it. @param {Api["DisputeSeat"]} seat */
 export function seatName(seat) {
   if (seat.kind === "bot") return `Bot ${seat.seat}`;
   return seat.player?.name ?? (seat.kind === "link" ? "A friend" : "Open seat");

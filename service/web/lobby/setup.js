@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
 import { playerField } from "../lib/player-field.js";
 import { create, guest, nameField, signedUp } from "../lib/seating.js";
-import { allGames, clockFields, gameField, newTerms, optionFields, setter } from "../lib/terms.js";
+import { allGames, BOTS, clockFields, gameField, newTerms, optionFields, setter } from "../lib/terms.js";
 import { startSeek } from "./seek.js";
 
 /** @type {[string, string][]} */
@@ -15,12 +15,6 @@ const PEOPLE = [
   ["link", "A friend, by link"],
   ["invite", "A player, by name"],
   ["open", "Anyone"],
-];
-/** @type {[string, string][]} */
-const BOTS = [
-  ["random", "Bot: plays at random"],
-  ["heuristic", "Bot: rules of thumb"],
-  ["search", "Bot: thinks ahead"],
 ];
 /** @type {[number, string][]} */
 const PACES = [
