@@ -39,7 +39,7 @@ const ADVICE = {
 const line = ({ state, text }) => h("li", h(`b.${MARKS[state][0]}`, MARKS[state][1]), text);
 
 /** Gives a function that draws the check of a view, and starts it again when the view or the receipts change.
- * Its `view` and `outcome` have the log's result, which is the one that was checked.
+ * Its `view` and `outcome` have the log's result, which is the one that was checked. `doubted` is true if a check failed.
  * @param {Page} page @param {string} id */
 export function proof(page, id) {
   /** @type {{of: string, examined?: Examined} | null} */
@@ -97,6 +97,7 @@ export function proof(page, id) {
     return {
       view: garbled ? { ...view, result: null } : view,
       outcome: examined?.logged || !(examined || garbled) ? told : `Not confirmed: ${told}`,
+      doubted: Boolean(examined?.findings.some(({ state }) => state === "failed" || state === "error")),
       panel: examined ? details(examined, verdictOf(examined.findings)) : h("p.proof", "Checking the log…"),
     };
   };

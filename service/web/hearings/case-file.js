@@ -1,133 +1,120 @@
 // The case file of one event, and the way to dispute it.
+import { withFilters } from "../lib/address.js";
+import { setTitle } from "../lib/alerts.js";
 import { all, gameOf, get, post } from "../lib/api.js";
-import { field, form, panel, seatTag } from "../lib/controls.js";
+import { button, form, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { recall, receiptsOf, remember } from "../lib/store.js";
-import { dated, titled } from "../lib/words.js";
+import { receiptsOf } from "../lib/store.js";
+import { gameName } from "../lib/words.js";
 import { tableFor } from "../table/index.js";
 import { messageText } from "../table/sidebar.js";
-import { disputeLine } from "./disputes.js";
+import { isOver, maySeeAll } from "./access.js";
+import { actorOf, chanceOf, choicesOf, refusalsOf, rulesOf, whatHappened } from "./event.js";
+import { draftOf, reasonField } from "./statements.js";
+import { briefList, matchHeading } from "./wording.js";
 
 const MOST_RECEIPTS = 20;
 
-/** @template T @param {string} title @param {T[] | null} items @param {(item: T) => Child} line @param {string} [withheld] */
-function part(title, items, line, withheld = "Only that seat may see this until the match is over.") {
-  const said = items ? !items.length && "None." : withheld;
-  return panel(
-    title,
-    said
-      ? h("p.soft", said)
-      : h(
-          "ul.entries",
-          items?.map((item) => h("li", line(item))),
-        ),
+/** On a phone the form is a long way down. */
+const TO_THE_FORM = h(
+  "p.to-the-form",
+  button("Dispute this", () => document.querySelector(/** @type {"textarea"} */ (".complaint textarea"))?.focus()),
+);
+
+/** A panel, if it has anything to hold. @param {string} title @param {Child} content */
+const part = (title, content) => content && panel(title, content);
+
+/** @param {Page} page @param {Api["View"]} view @param {number} seq */
+function complaintForm(page, view, seq) {
+  const draft = draftOf(`dispute:${view.id}:${seq}`, { reason: "" });
+  const send = () =>
+    page.act(async () => {
+      const distance = (/** @type {Api["Receipt"]} */ receipt) => Math.abs(receipt.seq - seq);
+      const nearest = (await receiptsOf(view.id)).sort((one, other) => distance(one) - distance(other));
+      const body = { seq, ...draft.read(), receipts: nearest.slice(0, MOST_RECEIPTS) };
+      const filed = await post(`/matches/${view.id}/disputes`, body);
+      draft.forget();
+      location.hash = `#/dispute/${filed.id}`;
+    });
+  return form(
+    send,
+    { class: "panel complaint" },
+    h("h2", "Is something wrong?"),
+    h("p.soft", "An arbiter with no part in the match reads your complaint, hears the others, and rules."),
+    reasonField("Your complaint", draft),
+    h("p", h("button.primary", "Send to an arbiter")),
+    h("p.soft", "This browser's receipts for your moves go with it.", !isOver(view) && " The clock keeps running."),
   );
 }
-
-/** @param {Api["RuledEffect"]} effect */
-const effectLine = (effect) => [
-  effect.text || titled(effect.type.replace(".", " ")),
-  h("p.soft", h("b", effect.rule), " ", effect.rule_text),
-];
-
-/** @param {Api["UseOfChance"]} use */
-function chanceLine({ what, text, kind, result, steps }) {
-  const working = steps.map((step) => `draw ${step.n}: 0x${step.number} mod ${step.bound} = ${step.value}`).join("\n");
-  const shuffle = h("details", h("summary", "The order, and every draw"), h("p", result.join(", ")), h("pre", working));
-  return [h("b", `${titled(what)}. `), text, kind === "shuffle" && shuffle];
-}
-
-/** @param {Api["RefusedMove"]} refusal */
-const refusalLine = (refusal) => [
-  refusal.detail,
-  h("p.soft", `${dated(refusal.at)} · ${refusal.rule ?? refusal.code}`),
-  h("pre", JSON.stringify(refusal.move)),
-];
 
 /** @type {Opener} */
 export async function audit(page) {
   const [id, seq] = [page.parts[0], Number(page.parts[1])];
-  const path = `/matches/${id}`;
-  const as = page.query.get("as") === "referee" ? "?as=referee" : "";
-  /** @type {[Api["View"], Api["CaseFile"], Api["Dispute"][]]} */
-  const [view, file, disputes] = await Promise.all([
-    get(path),
-    get(`${path}/audit/${seq}${as}`),
-    all(`${path}/disputes`),
+  /** @type {Api["View"]} */
+  const view = await get(`/matches/${id}`);
+  if (!(Number.isInteger(seq) && seq >= 1 && seq <= view.seq)) throw "This match has no such event.";
+  // The replay's point of view is carried through, so that it is the same on the way back.
+  const as = page.query.get("as");
+  const judging = !isOver(view) && (await maySeeAll(view));
+  const unveiled = judging && as === "referee";
+  /** @type {[Api["CaseFile"], Api["Dispute"][], Api["Game"]]} */
+  const [file, disputes, game] = await Promise.all([
+    get(`/matches/${id}/audit/${seq}${unveiled ? "?as=referee" : ""}`),
+    all(`/matches/${id}/disputes`),
+    gameOf(view),
   ]);
-  const table = tableFor(page, await gameOf(view));
-  const draft = `dispute:${id}:${seq}`;
-
-  const dispute = () =>
-    page.act(async () => {
-      const nearest = (await receiptsOf(id)).sort((one, other) => Math.abs(one.seq - seq) - Math.abs(other.seq - seq));
-      const filed = await post(`${path}/disputes`, {
-        seq,
-        reason: recall(draft),
-        receipts: nearest.slice(0, MOST_RECEIPTS),
-      });
-      remember(draft, null);
-      location.hash = `#/dispute/${filed.id}`;
-    });
-
-  const filing = () =>
-    form(
-      dispute,
-      { class: "stack" },
-      field("What is wrong with this event?", recall(draft) ?? "", (text) => remember(draft, text || null), {
-        tag: "textarea",
-        rows: 3,
-        maxlength: 2000,
-        required: true,
-      }),
-      h(
-        ".row",
-        h("button.primary", "File a dispute"),
-        h("span.soft", "Your nearest receipts go with it. It stops no clock."),
-      ),
-    );
-
-  const step = (/** @type {number} */ to, /** @type {string} */ label) =>
-    to >= 1 && to <= view.seq && h("a", { href: `#/audit/${id}/${to}${as}` }, label);
+  const table = tableFor(page, game);
+  const actor = h("bdi", actorOf(file, view.seats));
   const own = disputes.filter((each) => each.seq === seq);
-  document.title = `Case file of event ${seq}`;
-  return () => [
+  const addressOf = (/** @type {number} */ to, eyes = as) => withFilters(`#/audit/${id}/${to}`, { as: eyes });
+  const step = (/** @type {number} */ to, /** @type {string} */ label) =>
+    to >= 1 && to <= view.seq && h("a.button", { href: addressOf(to) }, label);
+  const said = (/** @type {Api["Message"]} */ message) =>
+    h("li", h("p", seatTag(message.seat, message.player.name)), h("p", messageText(message)));
+
+  function secrecy() {
+    if (unveiled) return h("p.soft", "You see every card. The players are told of each such look.");
+    const unveil = h("a", { href: addressOf(seq, "referee") }, "Show every card");
+    const told = "Hidden cards, and the working of dice and shuffles, are added here once the match is over.";
+    return !isOver(view) && h("p.soft", judging ? [unveil, ". The players are told of each such look."] : told);
+  }
+
+  setTitle(`Case file · ${gameName(view.game)}`);
+  return () =>
     h(
-      ".bar",
-      h("h1", `Case file of event ${seq}`),
-      h(
-        ".row",
+      ".page",
+      matchHeading(
+        view,
+        `Case file of event ${seq}`,
         step(seq - 1, "Earlier"),
         step(seq + 1, "Later"),
-        h("a", { href: `#/replay/${id}?at=${seq}` }, "Replay"),
-        h("a", { href: `#/match/${id}` }, "Match"),
+        h("a.button", { href: withFilters(`#/replay/${id}`, { at: seq, as }) }, "Replay"),
+        h("a.button", { href: `#/match/${id}` }, "Match"),
       ),
-    ),
-    h(
-      "section.panel",
       h(
-        "h2",
-        file.reproduced
-          ? h("span.good", "✓ Deciding it again gives the same")
-          : h("span.bad", "✗ Deciding it again gives something else"),
+        ".beside",
+        h(
+          ".stack",
+          panel("What happened", whatHappened(file, view.seats), secrecy(), view.you !== null && TO_THE_FORM),
+          part("The choice", choicesOf(file, game)),
+          part("What the rules say", rulesOf(file)),
+          part("Dice and shuffles", chanceOf(file, game)),
+          part("Tried first, and refused", refusalsOf(file, game)),
+          part("Said at the table", file.talk.length > 0 && h("ul.points", file.talk.map(said))),
+        ),
+        h(
+          ".stack",
+          part("Disputes of this event", own.length > 0 && briefList(own)),
+          view.you === null
+            ? panel("Is something wrong?", h("p.soft", "The players of this match can dispute any event of it here."))
+            : complaintForm(page, view, seq),
+        ),
       ),
-      h("p", file.summary),
-      h("details", h("summary", "The event as data"), h("pre", JSON.stringify(file.event, null, 2))),
-    ),
-    h(
-      ".columns",
-      part("Effects, and their rules", file.effects, effectLine),
-      part("Dice and shuffles", file.draws, chanceLine, "The seed stays secret until the match is over."),
-      part("What could have been played", file.event.actor.seat === null ? [] : file.choices, (choice) => choice.label),
-      part("Refused attempts", file.refusals, refusalLine),
-      part("Talk around it", file.talk, (message) => [
-        seatTag(message.seat, message.player.name),
-        " ",
-        messageText(message),
-      ]),
-      (own.length > 0 || view.you !== null) &&
-        panel("Disputes", own.length > 0 && h("ul.lines", own.map(disputeLine)), view.you !== null && filing()),
-    ),
-    file.view?.state && [h("h2", "What that seat saw"), table(file.view, null)],
-  ];
+      file.view?.state && [h("h2", "What ", actor, " saw just before"), table(file.view, null)],
+      h(
+        "details.soft",
+        h("summary", "This event as it is stored, for programmers"),
+        h("pre", JSON.stringify(file.event, null, 2)),
+      ),
+    );
 }

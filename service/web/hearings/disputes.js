@@ -1,137 +1,81 @@
-// The arbiter's queue, a player's own disputes, and one dispute with its ruling.
-import { account, all, get, post } from "../lib/api.js";
-import { checkbox, field, form, panel, select } from "../lib/controls.js";
+// The disputes in a player's matches, and an arbiter's queue and past rulings.
+import { setFilters } from "../lib/address.js";
+import { setTitle } from "../lib/alerts.js";
+import { account, all } from "../lib/api.js";
+import { button, empty, panel, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { dated, listed, seatName, titled } from "../lib/words.js";
+import { keepFresh } from "../lib/lists.js";
+import { isArbiter } from "./access.js";
+import { disputeRow } from "./wording.js";
 
-/** @param {{reason: string | null, erased: boolean}} statement */
-const quoted = ({ reason, erased }) =>
-  h("blockquote", reason ?? `These words ${erased ? "have been erased" : "are shown once the match is over"}.`);
-/** @type {[string, string][]} */
-const RULINGS = [
-  ["rejected none", "Reject it"],
-  ["upheld none", "Uphold it, and leave the result"],
-  ["upheld void", "Uphold it, and void the match"],
-  ["upheld set_result", "Uphold it, and name the winners"],
-];
+const AT_A_TIME = 20;
 
-/** @param {Api["Dispute"]} each */
-export function disputeLine(each) {
-  return h(
-    "li",
-    h("a", { href: `#/dispute/${each.id}` }, h("bdi", each.player.name), ` disputes event ${each.seq}`),
-    h("span.soft", `${titled(each.game)} · ${dated(each.filed_at)}`),
-    h("span.badge", titled(each.status)),
-  );
-}
+/** @type {Record<string, {label: string, filter: string, none: string}>} */
+const LISTS = {
+  queue: { label: "To rule on", filter: "status=open", none: "No dispute is waiting" },
+  rulings: { label: "My rulings", filter: "among=my-rulings", none: "You have given no ruling yet" },
+  mine: { label: "My matches", filter: "among=my-matches", none: "Nobody has disputed a match of yours" },
+};
 
-/** @type {Opener} */
-export async function disputes() {
-  const [mine, queue] = await Promise.all([
-    all("/disputes?mine=true"),
-    (await get("/me")).arbiter && all("/disputes?status=open"),
-  ]);
-  /** @param {string} title @param {Api["Dispute"][]} found @param {string} none */
-  const list = (title, found, none) =>
-    panel(title, found.length ? h("ul.lines", found.map(disputeLine)) : h("p.soft", none));
-  return () => [
-    h("h1", "Disputes"),
-    queue && list("The arbiters' queue", queue, "Nothing is waiting."),
-    list("Filed by me", mine, "None. To file one, open any line of a match's story."),
-  ];
-}
+const GUIDE = panel(
+  "How a dispute works",
+  h(
+    "ol.guide",
+    h("li", h("b", "Find the moment."), " Each line of a match's story opens its case file, during play or after."),
+    h("li", h("b", "Say what is wrong."), " The other players can answer. No clock stops."),
+    h("li", h("b", "An arbiter rules."), " They can change the result, or void the match. Everyone in it is told."),
+  ),
+);
 
 /** @type {Opener} */
-export async function dispute(page) {
-  const path = `/disputes/${page.parts[0]}`;
-  /** @type {Api["Dispute"]} */
-  let found = await get(path);
-  const arbiter = account() && found.status === "open" && (await get("/me")).arbiter;
-  /** @type {Api["View"] | null} */
-  const view = arbiter ? await get(`/matches/${found.match}`) : null;
-  const judging = () => view?.you === null && found.status === "open";
-  const winners = new Set();
-  let [ruling, reason] = [RULINGS[0][0], ""];
+export async function disputes(page) {
+  const offered = (await isArbiter()) ? Object.keys(LISTS) : ["mine"];
+  const wanted = () => offered.find((name) => name === page.query.get("show")) ?? offered[0];
+  /** @type {{name: string, items: Api["Dispute"][]}} */
+  let shown = { name: wanted(), items: [] };
+  let length = AT_A_TIME;
 
-  const rule = () =>
-    page.act(async () => {
-      const [verdict, remedy] = ruling.split(" ");
-      found = await post(`${path}/ruling`, {
-        verdict,
-        remedy,
-        reason,
-        winners: remedy === "set_result" ? [...winners] : undefined,
-      });
-    });
-
-  /** @param {Api["Seat"]} seat */
-  const winner = (seat) =>
-    checkbox(seatName(seat), winners.has(seat.seat), (on) => winners[on ? "add" : "delete"](seat.seat));
-  const choose = (/** @type {string} */ chosen) => {
-    ruling = chosen;
+  async function load() {
+    const name = wanted();
+    const items = account() ? await all(`/disputes?${LISTS[name].filter}`) : [];
+    // Whoever has waited longest comes first in the queue. The other lists start with the newest.
+    if (name === wanted()) shown = { name, items: name === "queue" ? items : items.reverse() };
     page.redraw();
-  };
-  const rulingForm = () =>
-    form(
-      rule,
-      { class: "stack" },
-      select("Ruling", RULINGS, ruling, choose),
-      ruling.endsWith("set_result") &&
-        h("fieldset", h("legend", "Winners, or none for a draw"), view?.seats.map(winner)),
-      field("Grounds", reason, (text) => (reason = text), {
-        tag: "textarea",
-        rows: 4,
-        maxlength: 2000,
-        required: true,
-      }),
-      h("p", h("button.primary", "Give the ruling")),
-    );
+  }
 
-  /** @param {Api["Ruling"]} given */
-  const ruled = (given) => [
-    h(
-      "p",
-      h("bdi", given.player.name),
-      ` on ${dated(given.at)}: `,
-      h("b", RULINGS.find(([key]) => key === `${given.verdict} ${given.remedy}`)?.[1] ?? given.verdict),
-    ),
-    !!given.winners?.length && h("p", `Winners: ${listed(given.winners.map((seat) => `seat ${seat}`))}.`),
-    given.winners?.length === 0 && h("p", "The match is a draw."),
-    given.replaced_by !== null && h("p.soft", `The ruling in event ${given.replaced_by} has replaced this result.`),
-    quoted(given),
-  ];
+  /** @param {string} name */
+  function show(name) {
+    setFilters(page, { show: name });
+    length = AT_A_TIME;
+    load().catch(page.fail);
+  }
 
-  /** @param {Api["DisputeReply"]} each */
-  const replied = (each) => [
-    h("p", h("bdi", each.player.name), `, seat ${each.seat}, replied on ${dated(each.at)}:`),
-    quoted(each),
-  ];
+  function more() {
+    length += AT_A_TIME;
+    page.redraw();
+  }
 
-  /** @param {Api["CheckedReceipt"]} each */
-  const receiptLine = (each) => h("li", each.finding === "agrees" ? h("b.good", "✓ ") : h("b.bad", "✗ "), each.detail);
-  return () => [
-    h(
-      ".bar",
-      h("h1", `Dispute of event ${found.seq}`, h("span.badge", titled(found.status))),
+  function list() {
+    if (!account()) return empty("Your disputes are listed here", h("a", { href: "#/me" }, "Sign in"), " to see them.");
+    if (!shown.items.length) return empty(LISTS[shown.name].none);
+    return [
       h(
-        ".row",
-        h("a", { href: `#/audit/${found.match}/${found.seq}${judging() ? "?as=referee" : ""}` }, "Case file"),
-        h("a", { href: `#/match/${found.match}` }, "Match"),
+        "ul.rows",
+        shown.items.slice(0, length).map((each) => disputeRow(each)),
       ),
-    ),
+      shown.items.length > length && h(".more", button("Show more", more)),
+    ];
+  }
+
+  await load();
+  keepFresh(page, load);
+  setTitle("Disputes");
+  /** @type {[string, string][]} */
+  const labels = offered.map((name) => [name, LISTS[name].label]);
+  return () =>
     h(
-      ".columns",
-      panel(
-        "The complaint",
-        h("p", h("bdi", found.player.name), `, seat ${found.seat}, on ${dated(found.filed_at)}:`),
-        quoted(found),
-        h("ul.findings", found.receipts?.map(receiptLine)),
-        found.replies.flatMap(replied),
-      ),
-      panel(
-        "The ruling",
-        found.ruling ? ruled(found.ruling) : judging() ? rulingForm() : h("p.soft", "It waits for an arbiter."),
-      ),
-    ),
-  ];
+      ".page",
+      h("h1", "Disputes"),
+      h(".beside", h(".panel", labels.length > 1 && tabs("Which disputes", labels, wanted(), show), list()), GUIDE),
+    );
 }

@@ -1,13 +1,37 @@
-// Any position of a match, through any eyes that are allowed.
-
-import { lineChart } from "../chart/chart.js";
+// Any position of a match, from any point of view that is allowed.
 import { proof } from "../check/panel.js";
+import { isOver, maySeeAll } from "../hearings/access.js";
+import { amendedBy } from "../hearings/amended.js";
+import { rivals } from "../hearings/wording.js";
+import { withFilters } from "../lib/address.js";
+import { setTitle } from "../lib/alerts.js";
 import { all, gameOf, get } from "../lib/api.js";
-import { button, copyable, select } from "../lib/controls.js";
+import { button, copyable, empty, select, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { outcome, seatName } from "../lib/words.js";
+import { termsInBrief } from "../lib/terms.js";
+import { dated, gameName, seatName } from "../lib/words.js";
 import { tableFor } from "../table/index.js";
 import { sidebar } from "../table/sidebar.js";
+import { analysisOf } from "./analysis.js";
+import { replayChart } from "./charts.js";
+import { listenForKeys, transport } from "./controls.js";
+import { playOn } from "./play-on.js";
+import { positions } from "./positions.js";
+
+/** The points of view that the reader may take, the usual one first.
+ * @param {Api["View"]} head @returns {Promise<[string, string][]>} */
+async function viewersOf(head) {
+  /** @type {[string, string][]} */
+  const seats = head.seats.map((seat) => [String(seat.seat), `${seatName(seat)}'s view`]);
+  /** @type {[string, string][]} */
+  const [referee, spectator] = [
+    ["referee", "Every card"],
+    ["spectator", "A spectator's view"],
+  ];
+  if (isOver(head)) return [referee, spectator, ...seats];
+  if (await maySeeAll(head)) return [spectator, referee, ...seats];
+  return head.you === null ? [spectator] : [seats[head.you], spectator];
+}
 
 /** @type {Opener} */
 export async function replay(page) {
@@ -15,102 +39,115 @@ export async function replay(page) {
   const path = `/matches/${id}`;
   /** @type {Api["View"]} */
   const head = await get(path);
-  const [game, { points }, talk] = await Promise.all([gameOf(head), get(`${path}/scores`), all(`${path}/messages`)]);
-  const [table, aside, names] = [tableFor(page, game), sidebar(page, game, false), head.seats.map(seatName)];
-  const chart = lineChart(page);
-  /** @type {import("../chart/chart.js").Series[]} */
-  const series = names.map((name, seat) => ({ name, points: points.map(({ seq, scores }) => [seq, scores[seat]]) }));
-  const check = head.result || head.finished_at ? proof(page, id) : null;
-  /** @type {[string, string][]} */
-  const everyone = [
-    ["referee", "The referee: every card"],
-    ["spectator", "A spectator"],
-    ...names.map((name, seat) => /** @type {[string, string]} */ ([String(seat), name])),
+  const names = head.seats.map(seatName);
+  const [game, { points }, talk, viewers, analysis] = await Promise.all([
+    gameOf(head),
+    get(`${path}/scores`),
+    all(`${path}/messages`),
+    viewersOf(head),
+    head.result && analysisOf(page, id, names),
+  ]);
+  const deal = points[0]?.seq ?? 1;
+  // A link may have been copied by somebody who is allowed another point of view.
+  const [viewer] = viewers.find(([each]) => each === page.query.get("as")) ?? viewers[0];
+  const replay = positions(page, head, { at: Number(page.query.get("at")) || deal, viewer });
+  await replay.load();
+
+  const [table, story, amended] = [tableFor(page, game), sidebar(page, game, false), amendedBy(page, id)];
+  const chart = replayChart(page, names, points, head.seq);
+  const check = isOver(head) ? proof(page, id) : null;
+  const { events: firstStory } = replay.shown;
+  const start = firstStory.find(({ type }) => type === "match.started")?.seq ?? Infinity;
+  const end = firstStory.find(({ data }) => "result" in data)?.seq ?? 0;
+  const tryOut = (/** @type {number} */ at, /** @type {number | undefined} */ seat) => {
+    replay.go(at);
+    return playOn(page, head, at, seat).catch(page.fail);
+  };
+  /** A phone has room for one of these under the table. @type {[string, string][]} */
+  const panes = [
+    ["chart", "Chart"],
+    ["moves", "Moves"],
   ];
-  const viewers = everyone.filter(([viewer]) => head.finished_at || ["spectator", String(head.you)].includes(viewer));
-  const within = (/** @type {number} */ seq) => Math.max(1, Math.min(head.seq, Math.round(seq)));
-  let at = within(Number(page.query.get("at")) || points[0]?.seq || 1);
-  let viewer = page.query.get("as") ?? (head.finished_at ? "referee" : String(head.you ?? "spectator"));
-  /** @type {{at: number, viewer: string, view: Api["View"], events: Api["Event"][]}} */
-  let shown = { at: 0, viewer: "", view: head, events: [] };
-  let loading = false;
+  if (analysis) panes.push(["analysis", "Analysis"]);
+  let pane = "chart";
 
-  /** One request at a time, for wherever the slider is by then. */
-  async function load() {
-    if (loading) return;
-    loading = true;
-    try {
-      while (shown.at !== at || shown.viewer !== viewer) {
-        const wanted = { at, viewer };
-        const as = `as=${encodeURIComponent(viewer)}`;
-        const events = shown.viewer === viewer ? shown.events : await all(`${path}/events?${as}`);
-        shown = { ...wanted, events, view: await get(`${path}?at=${wanted.at}&${as}`) };
-        page.redraw();
-      }
-      if (!page.leaving.aborted) history.replaceState(null, "", address());
-    } finally {
-      loading = false;
-    }
-  }
-
-  const address = () => `${location.origin}/#/replay/${id}?at=${at}&as=${viewer}`;
-  /** @param {number} seq @param {string} [eyes] */
-  function go(seq, eyes = viewer) {
-    [at, viewer] = [within(seq), eyes];
+  /** @param {string} name */
+  function showPane(name) {
+    pane = name;
     page.redraw();
-    load().catch(page.fail);
   }
 
-  /** @param {KeyboardEvent} event */
-  function onKey(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const elsewhere = event.target instanceof Element && event.target.matches("input, select, textarea");
-    if (step && !elsewhere && !event.altKey && !event.metaKey) go(at + step);
+  function actions() {
+    const { at, viewer } = replay;
+    const seat = /^\d+$/.test(viewer) ? Number(viewer) : undefined;
+    return h(
+      ".replay-actions",
+      select("Seen as", viewers, viewer, replay.lookAs),
+      h("a.button", { href: withFilters(`#/audit/${id}/${at}`, { as: viewer }) }, "Case file"),
+      analysis && button("Play on from here", () => tryOut(at, seat), { disabled: at < start || at >= end }),
+    );
   }
 
-  await load();
-  addEventListener("keydown", onKey, { signal: page.leaving });
-  document.title = `Replay · ${game.title}`;
-  const oninput = (/** @type {any} */ event) => go(Number(event.target.value));
-  return () => [
-    h(
-      ".bar",
-      h("h1", game.title, h("span.badge", "Replay")),
-      h("a", { href: `#/match/${id}` }, check?.(head).outcome ?? outcome(head)),
-    ),
-    h(
-      ".match",
-      { "data-seq": shown.at },
+  /** @param {Child} proved */
+  function about(proved) {
+    const link = `${location.origin}/${withFilters(`#/replay/${id}`, { at: replay.at, as: isOver(head) && replay.viewer })}`;
+    const watched = !isOver(head) && viewers.length > 2;
+    return h(
+      "section.panel",
+      { "aria-label": "About this match" },
       h(
-        ".stack",
+        "p",
+        `${termsInBrief(head)} · ${dated(head.started_at ?? head.created_at)}`,
+        head.tournament && [" · ", h("a", { href: `#/tournament/${head.tournament}` }, "Its tournament")],
+        head.fork_of && [" · ", h("a", { href: `#/replay/${head.fork_of}?at=${head.fork_at}` }, "Where it began")],
+      ),
+      watched && h("p.soft", "As an arbiter you may see hidden cards. The players are told of each such look."),
+      proved,
+      copyable("Link to this position", link),
+    );
+  }
+
+  listenForKeys(page, replay, deal, head.seq);
+  setTitle(`Replay · ${gameName(head.game)}`);
+  return () => {
+    const { at, go, playing, shown } = replay;
+    const { view, events } = shown;
+    const checked = check?.(head);
+    const said = talk.filter((message) => message.seq <= shown.at);
+    return [
+      checked?.doubted && h(".panel", checked.panel),
+      h(
+        ".match.replay",
+        { "data-seq": shown.at, "data-pane": pane },
         h(
-          "section.panel",
-          { "aria-label": "Position" },
-          chart({ label: "Scores over the match", series, xRange: [1, head.seq], stepped: true, at, pick: go }),
-          h("input.slider", { type: "range", min: 1, max: head.seq, value: at, oninput, "aria-label": "Event" }),
-          h(
-            ".row.ends",
-            button("←", () => go(at - 1), { "aria-label": "Previous event", onclick: () => go(at - 1) }),
-            button("→", () => go(at + 1), { "aria-label": "Next event", onclick: () => go(at + 1) }),
-            select("Seen as", viewers, viewer, (eyes) => go(at, eyes)),
-            copyable("Link to this position", address()),
-          ),
-          h(
-            "p.told",
-            { "aria-live": "polite" },
-            h("b", `${shown.at} of ${head.seq}. `),
-            shown.events[shown.at - 1]?.text,
-            " ",
-            h("a", { href: `#/audit/${id}/${shown.at}` }, "Case file"),
-          ),
-          check?.(head).panel,
+          "header.replay-title",
+          h("h1", gameName(head.game)),
+          h("p.names", rivals(checked?.view.seats ?? head.seats)),
+          h("a.replay-result", { href: `#/match/${id}` }, checked?.outcome ?? "Back to the match"),
+          amended(head),
         ),
-        table(shown.view, null),
+        h(
+          ".replay-table",
+          { tabindex: 0 },
+          view.state ? table(view, null) : empty("The cards are not dealt yet", events[shown.at - 1].text),
+        ),
+        chart(at, go, analysis),
+        analysis &&
+          h(
+            "section.panel.replay-analysis",
+            h("h2", analysis.turns.length ? "Turning points" : "Analysis"),
+            analysis.panel({ at, events, go, tryOut }),
+          ),
+        h(".replay-story", story(events.slice(0, shown.at), said)),
+        actions(),
+        h(".replay-controls", tabs("Under the table", panes, pane, showPane), transport(replay, deal, head.seq)),
+        h(
+          "p.unseen",
+          { "aria-live": playing ? "off" : "polite" },
+          `${shown.at} of ${head.seq}. ${events[shown.at - 1].text}`,
+        ),
       ),
-      aside(
-        shown.events.slice(0, shown.at),
-        talk.filter((message) => message.seq <= shown.at),
-      ),
-    ),
-  ];
+      about(!checked?.doubted && checked?.panel),
+    ];
+  };
 }

@@ -1,0 +1,105 @@
+"""Stepping through a match, its analysis, and playing on from a position."""
+
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+from games import registry
+from tests.running import wait_until
+from tests.service.client import SEED, at, over_the_wire, play
+
+
+@pytest.fixture(scope="module")
+def played(service):
+    """Cat's last view of a match in which both sides have played at random, and Cat."""
+    wire = over_the_wire(service.url)
+    cat, dan = wire.sign_up("Cat Castell"), wire.sign_up("Dan Dorsey")
+    match = cat.start(dan, game=registry.find("campaign-secrets"), first_seat=0, seed=SEED)
+    return play(match, cat, dan), cat
+
+
+def in_view(visitor, *selectors):
+    for selector in selectors:
+        expect(visitor.page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+
+def pane(visitor, name):
+    """On a phone, only one of the chart, the moves and the analysis is under the table."""
+    return visitor.click(name) if visitor.size == "phone" else visitor
+
+
+@pytest.mark.thorough
+def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
+    match, _ = played
+    deal, last = 4, match["seq"]
+    reader = visit(f"replay/{match['id']}", size=size).reaches(deal).sees("whole and signed")
+    page = reader.page
+    reader.click("Next event").reaches(deal + 1).choose("Seen as", "Dan Dorsey's view")
+    page.get_by_label("Seen as").press("ArrowRight")
+    reader.reaches(deal + 2)
+    for key, seq in [("ArrowLeft", deal + 1), ("End", last), ("Home", deal)]:
+        page.keyboard.press(key)
+        reader.reaches(seq)
+    expect(page.get_by_label("Seen as").locator(":checked")).to_contain_text("Dan Dorsey")
+
+    plot = page.locator(".chart-plot")
+    middle = (deal + last) // 2
+    width = plot.bounding_box()["width"]
+    plot.click(position={"x": width * (middle - deal) / (last - deal), "y": 20})
+    reader.reaches(middle)
+    points = wire.get(at(match, "scores")).ok()["points"]
+    scores = [each for each in points if each["seq"] <= middle][-1]["scores"]
+    expect(page.locator(".line-chart figcaption b")).to_have_text([str(each) for each in scores])
+    reader.inspect("replay", both=False)
+    in_view(reader, ".replay-table", ".replay-controls")
+
+    reader.click("Case file$", "link").sees(f"Case file of event {middle}").click("Replay", "link")
+    reader.reaches(middle)
+    link = page.get_by_label("Link to this position").input_value()
+    assert link.endswith(f"/#/replay/{match['id']}?at={middle}&as=1")
+
+    reader.open(f"replay/{match['id']}?at={last - 2}").reaches(last - 2).click("Autoplay").reaches(
+        last
+    )
+    expect(page.get_by_role("button", name="Autoplay", exact=True)).to_be_visible()
+
+
+@pytest.mark.thorough
+def test_from_a_turning_point_to_playing_on(visit, played):
+    match, cat = played
+    reader = visit(f"replay/{match['id']}", cat, size="phone").click("Analysis")
+    page = reader.inspect("analysis-offered", both=False).click("Analyse this match").page
+    analysis = wait_until(lambda: page.title() and ready_analysis(cat, match))
+    positions = analysis["positions"]
+    reader.click("Chart").sees("Winning chances")
+    chances = [f"{math.floor(100 * chance + 0.5)}%" for chance in positions[0]["chances"]]
+    expect(page.locator(".line-chart figcaption b")).to_have_text(chances)
+
+    # Which moves are marked is the evaluator's affair, so this marks one whatever it has found.
+    mistake = next(each for each in positions[8:] if each["seat"] == 1)
+    mistake["better"] = {"move": {}, "label": "<i>This</i>", "played": "That", "cost": 0.99}
+    page.route("**/analysis?*", lambda route: route.fulfill(json=analysis))
+    page.reload()
+    reader.click("Analysis").click("Dan Dorsey Mistake .99%").reaches(mistake["seq"])
+    reader.sees("Better: <i>This</i>").inspect("analysis")
+    in_view(reader, ".replay-table", ".replay-controls")
+    reader.click("Try it: <i>This").reaches(mistake["seq"] - 1)
+    expect(page.get_by_role("radio", name="Dan Dorsey")).to_be_checked()
+    reader.choose("Against", "Bot: rules of thumb").inspect("play-on", both=False).confirm("Start")
+    page.wait_for_url("**/#/match/*")
+    fork = cat.view(reader.match)
+    assert (fork["fork_of"], fork["fork_at"], fork["you"]) == (match["id"], mistake["seq"] - 1, 1)
+    assert (fork["status"], fork["seats"][0]["level"]) == ("playing", "heuristic")
+
+
+def ready_analysis(player, match):
+    found = player.get(at(match, "analysis"), optional="true", wait=5).json
+    return found["status"] == "ready" and found
+
+
+def test_the_page_is_served_under_a_strict_policy(wire):
+    policy = wire.get("/").headers["Content-Security-Policy"]
+    assert "default-src 'none'" in policy
+    assert "unsafe" not in policy
+    wire.get("/web/..%2fsettings.py").problem(404, "not-found")
