@@ -23,6 +23,8 @@ import { masthead, useTheme } from "./shell/masthead.js";
 import { announcement, startNotifications } from "./shell/notifications.js";
 import { newPage, wordsFor } from "./shell/page.js";
 import { match } from "./table/match.js";
+import { tournaments } from "./tournaments/list.js";
+import { tournament } from "./tournaments/tournament.js";
 
 /** @type {Record<string, Opener>} */
 const SCREENS = {
@@ -36,6 +38,8 @@ const SCREENS = {
   audit,
   disputes,
   dispute,
+  tournaments,
+  tournament,
   me,
   authorize,
   device,
