@@ -69,6 +69,8 @@ function paths({ points, band, seat }, { x, y }, stepped) {
 export function lineChart(page) {
   /** @type {number | null} */
   let hovered = null;
+  /** @type {number | undefined} */
+  let cursor;
 
   /** @param {number | null} x */
   function hover(x) {
@@ -83,6 +85,8 @@ export function lineChart(page) {
     const series = chart.series.map((each, index) => ({ seat: index, ...each }));
     const axes = axesOf(chart);
     const { xs, left, right, levels, x, y } = axes;
+    // A pointer that rests on the chart must not hide the values at a cursor that the keys are moving.
+    if (chart.at !== cursor) [hovered, cursor] = [null, chart.at];
     const read = hovered ?? chart.at ?? right;
     const pointOf = (/** @type {Series} */ { points }) => points.findLast(([across]) => across <= read);
     const place = (/** @type {number} */ across, /** @type {number} */ up) => ({
@@ -96,10 +100,8 @@ export function lineChart(page) {
       const under = left + (right - left) * Math.min(1, Math.max(0, (event.clientX - box.left) / box.width));
       const nearest = (/** @type {number} */ best, /** @type {number} */ each) =>
         Math.abs(each - under) < Math.abs(best - under) ? each : best;
-      if (pick && event.buttons) {
-        hovered = null;
-        pick(Math.round(under));
-      } else hover(pick ? Math.round(under) : xs.reduce(nearest, right));
+      if (pick && event.buttons === 1) pick(Math.round(under));
+      else hover(pick ? Math.round(under) : xs.reduce(nearest, right));
     }
 
     /** @param {typeof series[0]} each */
