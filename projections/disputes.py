@@ -227,4 +227,4 @@ def _admits(dispute: Outline, summary: Summary, arbiter: str | None) -> bool:
     """Whether this dispute lets an arbiter into its match, as `Reader.look` has it."""
     if ruling := dispute["ruling"]:
         return ruling["player"] == arbiter and summary["status"] in OVER
-    return dispute["player"] != arbiter
+    return bool(dispute["player"] != arbiter)
