@@ -49,6 +49,17 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     assert (made["clock"]["reaction_seconds"], made["seats"][1]["player"]["id"]) == (300, jon.id)
 
 
+def test_a_host_with_no_seat_finds_a_private_match(visit, wire):
+    host, una, vic = (wire.sign_up() for _ in range(3))
+    match = host.create(una, vic, visibility="private")
+    home = visit("", host).sees("Waiting for 2 players")
+    una.join(match), vic.join(match)
+    una.act(match, "resign").ok(201)
+    wait_until(lambda: host.matches(creator=host.id, status="finished"))
+    home.go("Matches").page.get_by_label("Set up by me").check()
+    home.sees(f"{vic.name} wins")
+
+
 def match_of(seek, player):
     return {"id": player.get(f"/v1/seeks/{seek['id']}").ok()["match"]}
 

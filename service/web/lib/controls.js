@@ -49,8 +49,10 @@ export function tabs(label, options, value, change) {
   return h(".tabs", { role: "group", "aria-label": label }, options.map(tab));
 }
 
-/** As in "3 hours ago", with the exact time as its tooltip. @param {string} time */
-export const timeAgo = (time) => h("time", { datetime: time, title: dated(time) }, relative(time, now()));
+/** As in "3 hours ago", with the exact time as its tooltip. @param {string} time
+ * @param {(words: string) => string} [reworded] */
+export const timeAgo = (time, reworded = String) =>
+  h("time", { datetime: time, title: dated(time) }, reworded(relative(time, now())));
 
 /** What stands in place of a list with nothing in it. @param {string} headline @param {...Child} advice */
 export const empty = (headline, ...advice) => h(".empty", h("b", headline), advice.length > 0 && h("p", advice));

@@ -10,6 +10,9 @@ import { counted, gameName, listed, outcome, seatName, span } from "./words.js";
 /** @param {string} deadline */
 export const timeLeft = (deadline) => `${span(Math.max(0, Date.parse(deadline) - now()) / 1000)} left`;
 
+/** A row must fit a phone. @param {string} words */
+const shortened = (words) => words.replace(/(\d min)utes?|(\d sec)onds?/g, "$1$2");
+
 /** How a match stands, and the class that colours it. @param {Api["MatchSummary"]} match
  * @param {string} [player] whose side is taken @returns {[string, string?]} */
 function standing(match, player) {
@@ -43,12 +46,13 @@ function standing(match, player) {
 export function matchRow(match, { player, rivalsOnly, extra, note, actions, href, due } = {}) {
   const [state, tone] = standing(match, player);
   const deadline = match.waiting_for.map((each) => each.deadline).sort()[0];
-  const when = deadline && !match.paused ? timeLeft(deadline) : timeAgo(match.finished_at ?? match.created_at);
+  const when =
+    deadline && !match.paused ? timeLeft(deadline) : timeAgo(match.finished_at ?? match.created_at, shortened);
   const seats = match.seats.filter((seat) => !(rivalsOnly && seat.player?.id === player));
   const versus = h("span.versus", " v ");
   const names = seats.map((seat, index) => [index > 0 && (match.seats.length > 2 ? ", " : versus), seatLink(seat)]);
   const kind = match.practice ? " · Practice" : match.rated && " · Rated";
-  const clock = clockInWords(match.clock).replace(/(min)utes?|(sec)onds?/g, "$1$2");
+  const clock = shortened(clockInWords(match.clock));
   const link = {
     href: href ?? `#/${match.result ? "replay" : "match"}/${match.id}`,
     "aria-label": `${gameName(match.game)}: ${listed(match.seats.map(seatName))}`,

@@ -14,7 +14,13 @@ import { mySeek } from "./seek.js";
 
 const [SHOWN, MOST] = [5, 200];
 const SOON_MS = 3_600_000;
-const FILTERS = ["status=playing&player", "status=waiting&player", "status=waiting&invited", "status=waiting&creator"];
+const FILTERS = [
+  "status=playing&player",
+  "status=waiting&player",
+  "status=waiting&invited",
+  "status=waiting&creator",
+  "status=playing&creator",
+];
 
 /** @param {Api["MatchSummary"]} match */
 const mySeat = (match) => match.seats.find((seat) => seat.player && seat.player.id === account()?.id);

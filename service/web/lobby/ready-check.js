@@ -9,18 +9,17 @@ import { termsInFull } from "../lib/terms.js";
 import { duration } from "../lib/words.js";
 import { wordsFor } from "../shell/page.js";
 
-/** `declined` and `missed` are this player's doing; `refused` and `lapsed` are another's.
- * @typedef {"started" | "declined" | "missed" | "refused" | "lapsed"} Outcome */
+/** `declined` is this player's doing, and `refused` another's. After `lapsed`, the seek says whose it was.
+ * @typedef {"started" | "declined" | "refused" | "lapsed"} Outcome */
 
 /** @param {Api["Seat"]} seat */
 const isMine = (seat) => seat.player?.id === account()?.id;
 
 /** @param {Api["View"]} view @returns {Outcome | null} */
 function outcomeOf({ status, seats, started_at }) {
-  const mine = seats.find(isMine);
   if (started_at) return "started";
-  if (mine?.declined) return "declined";
-  if (status === "cancelled") return mine?.status === "empty" ? "missed" : "lapsed";
+  if (seats.find(isMine)?.declined) return "declined";
+  if (status === "cancelled") return "lapsed";
   return seats.some((seat) => seat.declined) ? "refused" : null;
 }
 

@@ -37,14 +37,13 @@ async function follow(latest, over) {
     seek = latest;
     sessionStorage.setItem(KEPT, JSON.stringify(latest));
     redraw();
-    if (latest.status === "expired") return stop("The search has ended, as you seemed to be away.");
+    if (latest.status === "expired") return stop("You seemed to be away, so the search for an opponent has ended.");
     if (latest.status === "cancelled") return stop();
     if (latest.match) {
       const outcome = await readyCheck(latest.match, over);
       if (over.aborted) return;
       if (outcome === "started") location.hash = `#/match/${latest.match}`;
       if (outcome === "started" || outcome === "declined") return stop();
-      if (outcome === "missed") return stop("You did not answer in time, so the match was called off.");
       news = "That match fell through.";
       // The service would reopen the seek only when the time to join is up.
       if (outcome === "refused") latest = await post("/seeks", termsOf(latest));

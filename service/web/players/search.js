@@ -1,7 +1,7 @@
 // Finding matches by player, game and date. The address holds every filter.
 import { placeKept, setFilters, withFilters } from "../lib/address.js";
 import { setTitle } from "../lib/alerts.js";
-import { get } from "../lib/api.js";
+import { account, get } from "../lib/api.js";
 import { checkbox, empty, field, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { keepFresh, pagedList } from "../lib/lists.js";
@@ -44,7 +44,7 @@ export async function search(page) {
   const gameChoices = [["", "Any"], ...games.map(({ id }) => /** @type {[string, string]} */ ([id, gameName(id)]))];
   /** @type {Child} */
   let meetings = null;
-  let moreFilters = ["status", "from", "to", "rated"].some(asked);
+  let moreFilters = ["status", "from", "to", "rated", "hosted"].some(asked);
 
   /** @param {string} name @param {[string, string][]} choices */
   const among = (name, choices) => choices.find(([value]) => value === asked(name))?.[0] ?? "";
@@ -62,6 +62,7 @@ export async function search(page) {
       game: among("game", gameChoices),
       status: among("status", STATUSES),
       rated: asked("rated") === "true",
+      creator: asked("hosted") === "true" && account()?.id,
       tournament: /^[0-9a-f]{26}$/.test(asked("tournament")) && asked("tournament"),
       // The API leaves out the two times themselves.
       finished_after: stamp(midnight(asked("from")) - 1),
@@ -121,6 +122,7 @@ export async function search(page) {
         dateField("Finished from", "from"),
         dateField("Finished up to", "to"),
         checkbox("Rated only", asked("rated") === "true", filter("rated")),
+        account() && checkbox("Set up by me", asked("hosted") === "true", filter("hosted")),
       ),
     );
 

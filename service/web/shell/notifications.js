@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { gameIcon, icon } from "../lib/icons.js";
 import { followMe, inbox } from "../lib/live.js";
 import { recall, remember } from "../lib/store.js";
+import { listed } from "../lib/words.js";
 
 const MOST = 50;
 const URGENT = ["started", "invitation", "rematch", "pairing"];
@@ -106,11 +107,17 @@ export function startNotifications(draw) {
 
 /** @param {Api["Notification"]} item */
 function row(item) {
+  const waiting = inbox().find((each) => each.match === item.match);
+  const others = item.sender ? [] : (waiting?.players ?? []).map((player) => player.name);
   return h(
     "li",
     { key: item.id },
     item.game ? gameIcon(item.game) : h("span.emblem", icon("person")),
-    h(".what", h("a.whole", { href: addressOf(item) }, h("bdi", item.text)), h("p.soft", timeAgo(item.at))),
+    h(
+      ".what",
+      h("a.whole", { href: addressOf(item) }, h("bdi", item.text)),
+      h("p.soft", others.length > 0 && ["With ", h("bdi", listed(others)), " · "], timeAgo(item.at)),
+    ),
     highlighted.includes(item.id) && h("span.dot", h("span.unseen", "New")),
   );
 }
