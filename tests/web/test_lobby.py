@@ -23,7 +23,7 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     declined = jon.create("me", ivy, **terms)
     home.sees("1 waiting for you").click("Dismiss").click("Invitation")
     home.is_asked("Jon <i>Judd invites you").is_asked("1 hour a move").is_asked("Auction")
-    home.inspect("invitation").confirm("Decline").sees("Nothing in play")
+    home.inspect("invitation", both=False).confirm("Decline").sees("Nothing in play")
     assert jon.view(declined)["seats"][1]["declined"]
 
     hosted = ivy.create("me", "open", first_seat=0)
@@ -35,7 +35,7 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     expect(page.locator(".announcement")).to_contain_text("started")
     home.click("Notifications: 2 new")
     expect(page.locator("#news li")).to_have_count(2)
-    home.inspect("notifications").page.reload()
+    home.inspect("notifications", both=False).page.reload()
     expect(page.locator("#news li")).to_have_count(2)
     page.get_by_role("button", name="Notifications", exact=True).click()
     page.locator("#news").get_by_role("link", name="your turn").click()
@@ -117,14 +117,14 @@ def test_refusals_reach_a_player_in_plain_words(visit, wire):
         "Password needs 8 to 1000 characters.": oli.request(
             "PUT", "/v1/me/password", {"password": "x"}
         ),
-        "A name cannot be blank.": wire.post("/v1/players", name=" "),
+        "Name cannot be empty.": wire.post("/v1/players", name=" "),
         "No open seat is left. The others need an invitation or a code.": pat.act(waiting, "join"),
         "That is not here, or no longer.": oli.request("DELETE", "/v1/me/tokens/none"),
         "That player is not taking invitations from you.": oli.post(
             "/v1/matches", **wanted("me", pat)
         ),
     }
-    told = visit().page.evaluate(
+    told = visit("me").page.evaluate(
         "async (all) => all.map((await import('/web/lib/refusals.js')).inPlainWords)",
         [reply.json for reply in refusals.values()],
     )

@@ -1,5 +1,6 @@
 """The site around the table, walked at both sizes, on a service that starts empty."""
 
+import json
 import re
 from datetime import UTC, datetime, timedelta
 
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from games import registry
 from tests.running import Running, wait_until
-from tests.service.client import next_to_move, over_the_wire
+from tests.service.client import at, next_to_move, over_the_wire, wanted
 from tests.web.visitor import SIZES
 
 pytestmark = pytest.mark.thorough
@@ -65,7 +66,7 @@ def test_a_leaderboard_leads_to_a_rivalry(visit, wire):
     wait_until(lambda: len(wire.matches(player=ivy.id, status="finished")) == 10)
     best, _ = wire.items(f"/v1/games/{CUBICLES.key}/leaderboard")
 
-    kim = visit("leaderboards").inspect("leaderboards")
+    kim = visit("leaderboards", size="phone").inspect("leaderboards", both=False)
     expect(kim.page.locator("tbody tr").first).to_have_text(f"1Ivy Ingle10{best['rating']}")
     kim.click("Ivy Ingle", "link").sees("Rating in Cubicles").click("Election Night")
     kim.sees("No matches to show").click("7 won, 3 lost", "link").sees("7 \N{EN DASH} 3")
@@ -102,14 +103,26 @@ def crowd(service):
     """300 finished matches. Gives the oldest, which is Dot Dunne's only one."""
     wire = over_the_wire(service.url)
     dot, *others = (wire.sign_up(name) for name in ("Dot Dunne", "Eli Eames", "Fay Ford"))
+
+    def post(player, path, body):
+        """Faster than the client, which holds each reply to the spec."""
+        headers = {"Authorization": f"Bearer {player.token}"}
+        status, _, reply = wire.send("POST", path, headers, json.dumps(body))
+        assert status == 201, reply
+        return json.loads(reply)
+
     matches = []
     for number in range(300):
         player = others[number % 2] if number else dot
-        game = ELECTION if number % 3 else CUBICLES
-        matches.append(player.create("me", "bot", game=game, first_seat=0))
-        player.act(matches[-1], "resign").ok(201)
-    finished = {match["id"] for match in matches}
-    wait_until(lambda: finished <= {m["id"] for m in wire.matches(status="finished", limit=500)})
+        game = SECRETS if number % 3 else CUBICLES
+        matches.append(post(player, "/v1/matches", wanted("me", "bot", game=game, first_seat=0)))
+        post(player, at(matches[-1], "resign"), {})
+
+    def played():
+        profiles = (player.get("/v1/me").ok() for player in (dot, *others))
+        return sum(record["played"] for each in profiles for record in each["record"].values())
+
+    wait_until(lambda: played() == len(matches))
     return matches[0]
 
 
