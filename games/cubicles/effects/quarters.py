@@ -169,7 +169,8 @@ class StepReached(PublicEffect[State]):
         state.step = self.step
 
     def text(self, words: Words) -> str:
-        return ""
+        name = {"wagons": "Wagons", "cya": "CYA"}.get(self.step, self.step)
+        return f"On to the {name} step."
 
 
 @dataclass(frozen=True)
