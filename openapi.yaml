@@ -844,6 +844,10 @@ paths:
               operationId: get_view
               parameters:
                 match_id: $response.body#/id
+            get_invitation:
+              operationId: get_invitation
+              parameters:
+                match_id: $response.body#/id
             join_match:
               operationId: join_match
               parameters:
@@ -1594,6 +1598,69 @@ paths:
       - seeks
       security:
       - bearer: []
+  /v1/matches/{match_id}/invitation:
+    get:
+      operationId: get_invitation
+      summary: Read what a link invites me to
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MatchSummary'
+              examples:
+                campaign-secrets:
+                  $ref: '#/components/examples/MatchSummaryCampaignSecrets'
+                election-night:
+                  $ref: '#/components/examples/MatchSummaryElectionNight'
+                cubicles:
+                  $ref: '#/components/examples/MatchSummaryCubicles'
+          headers:
+            Server-Time:
+              $ref: '#/components/headers/Server-Time'
+            X-RateLimit-Limit:
+              $ref: '#/components/headers/X-RateLimit-Limit'
+            X-RateLimit-Remaining:
+              $ref: '#/components/headers/X-RateLimit-Remaining'
+            X-RateLimit-Reset:
+              $ref: '#/components/headers/X-RateLimit-Reset'
+        '401':
+          $ref: '#/components/responses/Unauthenticated'
+        '404':
+          $ref: '#/components/responses/NotFound'
+        '422':
+          $ref: '#/components/responses/Invalid'
+        '429':
+          $ref: '#/components/responses/RateLimited'
+        '500':
+          $ref: '#/components/responses/Internal'
+        '503':
+          $ref: '#/components/responses/Unavailable'
+      description: |-
+        The terms and the seats of a waiting match, even a private one, for whoever has the code of one
+        of its empty `link` seats. With a code that is wrong or used, it is 404.
+      tags:
+      - seats
+      parameters:
+      - in: header
+        name: Invitation-Code
+        required: true
+        description: The `code` of a `link` seat.
+        schema:
+          type: string
+      security:
+      - bearer: []
+      - {}
+    parameters:
+    - in: path
+      name: match_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+      description: The match's `id`.
+      example: 0a7c41d9e2b85f3306c1ab94de
   /v1/matches/{match_id}/join:
     post:
       operationId: join_match
@@ -22671,6 +22738,161 @@ components:
           5Y2UAQhuv7VK3h0lLZ1i9Xo+RWGDqY9Lu7kgkun+MOQ=
 
           — hustings/3f9c1b7e5a20d468 D8m3t9aK+XGDhjdpnvQDRWVjAv4KnwLzJr2gEhkUVszF/J62zEwsolRkJBpdJUFJUJ+JF58l8tQVxKnrytes5tg2DwI=
+    MatchSummaryCampaignSecrets:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de
+        game: campaign-secrets
+        rules_version: 2
+        status: playing
+        seq: 3
+        commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+        practice: true
+        options: {}
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        fork_of: null
+        fork_at: null
+        rated: false
+        tournament: null
+        seek: false
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:00.000Z'
+        join_by: null
+        started_at: '2026-03-01T12:00:00.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: true
+        - seat: 1
+          kind: bot
+          level: random
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
+        result: null
+        you: null
+    MatchSummaryCubicles:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de
+        game: cubicles
+        rules_version: 2
+        status: playing
+        seq: 3
+        commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+        practice: true
+        options:
+          auction: false
+          rotate_start: false
+          late_charge: false
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        fork_of: null
+        fork_at: null
+        rated: false
+        tournament: null
+        seek: false
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:00.000Z'
+        join_by: null
+        started_at: '2026-03-01T12:00:00.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: true
+        - seat: 1
+          kind: bot
+          level: random
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
+        result: null
+        you: null
+    MatchSummaryElectionNight:
+      value:
+        id: 0a7c41d9e2b85f3306c1ab94de
+        game: election-night
+        rules_version: 2
+        status: playing
+        seq: 3
+        commitment: f9fa5c699354e46a448f75765ae99bf06741d541ab6c337c0f3722850adbb136
+        practice: true
+        options:
+          apportionment: 2024
+          running_mates: false
+        clock:
+          move_seconds: 86400
+          reaction_seconds: 86400
+          bank_seconds: 0
+          forfeit_after: 3
+        visibility: public
+        tags: []
+        bot_delay_ms: 0
+        rematch_of: null
+        fork_of: null
+        fork_at: null
+        rated: false
+        tournament: null
+        seek: false
+        created_by: 5d1e09c7b3a2f48860ce
+        created_at: '2026-03-01T12:00:00.000Z'
+        join_by: null
+        started_at: '2026-03-01T12:00:00.000Z'
+        finished_at: null
+        seats:
+        - seat: 0
+          kind: player
+          player:
+            id: 5d1e09c7b3a2f48860ce
+            name: Ada
+          status: playing
+          bank_ms: 0
+          entropy_given: true
+        - seat: 1
+          kind: bot
+          level: random
+          status: playing
+        waiting_for:
+        - seat: 0
+          deadline: '2026-03-02T12:00:00.000Z'
+        paused: false
+        resumes_at: null
+        proposals: []
+        result: null
+        you: null
     MeTypical:
       value:
         id: 5d1e09c7b3a2f48860ce

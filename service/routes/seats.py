@@ -2,13 +2,15 @@
 
 from typing import Any, get_args
 
-from flask import Response
+from flask import Response, request
 from marshmallow import EXCLUDE, ValidationError, fields, post_load, pre_load, validate
 
 from events.commands import seats
 from events.commands.context import Confirmation
 from events.match.event_types.proposals import ProposalKind
+from events.problem import no_such_match
 from games.shapes import Json, StrictInteger, StrictSchema
+from projections.view_types import MatchSummary
 from projections.viewer import may_see
 from projections.views import summary
 from service.http.blueprint import Blueprint, refuses
@@ -23,6 +25,14 @@ routes = Blueprint(
     url_prefix="/v1/matches/<match_id>",
     description="Joining, leaving and pausing.",
 )
+# A header, since addresses are logged.
+_CODE: Json = {
+    "in": "header",
+    "name": "Invitation-Code",
+    "required": True,
+    "description": "The `code` of a `link` seat.",
+    "schema": {"type": "string"},
+}
 
 
 class NewSigningKey(StrictSchema):
@@ -71,6 +81,22 @@ class Join(StrictSchema):
 
 class NewProposal(SignedRequest):
     kind = fields.String(required=True, validate=validate.OneOf(get_args(ProposalKind)))
+
+
+@routes.route("/invitation")
+@routes.response(200, MatchSummary)
+@routes.doc(parameters=[_CODE])
+def get_invitation(match_id: str) -> Response:
+    """Read what a link invites me to
+
+    The terms and the seats of a waiting match, even a private one, for whoever has the code of one
+    of its empty `link` seats. With a code that is wrong or used, it is 404.
+    """
+    hustings, code = parts(), request.headers.get(_CODE["name"], "")
+    match = hustings.referee.load(match_id)
+    if hustings.commands.invite_codes.seat_for(match, code) is None:
+        raise no_such_match()
+    return reply(hustings.presenter.summaries([summary(match)], None)[0])
 
 
 @routes.route("/join", methods=["POST"])

@@ -171,6 +171,7 @@ def _played(game: AnyGame) -> Json:
         "NewMatch": {"game": game.key, "seats": [{"kind": "me"}, *seats[1:]]},
         "View": _PRESENTER.own_view(match, PLAYER_ID),
         "MatchList": Page(_PRESENTER.summaries([views.summary(match)], PLAYER_ID)),
+        "MatchSummary": _PRESENTER.summaries([views.summary(match)], None)[0],
         "InboxList": Page(_PRESENTER.inbox(inbox.items_in(projection(match).row, PLAYER_ID))),
         "MoveRequest": {"decision": match.decisions[0].id, "move": first},
         "Confirmed:join_match": _confirmed(match, receipts.for_join(_KEY, match, joined)),

@@ -64,6 +64,24 @@ def test_a_link_code_is_the_creators_alone_and_is_not_in_the_log(hustings, api, 
     assert code not in str(api.export(match))
 
 
+def test_a_link_code_shows_a_private_matchs_terms_until_it_is_used(api, ada, ben):
+    def read(code):
+        return api.request("GET", at(match, "invitation"), headers={"Invitation-Code": code})
+
+    match = ada.create("me", "link", "link", visibility="private", clock={"move_seconds": 15})
+    code, other = (seat["code"] for seat in match["seats"][1:])
+    terms = read(code).ok()
+    assert (terms["clock"]["move_seconds"], terms["you"]) == (15, None)
+    assert other not in str(terms)
+    unknown = api.get(at(match)).problem(404, "not-found")["detail"]
+    assert read("0" * 24).problem(404, "not-found")["detail"] == unknown
+    api.get(at(match, "invitation")).problem(404, "not-found")
+    ben.join(match, code=code)
+    read(code).problem(404, "not-found")
+    ada.act(match, "cancel").ok(201)
+    read(other).problem(404, "not-found")
+
+
 def test_a_link_code_works_once(ada, ben, cat):
     match = ada.create("me", "link", "link")
     code = match["seats"][2]["code"]
