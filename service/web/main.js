@@ -22,7 +22,7 @@ import { replay } from "./replay/replay.js";
 import { masthead, useTheme } from "./shell/masthead.js";
 import { announcement, startNotifications } from "./shell/notifications.js";
 import { newPage, wordsFor } from "./shell/page.js";
-import { match } from "./table/match.js";
+import { match } from "./table/match/screen.js";
 import { tournaments } from "./tournaments/list.js";
 import { tournament } from "./tournaments/tournament.js";
 

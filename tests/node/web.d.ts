@@ -60,27 +60,3 @@ interface Page {
 
 /** Loads a screen, and gives the function that draws it. */
 type Opener = (page: Page) => Promise<() => Child>;
-
-type Choice = { label: string; move: any };
-type Picking = { chosen?: boolean; choose?: (() => unknown) | false | null };
-
-interface Table<State, Card> {
-  state: State;
-  cards: Record<string, Card>;
-  names: string[];
-  you: number | null;
-  awaited: number[];
-  /** False in a replay, and once the match is over. */
-  live: boolean;
-  decision: { kind: string; prompt: string } | null;
-  choices: Choice[];
-  anytime: Choice[];
-  /** What is half chosen for the open decision. */
-  picked: Record<string, any>;
-  pick(change: object): void;
-  /** What is half chosen for a move that answers none. */
-  draft: Record<string, any>;
-  redraft(change: object): void;
-  /** A button that sends a move. */
-  move(label: Child, move: any, more?: Attributes): Markup;
-}

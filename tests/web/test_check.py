@@ -28,7 +28,7 @@ def ada(visit, wire):
     held = []
     ada.page.route("**/resign", lambda route: held.append((route, route.fetch())))
     # The stream ends the match first, and the last receipt must still be checked.
-    says(ada.click("Resign").click("Yes, resign"), PASSED).sees("Your 1 receipt,")
+    says(ada.resign(), PASSED).sees("Your 1 receipt,")
     # Playwright runs a route's handler only during a call to the page.
     wait_until(lambda: ada.page.title() and held)
     route, reply = held[0]

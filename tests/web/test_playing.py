@@ -1,179 +1,175 @@
-"""Whole matches, by clicking on the tables themselves."""
+"""Whole matches, by pressing on the tables themselves, with all that matters in view."""
 
 import pytest
 from playwright.sync_api import expect
 
 from games import registry
 from games.shapes import moves_of
-from tests.running import Running, wait_until
-from tests.service.client import SEED, over_the_wire, play
+from tests.service.client import SEED, play
+from tests.web.visitor import SIZES
+
+pytestmark = pytest.mark.thorough
 
 SECRETS, ELECTION, CUBICLES = registry.newest()
+SWAPS = {"offer", "accept", "decline", "withdraw"}
 
 
-def test_a_newcomer_plays_the_bots_in_one_click(visit, wire):
-    ada = visit().inspect("lobby").fill("Your name", "<b>Ada</b> {0}")
-    ada.page.get_by_role("button", name="Play the bots").first.dblclick()
-    ada.play(until=lambda: True).move()
-    ada.sees("<b>Ada</b> {0} draws 5 cards.")
-    view = wire.view(ada.match)
-    assert view["seats"][0]["entropy_given"]
-    assert len(wait_until(lambda: wire.matches(player=view["created_by"]))) == 1
-    ada.click("Rules").sees(SECRETS.rules["CS-1"].text)
-    ada.click("Resign").click("Yes, resign").sees("Bot 1 wins").sees("whole and signed")
-    ada.click("Rematch").page.wait_for_selector(".prompt")
-    assert wire.view(ada.match)["rematch_of"] == view["id"]
-    ada.open("").sees("Your turn").inspect("lobby-with-turns")
+@pytest.mark.parametrize(
+    ("game", "picks", "unplayed"),
+    [
+        (SECRETS, 0, set()),
+        (ELECTION, 0, {"ask", "give", "pledge"}),
+        (CUBICLES, 3, SWAPS),
+    ],
+    ids=["campaign-secrets", "election-night", "cubicles"],
+)
+def test_a_phone_plays_a_desktop_to_the_end(visit, wire, game, picks, unplayed):
+    players = wire.sign_up(), wire.sign_up()
+    match = players[0].start(players[1], game=game, seed=SEED)
+    seats = [visit(f"match/{match['id']}", p, size=s) for p, s in zip(players, SIZES, strict=True)]
+    seen = set()
+    while mover := next((each for each in seats if each.asked()), None):
+        kind = mover.asked()
+        mover.sees_all_that_matters()
+        if kind not in seen and kind in ("turn", "candidate", "claim", "hiring", "defence"):
+            mover.inspect(f"{game.key}-{kind}", both=False)
+        seen.add(kind)
+        # A steal has to be picked before it can be sent.
+        stealing = kind == "dice" and not any("steal" in each.sent for each in seats)
+        seq = mover.move(picks or int(stealing)).seq
+        seats[1 - seats.index(mover)].reaches(seq)
+
+    assert seats[0].sent | seats[1].sent == set(moves_of(game)) - unplayed
+    [winner] = wire.view(match)["result"]["winners"]
+    for seat, visitor in enumerate(seats):
+        expect(visitor.page.locator(".result h2")).to_be_in_viewport()
+        visitor.sees("You won" if seat == winner else "You lost").sees("whole and signed")
+    seats[0].inspect(f"{game.key}-result", both=False)
 
 
-@pytest.mark.thorough
-def test_campaign_secrets(visit, wire):
-    player = wire.sign_up("Ada Ashdown")
-    match = player.create("me", "bot", "bot", seed=SEED)
-    ada = visit(f"match/{match['id']}", player).play(
-        until=lambda: has_a_turn_after(player, match, 45)
-    )
-    ada.page.locator(".card[data-pick]").first.click()
-    ada.inspect("campaign-secrets")
-    ada.play(until=lambda: player.view(match)["decision"]["kind"] == "defence").inspect("defence")
-    ada.play().sees("whole and signed").inspect("result")
-    assert ada.sent == {"play", "defend"}
+def at_both_sizes(visitor):
+    for size in reversed(SIZES.values()):
+        visitor.page.set_viewport_size(size)
+        visitor.sees_all_that_matters()
+    return visitor
 
 
-@pytest.mark.thorough
-def test_a_hand_that_cannot_be_played_is_discarded_from(visit, wire):
-    def stuck(view):
-        return view["decision"]["choices"][0]["move"]["type"] == "discard"
-
-    player, rival = wire.sign_up(), wire.sign_up()
-    matches = (player.start(rival, seed=f"{seed:064x}") for seed in range(30))
-    views = (play(match, player, rival, until=stuck) for match in matches)
-    view = next(view for view in views if view["status"] == "playing")
-    ada = visit(f"match/{view['id']}", (player, rival)[view["you"]])
-    ada.move()
-    assert ada.sent | {"play", "defend"} == set(moves_of(SECRETS))
+def long_names(wire, count):
+    players = [wire.sign_up() for _ in range(count)]
+    for player in players:
+        player.name = f"{player.name} the Well-Remembered"
+        player.request("PATCH", "/v1/me", {"name": player.name}).ok()
+    return players
 
 
-def has_a_turn_after(player, match, seq):
-    view = player.view(match)
-    return view["seq"] > seq and view["decision"]["kind"] in ("turn", "claim")
+def opened(visit, players, view):
+    """The table of whoever this view is for, on a phone."""
+    visitor = visit(f"match/{view['id']}", players[view["you"]], size="phone")
+    return at_both_sizes(visitor.reaches(view["seq"]))
 
 
-@pytest.mark.thorough
-def test_election_night(visit, wire):
-    player, sent = wire.sign_up("Ben Barlow"), set()
-    for bots in (3, 2):
-        match = player.create("me", *["bot"] * bots, game=ELECTION, seed=SEED)
-        ben = visit(f"match/{match['id']}", player).play(until=lambda: True)
-        if bots == 2:
-            ben.inspect("candidates")
-            ben.play(until=lambda match=match: has_a_turn_after(player, match, 140)).inspect(
-                "election"
-            )
-        sent |= ben.play().sees("President").sent
-    assert sent == set(moves_of(ELECTION))
+def test_six_candidates_late_in_a_campaign(visit, wire):
+    def crowded(view):
+        secrets = sum(len(each["secrets"]) for each in view["state"]["candidates"])
+        return view["decision"]["kind"] == "turn" and secrets >= 10
+
+    players = long_names(wire, 6)
+    view = play(players[0].start(*players[1:], seed=SEED), *players, until=crowded)
+    ada = opened(visit, players, view)
+    for card in ada.page.locator(".hand [data-pick]").all():
+        card.click()
+        at_both_sizes(ada)
 
 
-def offer(giver, *gifts):
-    giver.page.locator("details.offer").evaluate("form => form.open = true")
-    for gift in gifts:
-        giver.page.locator("details.offer").get_by_role("checkbox").nth(gift).check()
-    giver.send(giver.page.locator("[data-move=offer]"))
+def first_choices(view, players, until, choose=lambda view: None):
+    """Plays on, by the first choice unless `choose` gives a move."""
+    while not until(view := players[view["waiting_for"][0]["seat"]].view(view)):
+        view = players[view["you"]].move(view, choose(view))["view"]
+    return view
 
 
-@pytest.mark.thorough
-def test_two_browsers_play_cubicles(visit, wire):
-    ada = visit("new/cubicles").fill("Your name", "Ada Quill").choose("Seen by", "Only its players")
-    ada.leaves_nothing_to_chance(SEED)
-    ada.inspect("setup").click("Create the match").sees("Waiting for players").inspect("waiting")
-    ben = visit(ada.page.get_by_label("Send this link").input_value())
-    ben.leaves_nothing_to_chance(SEED)
-    ben.fill("Your name", "Ben Ledger").click("Take a seat").sees("Quarter 1")
-    ben.errors.clear()  # A private match is 404 until he has joined.
-    ben.click("Talk").fill("Say something", "<img src=x> Truce?").click("Send")
-    ada.click("Talk").sees("<img src=x> Truce?").click("Story")
+def test_a_hand_of_fifty_cards(visit, wire):
+    def hoarding(view):
+        if view["you"] == 0 and view["decision"]["kind"] == "claim":
+            return {"type": "pass"}
+        return None
 
-    def play(until):
-        while not (ada.page.locator(".result").count() or until()):
-            mover, other = (ada, ben) if ada.asked() else (ben, ada)
-            hiring = mover.page.locator("[aria-current=step]").inner_text() == "Hiring"
-            # Three Employees each leave enough money for a fight of some Quarters.
-            if hiring and mover.page.locator(".side:has-text('You') .card").count() >= 3:
-                mover.send(mover.page.locator(".table [data-move=pass]"))
-            else:
-                mover.move(picks=3)
-            other.reaches(mover.seq)
+    def full(view):
+        return len(view["state"]["hand"]) >= 50 and view["decision"]["kind"] == "claim"
 
-    ada.reaches(ben.seq).inspect("hiring")
-    play(until=lambda: ada.page.get_by_text("Your Events").count())
-    for answerer, answer in ((ben, "decline"), (ada, "withdraw"), (ben, "accept")):
-        offer(ada, 0)
-        ben.reaches(ada.seq).sees("Ada Quill offers Ben Ledger")
-        answerer.send(answerer.page.locator(f"[data-move={answer}]"))
-        ada.reaches(answerer.seq), ben.reaches(answerer.seq)
-    play(until=lambda: any(each.page.locator("[data-move=defend]").count() for each in (ada, ben)))
-    (ada if ada.asked() else ben).inspect("cubicles")
-    play(until=lambda: False)
-    assert ada.sent | ben.sent == set(moves_of(CUBICLES))
-    ada.sees("whole and signed"), ben.sees("whole and signed")
+    players = wire.sign_up(), wire.sign_up()
+    match = players[0].start(players[1], game=ELECTION, seed=SEED)
+    ada = opened(visit, players, first_choices(match, players, full, hoarding))
+    ada.press(".hand [aria-pressed=false]").press("[data-move=claim]")
+    ada.sees("You get no change").click("Go back")
+    ada.press("[data-move=pass]").sees("End the turn without a state?")
 
 
-@pytest.mark.thorough
+def test_partners_see_the_same_price_and_keep_their_state(visit, wire):
+    def can_ask(view):
+        return view["state"]["may_ask"] and view["state"]["turn_number"] > 4
+
+    players = long_names(wire, 4)
+    match = players[0].start(*players[1:], game=ELECTION, seed=SEED)
+    view = first_choices(match, players, can_ask)
+    asker, partner = view["you"], (view["you"] + 2) % 4
+    race = next(r for r in view["state"]["row"] if r["needs"][asker] != r["needs"][partner])
+    state = f".races [data-card={race['state']}]"
+    ada = opened(visit, players, view).press(state).click("Ask partner")
+    at_both_sizes(ada).send("ask")
+
+    ben = opened(visit, players, players[partner].view(view))
+    price = [str(need) for need in race["needs"][asker] if need]
+    assert ben.page.locator(f"{state} .pip b").all_inner_texts() == price
+    ada.reaches(ben.press(".hand [data-pick]").send("give").seq).sees("Lent")
+    expect(ada.page.locator(state)).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_pledge_is_explained(visit, wire):
+    players = [wire.sign_up() for _ in range(3)]
+    match = players[0].start(*players[1:], game=ELECTION, seed=SEED)
+    view = first_choices(match, players, lambda view: view["decision"]["kind"] == "pledge")
+    ada = opened(visit, players, view)
+    assert ada.page.locator(".dice").count() == 0
+    ada.move().sees("ranks second whatever the votes")
+
+
+def test_eight_firms_an_auction_and_every_event_in_one_hand(visit, wire):
+    def hiring_one(view):
+        office = view["state"]["offices"][view["you"]]
+        bids = [each["move"] for each in view["decision"]["choices"][1:]]
+        return bids[0] if bids and not (view["state"]["lot"] or office["employees"]) else None
+
+    players = long_names(wire, 8)
+    terms = {"game": CUBICLES, "seed": SEED, "first_seat": 0, "options": {"auction": True}}
+    view = players[0].start(*players[1:], **terms)
+    bid = hiring_one(view)
+    view = players[1].view(players[0].move(view, bid)["view"])
+    ben = opened(visit, players, view).sees(f"{players[0].name} leads at ${bid['amount']:,}")
+    ben.sees(f"Bid ${bid['amount'] + 5000:,}").page.close()
+
+    view = first_choices(view, players, lambda v: v["decision"]["kind"] == "wagons", hiring_one)
+    for giver in players[1:]:
+        gift = {"type": "offer", "to": 0, "give": giver.view(view)["state"]["hand"]}
+        number = giver.act(view, "moves", move=gift).ok(201)["view"]["state"]["last_offer"]
+        players[0].act(view, "moves", move={"type": "accept", "offer": number}).ok(201)
+    view = players[0].view(view)
+    assert len(view["state"]["hand"]) == 40
+    ada = opened(visit, players, view)
+    at_both_sizes(ada.press(".hand [data-card=mandatory-webinar]")).click("Cancel")
+    at_both_sizes(ada.click("End turn").sees("Discard 35 Events"))
+
+
 def test_a_game_with_no_table_is_played_from_its_choices(visit, wire):
     player = wire.sign_up()
     ada = visit("me", player)
     ada.page.route(
-        "**/table/index.js",
+        "**/table/games.js",
         lambda route: route.fulfill(
-            response=(real := route.fetch()), body=real.text().replace("TABLES[view.game]", "null")
+            response=(real := route.fetch()), body=real.text().replace("TABLES[game.id]", "null")
         ),
     )
-    match = player.create("me", "bot", game=CUBICLES, seed=SEED)
+    match = player.create("me", "bot", game=CUBICLES, seed=SEED, first_seat=0)
     ada.open(f"match/{match['id']}").page.reload()
-    ada.sees("Resource deck size").play().sees("whole and signed")
-
-
-@pytest.mark.thorough
-def test_a_double_click_a_reload_and_a_restart_lose_nothing(visit, tmp_path):
-    with Running(tmp_path) as service:
-        wire = over_the_wire(service.url)
-        player, rival = wire.sign_up(), wire.sign_up()
-        match = player.start(rival, game=CUBICLES, first_seat=1)
-        ada = visit(f"match/{match['id']}", player, service.url)
-        rival.move(rival.view(match))
-        passing = ada.reaches(5).page.locator(".table [data-move=pass]")
-        passing.dblclick(delay=150)
-        ada.sees("Your Events")
-        rival.move(rival.view(match), {"type": "end-turn"})
-        assert ada.reaches(7).errors == []
-
-        ada.click("Talk").fill("Say something", "Half a thought")
-        ada.page.route("**/moves", lambda route: route.abort())
-        passing.click()
-        ada.sees("No connection").page.unroute("**/moves")
-        ada.page.reload()
-        expect(ada.reaches(8).click("Talk").page.get_by_label("Say")).to_have_value(
-            "Half a thought"
-        )
-
-        service.kill()
-        ada.sees("No connection")
-        service.start()
-        rival.act(match, "resign").ok(201)
-        ada.reaches(9).sees("whole and signed")
-        ada.page.close()
-        ada.errors[:] = [error for error in ada.errors if "net::ERR_" not in error]
-
-
-def test_a_token_goes_to_another_device_and_the_keyboard_is_enough(visit, wire):
-    player = wire.sign_up()
-    match = player.create("me", "bot", game=ELECTION, first_seat=0)
-    first = visit("me", player).unfold("Make a key").click("Make the key").sees("shown only now")
-    second = visit("me").unfold("No password?")
-    second.fill("Key", first.page.get_by_label("New key").input_value())
-    second.click("Use it").click(f"Election Night: {player.name}", "link").sees("Run as")
-    while not second.page.evaluate("document.activeElement.matches('.table [data-move]')"):
-        second.page.keyboard.press("Tab")
-    second.page.keyboard.press("Enter")
-    second.sees(f"{player.name} nominates")
-    assert player.view(match)["state"]["campaigns"][0]["ticket"]
+    ada.sees("Resource deck size").send("bid")
+    ada.sees(f"{player.name} takes")

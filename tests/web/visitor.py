@@ -11,18 +11,14 @@ from playwright.sync_api import expect
 from tests.manual import NODE_TOOLS
 from tests.running import PATIENCE
 from tests.service.client import Client
+from tests.web.player import Player
 
 AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
 SIZES = {"phone": {"width": 390, "height": 720}, "desktop": {"width": 1280, "height": 800}}
 SCHEMES = {"phone": "dark", "desktop": "light"}
-MOVES = ".table button[data-move]:enabled:visible"
-PICKS = ".table button[data-pick]:visible"
-# A bot that is asked at the same time could close the decision in mid-click, so it answers first.
-ASKED_ALONE_OR_OVER = """() => document.querySelector(".prompt, .result")
-    && document.querySelectorAll(".side.to-move").length < 2"""
 
 
-class Visitor:
+class Visitor(Player):
     def __init__(self, browser, url, player=None, size="desktop"):
         context = browser.new_context(viewport=SIZES[size], reduced_motion="reduce")
         self.size = size
@@ -137,39 +133,3 @@ class Visitor:
             assert serious == [], f"{name} on a {size}: {serious}"
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
         return self
-
-    def send(self, button):
-        """Clicks a move's button, and waits until the move has been taken."""
-        kind, seq = button.get_attribute("data-move"), self.seq
-        button.click()
-        self.page.wait_for_selector(f'[aria-busy="false"] .match:not([data-seq="{seq}"])')
-        assert self.page.locator(".notices").inner_text() == ""
-        self.sent.add(kind)
-
-    def asked(self):
-        return self.page.locator(".prompt").count() > 0
-
-    def move(self, picks=1):
-        """Picks things at random, then clicks a move: of a type not yet sent, if it can."""
-        page = self.page
-        for tries in range(40):
-            kinds = page.locator(MOVES).evaluate_all("all => all.map(each => each.dataset.move)")
-            able = [place for place, kind in enumerate(kinds) if kind not in self.never]
-            fresh = [place for place in able if kinds[place] not in self.sent]
-            count = page.locator(PICKS).count()
-            if fresh or (able and (tries >= picks or not count)):
-                eager = [place for place in able if kinds[place] not in ("pass", "end-turn")]
-                return self.send(page.locator(MOVES).nth(self.rng.choice(fresh or eager or able)))
-            page.locator(PICKS).nth(self.rng.randrange(count)).click()
-        raise AssertionError("No move can be put together.")
-
-    # Offers need the other party in step, so a test makes them by name.
-    never = frozenset({"offer", "accept", "decline", "withdraw"})
-
-    def play(self, until=lambda: False, picks=0):
-        """Against bots, to the end of the match or `until` a decision."""
-        while True:
-            self.page.wait_for_function(ASKED_ALONE_OR_OVER)
-            if not self.asked() or until():
-                return self
-            self.move(picks)

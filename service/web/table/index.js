@@ -1,71 +1,129 @@
-// Gives each game its table. A game with none is played from its listed choices.
-import { button } from "../lib/controls.js";
+// Draws a match's table, to play at or to look at. It fills the box that it is given.
+import { seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { seatName, titled } from "../lib/words.js";
-import { campaignSecrets } from "./campaign-secrets.js";
-import { cubicles } from "./cubicles.js";
-import { electionNight } from "./election-night.js";
-import { choiceButtons, prompt } from "./pieces.js";
+import { dock, turnReminder } from "./dock.js";
+import { effectsOf } from "./facts.js";
+import { cardsOf, tableOf } from "./games.js";
+import { latest, recentEvents, recentSheet } from "./latest.js";
+import { Moves } from "./moves.js";
+import { cardName } from "./parts/card.js";
+import { onToolbarKey } from "./parts/keyboard.js";
+import { countScores, DEPARTURES } from "./parts/plate.js";
+import { namedSeat, sheet } from "./parts/sheet.js";
+import { dropStaleTooltip } from "./parts/tooltip.js";
 
-/** @type {Partial<Record<string, (table: Table<any, any>) => Child>>} */
-const TABLES = { "campaign-secrets": campaignSecrets, "election-night": electionNight, cubicles };
+/** What the match's screen adds to a live table. `ending` takes the place of the hand and the prompt.
+ * @typedef {{banners?: Child, ending?: Child, idle?: {hint?: Child, actions?: Child}, seen?: number}} Extras */
 
-/** @param {any} value @param {Table<any, any>} table @returns {Child} */
-function outline(value, table) {
-  if (Array.isArray(value)) return value.map((item) => h("div", outline(item, table)));
-  if (typeof value !== "object") return table.cards[value]?.name ?? String(value);
-  const fields = Object.entries(value ?? {}).filter(([, inner]) => inner !== null);
-  return h(
-    "dl.outline",
-    fields.map(([name, inner]) => [h("dt", titled(name)), h("dd", outline(inner, table))]),
-  );
+/** The referee's view has every hand. @param {Table<any>} table */
+function openHands({ state, cards, names }) {
+  const held = (/** @type {string[]} */ hand, /** @type {number} */ seat) =>
+    h(
+      "li",
+      seatTag(seat, names[seat]),
+      hand.length ? hand.map((key) => cardName(cards[key], cards[key].face.short)) : "No cards",
+    );
+  return h("ul.open-hands", { tabindex: 0, "aria-label": "Every hand" }, state.hands.map(held));
 }
 
-/** @param {Table<any, any>} table */
-function plain(table) {
-  return [
-    prompt(table, choiceButtons(table, table.choices)),
-    choiceButtons(table, table.anytime),
-    h(".panel", outline(table.state, table)),
-  ];
+/** @param {Table<any>} table */
+function seatSheet(table) {
+  const seat = table.view.seats[Number(table.opened.slice("seat-".length))];
+  const status = DEPARTURES[seat.status] ?? (seat.level && `${titled(seat.level)} bot`);
+  const title = [namedSeat(seat), status && h("span.badge", status)];
+  const how = {
+    title,
+    key: table.opened,
+    close: () => table.open(""),
+    aside: table.decision && turnReminder(table.view),
+  };
+  return sheet(how, table.game.details?.(table, seat.seat));
 }
 
-/** @param {Page} page @param {Api["Game"]} game */
-export function tableFor(page, game) {
-  const cards = Object.fromEntries(game.cards.map((card) => [card.key, card]));
-  /** What is half chosen: for the open decision, and for offers, which outlast it. */
-  let [picked, draft, asked] = [{}, {}, ""];
+/** What a screen reader is told as play goes on. @param {Table<any>} table @param {string | undefined} question */
+function commentary({ events, decision }, question) {
+  const last = events.at(-1);
+  const asked = decision && h("p", { key: decision.id }, `Your move. ${question}`);
+  return h(".unseen", { role: "log" }, last && h("p", { key: last.seq }, last.text), asked);
+}
 
-  /** @param {Api["View"]} view @param {((decision: string | null, move: object) => unknown) | null} send */
-  return (view, send) => {
+/** @param {Page} page @param {Api["Game"]} rules */
+export function tableFor(page, rules) {
+  const [game, cards] = [tableOf(rules), cardsOf(rules)];
+  const moves = new Moves(page);
+  let [scope, opened] = ["", ""];
+
+  /** @param {Api["View"]} view @param {Send | null} send @param {Api["Event"][]} events @returns {Table<any>} */
+  function describe(view, send, events) {
     const decision = send && view.decision;
-    if (asked !== (decision?.id ?? "")) [picked, asked] = [{}, decision?.id ?? ""];
-    /** @param {object} into */
-    const changer = (into) => (/** @type {object} */ change) => Object.assign(into, change) && page.redraw();
-    /** @type {Table<any, any>} */
-    const table = {
+    const recent = recentEvents(view, events, Boolean(send));
+    return {
+      view,
       state: view.state,
+      game,
       cards,
       names: view.seats.map(seatName),
       you: view.you,
-      awaited: view.waiting_for.map((each) => each.seat),
-      live: Boolean(send) && view.status === "playing",
+      own: send ? view.you : null,
       decision,
       choices: decision?.choices ?? [],
       anytime: send ? view.anytime : [],
-      picked,
-      pick: changer(picked),
-      draft,
-      redraft: changer(draft),
-      move(label, move, { anytime, ...more } = {}) {
-        const free = anytime || view.anytime.some((choice) => choice.move === move);
-        const go = () => send?.(free ? null : (decision?.id ?? null), move);
-        return button(label, go, { "data-move": move.type, "aria-disabled": page.busy, ...more });
+      events,
+      recent,
+      news: recent.flatMap(effectsOf),
+      picks: moves.picks,
+      draft: moves.draft,
+      refusal: moves.refusal,
+      opened,
+      open(name) {
+        [opened, moves.refusal] = [name, ""];
+        page.redraw();
       },
+      move: (label, move, options = {}) =>
+        moves.button(/** @type {Send} */ (send), options.anytime ? null : (decision?.id ?? null), label, move, options),
     };
-    const own = TABLES[view.game];
-    const listed =
-      own && decision && h("details.listed", h("summary", "Every listed move"), choiceButtons(table, table.choices));
-    return view.state && h(`.stack.${view.game}`, h(".table.stack", (own ?? plain)(table)), listed);
+  }
+
+  /** @param {Api["View"]} view @param {Send | null} [send] null for a table that is only looked at
+   * @param {Api["Event"][]} [events] those up to this view @param {Extras} [extras] */
+  return (view, send = null, events = [], { banners, ending, idle = {}, seen = 0 } = {}) => {
+    if (!view.state) return null;
+    const table = describe(view, send, events);
+    const present = game.scope?.(table) ?? table.decision?.id ?? "";
+    // A pause closes the decision for a while, and takes nothing from the table.
+    if (present !== scope && !view.paused) {
+      scope = present;
+      moves.picks.clear();
+    }
+    const drawn = game.draw(table);
+    const hand = table.state.hands ? openHands(table) : drawn.hand;
+    const over = opened === "recent" ? recentSheet(table) : opened.startsWith("seat-") ? seatSheet(table) : drawn.sheet;
+    queueMicrotask(() => {
+      countScores(game.score);
+      dropStaleTooltip();
+    });
+    return h(
+      `.table.${view.game}`,
+      { onkeydown: send && onToolbarKey, "aria-busy": moves.sending, "data-asked": table.decision?.kind },
+      h(
+        ".felt",
+        { class: ending ? "over" : !send && "read-only" },
+        h(".board", drawn.board),
+        latest(table, seen),
+        h(".banners", { role: "status" }, h("div", drawn.banners), h("div", banners)),
+        !ending &&
+          hand &&
+          h(
+            ".hand",
+            !send && h(".zone-head", view.you === null ? "Hands" : h("bdi", `Hand of ${table.names[view.you]}`)),
+            hand,
+          ),
+        ending || (send && dock(table, drawn.ask, idle)),
+      ),
+      over || null,
+      moves.takeQuestion(),
+      send && commentary(table, drawn.ask ? drawn.ask.title : undefined),
+    );
   };
 }

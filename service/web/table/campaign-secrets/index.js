@@ -1,0 +1,147 @@
+// Campaign Secrets: the poll, each candidate with their secrets, and a hand to play on any of them.
+import { h } from "../../lib/dom.js";
+import { counted } from "../../lib/words.js";
+import { card, tray } from "../parts/card.js";
+import { plate, stepStrip } from "../parts/plate.js";
+import { stacks } from "../picks.js";
+import { face, faceDown, secret } from "./cards.js";
+import { defence } from "./defence.js";
+import { turn } from "./turn.js";
+
+/** @typedef {Table<Api["CampaignSecretsState"]>} Secrets */
+/** What a decision makes of the table's parts.
+ * @typedef {{ask?: Ask, card?(key: string): CardState, seat?(seat: number): Picking,
+ *   secret?(number: number): CardState, share?(seat: number): Child}} Handling */
+
+const STAGES = ["before-primaries", "after-primaries", "election-day"];
+
+/** How many secrets lie side by side in a small podium. @param {number} count */
+const abreast = (count) => (count > 8 ? 6 : 4);
+
+/** @param {Secrets} table */
+function poll({ state }) {
+  const { pile_size, election_day_within: within } = state;
+  const safe = within && pile_size - within;
+  const ahead = !within
+    ? "The Primaries are somewhere in it."
+    : Number(safe) > 0
+      ? `Election Day is in the last ${within}.`
+      : h("b", "Any draw may end the match.");
+  return h(
+    ".poll",
+    stepStrip(["Before the Primaries", "After them", "Election Day"], STAGES.indexOf(state.stage)),
+    h(
+      ".shares",
+      { "aria-hidden": true },
+      state.candidates.map(({ seat, votes }) => h(`span.seat-${seat}`, { "--share": `${votes}%` })),
+    ),
+    h("p", `${state.undecided} undecided. `, !state.count && [`${pile_size} in the pile. `, ahead]),
+  );
+}
+
+/** @param {Secrets} table @param {Api["CampaignSecretsCandidate"]} candidate @param {Handling} handling */
+function podium(table, { seat, votes, secrets }, handling) {
+  const { count, candidates } = table.state;
+  const lying = secrets.map((each) => secret(table, each, handling.secret?.(each.number)));
+  const across = candidates.length === 2 ? { narrow: 3, wide: 5 } : { narrow: abreast(lying.length), wide: 5 };
+  const below = count && h("span.below", `${votes} + ${count.benefits[seat]} from secrets`);
+  return h(
+    ".podium",
+    plate(table, seat, { score: count?.scores[seat] ?? votes, below, ...handling.seat?.(seat) }),
+    handling.share?.(seat) || tray(`Secrets before ${table.names[seat]}`, lying, { ...across, empty: "No secrets" }),
+  );
+}
+
+/** On a narrow table the podiums lie in pairs, and a pair with more secrets gets more room.
+ * @param {Api["CampaignSecretsState"]} state */
+function rowHeights({ candidates }) {
+  const lines = candidates.map(({ secrets }) => Math.max(1, Math.ceil(secrets.length / abreast(secrets.length))));
+  const pairs = lines.flatMap((count, seat) => (seat % 2 ? [] : Math.max(count, lines[seat + 1] ?? 0)));
+  return pairs.map((count) => `minmax(0, ${count + 1.3}fr)`).join(" ");
+}
+
+/** @param {Secrets} table */
+function draw(table) {
+  const { state, decision, news, cards } = table;
+  /** @type {Handling} */
+  const handling = !decision ? {} : state.reveal ? defence(table, state.reveal) : turn(table);
+  const drawn = news.flatMap((effect) => (effect.type === "cards.seen" && effect.cards.length < 5 ? effect.cards : []));
+  const held = stacks(state.hand ?? []).map(([key, count]) => {
+    const fresh = drawn.includes(key);
+    return card(cards[key], { count, fresh, note: fresh && "New", ...handling.card?.(key) });
+  });
+  const seats = state.candidates.length;
+  return {
+    board: [
+      poll(table),
+      h(
+        ".podiums",
+        { "--wide": seats === 4 ? 2 : Math.min(3, seats), "--rows": rowHeights(state) },
+        state.candidates.map((each) => podium(table, each, handling)),
+      ),
+    ],
+    hand: state.hand && tray("Hand", held, { empty: "No cards in hand" }),
+    ask: handling.ask,
+  };
+}
+
+/** @type {GameTable<Api["CampaignSecretsState"]>} */
+export const campaignSecrets = {
+  draw,
+  face,
+  scope: ({ state }) => `${state.turn_number} ${Boolean(state.reveal)}`,
+  score: String,
+  details(table, seat) {
+    const { votes, hand_size, secrets } = table.state.candidates[seat];
+    const summary = `${counted(votes, "point")} in the poll, ${counted(hand_size, "card")} in hand, and ${counted(secrets.length, "secret")}.`;
+    return [
+      h("p", summary),
+      tray(
+        "Secrets",
+        secrets.map((each) => secret(table, each)),
+      ),
+    ];
+  },
+  changes({ type, seat, source, points }) {
+    if (type === "votes.taken")
+      return [
+        [seat, points],
+        [source, -points],
+      ];
+    if (type === "votes.returned") return [[seat, -points]];
+    return type === "votes.gained" || type === "secret.counted" ? [[seat, points]] : [];
+  },
+  lands({ cards }, effect) {
+    if (effect.type === "secret.placed") return card(faceDown(effect.secret), { class: "back" });
+    if (effect.type === "reveal.answered") return effect.cards.length > 0 && card(cards[effect.cards[0]]);
+    return ["card.played", "card.discarded", "secret.revealed"].includes(effect.type) && card(cards[effect.card]);
+  },
+  minor: /^(Turn \d+ goes|@ draws|It is #|They are|@ offers no defence|The pile loses|Each candidate starts)/,
+  major: /^(The Primaries are|It is #!|Secret \d+ is out|Only one candidate)/,
+  ending: (_, reason) =>
+    ({
+      "election-day": "Election Day came. Each score is the poll, plus the secrets that stayed hidden.",
+      "tie-break": "Election Day ended level, so a draw of cards broke the tie.",
+    })[reason],
+  guide: {
+    goal: "Have the most points on Election Day.",
+    steps: [
+      [
+        "megaphone",
+        "Play one card a turn.",
+        "Press it, then the player that it is for. Help yourself, or hurt a rival.",
+      ],
+      [
+        "envelope",
+        "Secrets lie face down.",
+        "One marked −2/+5 costs its holder 2 if it is revealed, and scores 5 if it stays hidden. Keep the good ones, and plant the bad ones.",
+      ],
+      ["camera", "A reveal turns one up,", "unless the other players answer with enough defence."],
+      [
+        "ballot",
+        "The end comes suddenly.",
+        "Once the Primaries have been drawn, Election Day hides in the lower half of the pile.",
+      ],
+    ],
+  },
+};
