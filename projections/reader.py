@@ -77,11 +77,12 @@ class Reader:
     ) -> View:
         if wanted is None and at is None and (own := self._own_view(match_id, player)):
             return own
+        past = self._referee.warm_up(match_id, at) if at else None
         match, viewer = self.look(match_id, player, wanted)
         if at is not None and at > match.seq:
             raise invalid("at", f"The match has reached seq {match.seq}.")
         if at is not None and at < match.seq:
-            match = self._referee.replay(match_id, at)
+            match = past or self._referee.replay(match_id, at)
         return views.view(match, viewer)
 
     def _own_view(self, match_id: str, player: str | None) -> View | None:

@@ -134,6 +134,17 @@ class Repository(ABC, Generic[S, P]):
             raise self._not_found()
         return self._replayed(itertools.chain([first], events))
 
+    def warm_up(self, stream_id: str, last: int) -> S | None:
+        """Keeps and returns the state after event `last`, unless one is kept already.
+
+        A `load` then goes on from there, so the past and the head cost one replay between them.
+        """
+        if not self.store.is_match_id(stream_id) or self._cached(stream_id):
+            return None
+        state = self.replay(stream_id, last)
+        self._keep(state)
+        return state
+
     def start(self, empty: S, command: Callable[[P], None], *, new_id: bool = True) -> Recorded[S]:
         """Appends a stream's first events. If its id is taken, returns the stream that has it.
 

@@ -21,9 +21,9 @@ from events.proof.ledger_entry import entry_for
 from events.store.archive.whole_stream import WholeStream
 from events.store.ledger.ledger import SEGMENT
 from events.store.referee import Referee
-from projections import views
 from projections.history import archived_lists
 from projections.projector import projection
+from projections.reader import Reader
 from tests import postgresql
 from tests.archive.past import opened, select
 from tests.benchmarks.history import seconds
@@ -123,10 +123,9 @@ def full_matches(bench, database, name):
         sizes.append(float(size_on_disk(bench.parts) - size) / FULL_MATCHES / 1000)
 
         def look(match):
-            """As a route does: the head for permission, and then the position."""
-            referee = Referee(bench.parts.store)
-            referee.load(match.id)
-            views.view(referee.replay(match.id, match.seq - 3), 0)
+            parts = bench.parts
+            reader = Reader(Referee(parts.store), parts.projections, parts.side_streams, bool)
+            reader.view(match.id, None, 0, match.seq - 3)
 
         views_ms.append(1000 * median(seconds(look, each.match) for each in matches))
     by_game = ", ".join(f"{size:.0f}" for size in sizes)

@@ -1,6 +1,7 @@
 import orjson
 import pytest
 
+from events.match import Match
 from projections import projector
 from projections.projector import projection
 from tests.projections.contents import contents
@@ -136,3 +137,15 @@ def test_an_error_in_one_match_is_tried_again_and_holds_up_no_other(
 
     assert {match["id"] for match in ada.matches()} == {good, bad}
     assert hustings.projections.retries.items() == set()
+
+
+def test_a_cold_view_of_the_past_applies_each_event_once(hustings, ada, ben, monkeypatch):
+    view = play(ada.start(ben), ada, ben, until=lambda view: view["seq"] >= 20)
+    warm, applied, apply = ada.view(view, at=9), [], Match.apply
+    hustings.referee._cache.clear()
+    monkeypatch.setattr(
+        Match, "apply", lambda *args: applied.append(args[1]["seq"]) or apply(*args)
+    )
+    assert ada.view(view, at=9) == warm
+    assert applied == list(range(1, view["seq"] + 1))
+    assert ada.view(view)["seq"] == view["seq"]
