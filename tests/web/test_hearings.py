@@ -42,7 +42,7 @@ def test_a_dispute_goes_from_the_story_to_a_ruling_that_both_sides_read(visit, w
     dot.act(match, "resign").ok(201)
 
     filer = visit(f"match/{match['id']}", dot, size=size).sees(f"{eli.name} wins")
-    filer.page.get_by_label(f"Case file of event {seq}", exact=True).click()
+    filer.click("Story").page.get_by_label(f"Case file of event {seq}", exact=True).click()
     filer.sees(f"Election Night · {dot.name} v {eli.name}")
     expect(filer.page.locator(".played")).to_have_text(f"{choice['label']}✓ Played")
     filer.sees("with 1 day to spare").sees("Influence die").sees("Pass. Candidates are chosen")
@@ -71,8 +71,10 @@ def test_a_dispute_goes_from_the_story_to_a_ruling_that_both_sides_read(visit, w
     for side in (filer, rival):
         side.sees(f"upheld. {dot.name} wins the match.").sees("The dice are in doubt.")
     rival.sees(f"Before this ruling: {eli.name} wins.").inspect("dispute-ruled", both=False)
-    rival.click("Replay", "link").sees(f"{dot.name} wins, by a ruling").sees("whole and signed")
+    rival.click("Match$", "link").sees(f"{dot.name} wins, by a ruling").sees("whole and signed")
     rival.click("Read why", "link").sees("The dice are in doubt.")
+    rival.click("Replay", "link").sees("Judge Joyce, an arbiter").click("Read why", "link")
+    rival.sees("The dice are in doubt.")
     for player, news in [(dot, "you have won."), (eli, "you have lost.")]:
         told = wait_until(lambda p=player: [n for n in notifications(p) if n["type"] == "ruling"])
         assert told[0]["text"].endswith(news)

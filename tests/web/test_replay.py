@@ -25,7 +25,7 @@ def in_view(visitor, *selectors):
 
 
 def pane(visitor, name):
-    """On a phone, only one of the chart, the moves and the analysis is under the table."""
+    """On a phone, only one of the chart, the moves and the rest is under the table."""
     return visitor.click(name) if visitor.size == "phone" else visitor
 
 
@@ -35,7 +35,8 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
     deal, last = 4, match["seq"]
     reader = visit(f"replay/{match['id']}", size=size).reaches(deal).sees("whole and signed")
     page = reader.page
-    reader.click("Next event").reaches(deal + 1).choose("Seen as", "Dan Dorsey's view")
+    reader.click("Next event").reaches(deal + 1)
+    pane(reader, "More").choose("Seen as", "Dan Dorsey's view")
     page.get_by_label("Seen as").press("ArrowRight")
     reader.reaches(deal + 2)
     for key, seq in [("ArrowLeft", deal + 1), ("End", last), ("Home", deal)]:
@@ -43,6 +44,12 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
         reader.reaches(seq)
     expect(page.get_by_label("Seen as").locator(":checked")).to_contain_text("Dan Dorsey")
 
+    expect(page.locator(".table")).to_contain_text("Hand of Dan Dorsey")
+    assert page.locator(".table").get_by_text("You", exact=True).count() == 0
+    pane(reader, "Moves").click(f"Event {last - 5}:").reaches(last - 5)
+    in_view(reader, ".table", ".replay-controls", ".story [aria-current]")
+
+    pane(reader, "Chart")
     plot = page.locator(".chart-plot")
     middle = (deal + last) // 2
     width = plot.bounding_box()["width"]
@@ -52,9 +59,11 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
     scores = [each for each in points if each["seq"] <= middle][-1]["scores"]
     expect(page.locator(".line-chart figcaption b")).to_have_text([str(each) for each in scores])
     reader.inspect("replay", both=False)
-    in_view(reader, ".replay-table", ".replay-controls")
+    in_view(reader, ".table", ".replay-controls")
 
-    reader.click("Case file$", "link").sees(f"Case file of event {middle}").click("Replay", "link")
+    pane(reader, "More").click("Case file$", "link").sees(f"Case file of event {middle}").click(
+        "Replay", "link"
+    )
     reader.reaches(middle)
     link = page.get_by_label("Link to this position").input_value()
     assert link.endswith(f"/#/replay/{match['id']}?at={middle}&as=1")
@@ -83,7 +92,7 @@ def test_from_a_turning_point_to_playing_on(visit, played):
     page.reload()
     reader.click("Analysis").click("Dan Dorsey Mistake .99%").reaches(mistake["seq"])
     reader.sees("Better: <i>This</i>").inspect("analysis")
-    in_view(reader, ".replay-table", ".replay-controls")
+    in_view(reader, ".table", ".replay-controls")
     reader.click("Try it: <i>This").reaches(mistake["seq"] - 1)
     expect(page.get_by_role("radio", name="Dan Dorsey")).to_be_checked()
     reader.choose("Against", "Bot: rules of thumb").inspect("play-on", both=False).confirm("Start")

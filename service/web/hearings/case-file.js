@@ -100,7 +100,7 @@ export async function audit(page) {
           part("What the rules say", rulesOf(file)),
           part("Dice and shuffles", chanceOf(file, game)),
           part("Tried first, and refused", refusalsOf(file, game)),
-          part("Said at the table", file.talk.length > 0 && h("ul.points", file.talk.map(said))),
+          part("Said at the table", file.talk.length > 0 && h("ul.particulars", file.talk.map(said))),
         ),
         h(
           ".stack",
@@ -110,7 +110,7 @@ export async function audit(page) {
             : complaintForm(page, view, seq),
         ),
       ),
-      file.view?.state && [h("h2", "What ", actor, " saw just before"), table(file.view, null)],
+      file.view?.state && [h("h2", "What ", actor, " saw just before"), h(".case-table", table(file.view))],
       h(
         "details.soft",
         h("summary", "This event as it is stored, for programmers"),

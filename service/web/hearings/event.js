@@ -100,7 +100,7 @@ export function rulesOf({ effects }) {
   const told = applied.some(({ done }) => done.length) ? applied.filter(({ done }) => done.length) : applied;
   const item = (/** @type {typeof told[0]} */ { rule, text, done }) =>
     h("li", done.length > 0 && h("p", done.join(" ")), h("p.soft", h("b", `Rule ${rule}. `), text));
-  return told.length > 0 && h("ul.points", told.map(item));
+  return told.length > 0 && h("ul.particulars", told.map(item));
 }
 
 /** @param {Api["CaseFile"]} file @param {Api["Game"]} game */
@@ -121,7 +121,7 @@ export function chanceOf({ draws }, game) {
     !!draws?.length && [
       h("dl.facts", draws.map(outcome)),
       h("p.soft", "All of this follows from a secret number that the referee fixed before the match began."),
-      h("details", h("summary", "Show the working"), h("ul.points", draws.map(working))),
+      h("details", h("summary", "Show the working"), h("ul.particulars", draws.map(working))),
     ]
   );
 }
@@ -139,5 +139,5 @@ export function refusalsOf({ refusals, choices }, game) {
       h("p.soft", toTheSecond(received_at ?? at), rule && ` · Rule ${rule}`),
     );
   }
-  return !!refusals?.length && h("ul.points", refusals.map(item));
+  return !!refusals?.length && h("ul.particulars", refusals.map(item));
 }

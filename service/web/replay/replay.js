@@ -69,12 +69,14 @@ export async function replay(page) {
     ["moves", "Moves"],
   ];
   if (analysis) panes.push(["analysis", "Analysis"]);
+  panes.push(["more", "More"]);
   let pane = "chart";
 
   /** @param {string} name */
   function showPane(name) {
     pane = name;
-    page.redraw();
+    // This also scrolls to the present event, which the story could not do while it was hidden.
+    story.show("Story", false);
   }
 
   function actions() {
@@ -128,8 +130,9 @@ export async function replay(page) {
         ),
         h(
           ".replay-table",
-          { tabindex: 0 },
-          view.state ? table(view, null) : empty("The cards are not dealt yet", events[shown.at - 1].text),
+          view.state
+            ? table(view, null, events.slice(0, shown.at))
+            : empty("The cards are not dealt yet", events[shown.at - 1].text),
         ),
         chart(at, go, analysis),
         analysis &&
@@ -138,7 +141,7 @@ export async function replay(page) {
             h("h2", analysis.turns.length ? "Turning points" : "Analysis"),
             analysis.panel({ at, events, go, tryOut }),
           ),
-        h(".replay-story", story(events.slice(0, shown.at), said)),
+        h(".replay-story", story(events, said, null, { at: shown.at, go, view })),
         actions(),
         h(".replay-controls", tabs("Under the table", panes, pane, showPane), transport(replay, deal, head.seq)),
         h(

@@ -40,7 +40,7 @@ function podium({ standings, reason }) {
   const placed = standings.filter(({ rank }) => rank <= PLACES.length && rank !== standings[PLACES.length]?.rank);
   const early = EARLY_ENDINGS[reason ?? ""];
   return [
-    placed.length > 0 && h("ol.podium", { "aria-label": "Podium" }, placed.map(place)),
+    placed.length > 0 && h("ol.medals", { "aria-label": "Podium" }, placed.map(place)),
     early && h("p.soft", early),
   ];
 }
