@@ -44,7 +44,8 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     home.open(f"player/{jon.id}").click("Invite to a match", "link")
     home.choose("For each move", "5 minutes").choose("Seen by", "Only its players")
     page.get_by_role("button", name="Add a seat").dblclick()
-    home.sees("Fourth seat").click("Create the match").page.wait_for_url("**/#/match/*")
+    home.sees("Fourth seat").inspect("setup", both=False).click("Create the match")
+    page.wait_for_url("**/#/match/*")
     made = jon.view(home.match)
     assert (made["clock"]["reaction_seconds"], made["seats"][1]["player"]["id"]) == (300, jon.id)
 
@@ -85,7 +86,7 @@ def test_a_seek_goes_on_when_the_other_player_declines(visit, wire):
     assert [seat["player"]["id"] for seat in seats if seat.get("declined")] == [kim.id]
 
 
-def test_a_player_renames_blocks_and_deletes(visit, wire):
+def test_a_player_renames_blocks_comes_back_with_a_key_and_deletes(visit, wire):
     mia, ned = wire.sign_up(), wire.sign_up("Ned North")
     home = visit(f"player/{ned.id}", mia).click("Block").confirm("Block").sees("Blocked")
     assert [each["player"]["id"] for each in mia.items("/v1/me/blocks")] == [ned.id]
@@ -96,8 +97,17 @@ def test_a_player_renames_blocks_and_deletes(visit, wire):
     expect(home.page.get_by_role("button", name="Menu: Mia Moss")).to_be_visible()
     assert {"name": "Mia Moss", "invitations": "nobody"}.items() <= mia.get("/v1/me").ok().items()
 
-    home.click("Sign out").is_asked("you cannot get back in").confirm("Cancel")
-    home.click("Delete my account").fill("to confirm", "yes").confirm("Delete it")
+    home.unfold("Make a key").click("Make the key")
+    key = home.page.get_by_label("New key").input_value()
+    home.click("Sign out").is_asked("you cannot get back in").confirm("Sign out anyway").sees(
+        "Your name"
+    )
+    mia.get("/v1/me").problem(401, "unauthenticated")
+    home.go("Sign in").unfold("No password?").fill("Key", key).click("Use it").sees("Your matches")
+    mia = home.player(wire)
+    assert mia.get("/v1/me").ok()["name"] == "Mia Moss"
+
+    home.go("Account").click("Delete my account").fill("to confirm", "yes").confirm("Delete it")
     home.is_asked("Type the word").fill("to confirm", "Delete").confirm("Delete it")
     home.sees("Your account has been deleted").click("Back to the lobby", "link").sees("Your name")
     mia.get("/v1/me").problem(401, "unauthenticated")

@@ -48,9 +48,9 @@ def test_two_strangers_meet_by_a_seek_and_see_their_ratings_move(visit, wire, si
     mover.move(view)
     loser.act(view, "resign").ok(201)
 
-    wait_until(lambda: loser.get("/v1/me").ok()["ratings"])
+    ada.sees("1579? +79").sees("Keep your account")
     wait_until(lambda: winner.matches(player=winner.id, status="finished"))
-    ada.open("").sees("Your rating: 1579?").sees("Keep your account")
+    ada.open("").sees("Your rating: 1579?")
     ben.open("").go("Your page").sees("1421?").sees("Lost \N{MINUS SIGN}79").click(names[0], "link")
     ben.sees("Won +79").sees("1 \N{EN DASH} 0").inspect("player", both=False)
     expect(ben.page.get_by_role("img", name="from 1500 to 1579")).to_be_visible()

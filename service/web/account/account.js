@@ -5,6 +5,7 @@ import { button, field, form, panel, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { avatar } from "../lib/players.js";
 import { myProfile } from "../lib/session.js";
+import { playSettings } from "../table/settings.js";
 import { blocks, WHAT_BLOCKING_DOES } from "./blocks.js";
 import { deletionPanel } from "./deletion.js";
 import { devices } from "./devices.js";
@@ -118,7 +119,7 @@ export async function me(page) {
           h(
             ".columns.tops",
             h(".stack", passwordPanel(), namePanel(), privacyPanel()),
-            h(".stack", access.draw(), deletionPanel(profile, afterDeletion)),
+            h(".stack", access.draw(), panel("On this device", playSettings(page)), deletionPanel(profile, afterDeletion)),
           ),
         );
 }
