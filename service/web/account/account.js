@@ -119,7 +119,12 @@ export async function me(page) {
           h(
             ".columns.tops",
             h(".stack", passwordPanel(), namePanel(), privacyPanel()),
-            h(".stack", access.draw(), panel("On this device", playSettings(page)), deletionPanel(profile, afterDeletion)),
+            h(
+              ".stack",
+              access.draw(),
+              panel("On this device", playSettings(page)),
+              deletionPanel(profile, afterDeletion),
+            ),
           ),
         );
 }

@@ -8,5 +8,5 @@ export function guide(game) {
   const { goal, steps } = tableOf(game).guide ?? { goal: game.summary, steps: [] };
   const step = (/** @type {string[]} */ [drawing, title, text]) =>
     h("li", art(drawing), h("p", h("b", title), " ", text));
-  return h(".guide", h("p.goal", goal), h("ol", steps.map(step)));
+  return h(".how-to", h("p.goal", goal), h("ol", steps.map(step)));
 }

@@ -15,7 +15,7 @@ import { turn } from "./turn.js";
 
 const STAGES = ["before-primaries", "after-primaries", "election-day"];
 
-/** How many secrets lie side by side in a small podium. @param {number} count */
+/** How many secrets lie side by side in a small rostrum. @param {number} count */
 const abreast = (count) => (count > 8 ? 6 : 4);
 
 /** @param {Secrets} table */
@@ -40,19 +40,19 @@ function poll({ state }) {
 }
 
 /** @param {Secrets} table @param {Api["CampaignSecretsCandidate"]} candidate @param {Handling} handling */
-function podium(table, { seat, votes, secrets }, handling) {
+function rostrum(table, { seat, votes, secrets }, handling) {
   const { count, candidates } = table.state;
   const lying = secrets.map((each) => secret(table, each, handling.secret?.(each.number)));
   const across = candidates.length === 2 ? { narrow: 3, wide: 5 } : { narrow: abreast(lying.length), wide: 5 };
   const below = count && h("span.below", `${votes} + ${count.benefits[seat]} from secrets`);
   return h(
-    ".podium",
+    ".rostrum",
     plate(table, seat, { score: count?.scores[seat] ?? votes, below, ...handling.seat?.(seat) }),
     handling.share?.(seat) || tray(`Secrets before ${table.names[seat]}`, lying, { ...across, empty: "No secrets" }),
   );
 }
 
-/** On a narrow table the podiums lie in pairs, and a pair with more secrets gets more room.
+/** On a narrow table the rostrums lie in pairs, and a pair with more secrets gets more room.
  * @param {Api["CampaignSecretsState"]} state */
 function rowHeights({ candidates }) {
   const lines = candidates.map(({ secrets }) => Math.max(1, Math.ceil(secrets.length / abreast(secrets.length))));
@@ -75,9 +75,9 @@ function draw(table) {
     board: [
       poll(table),
       h(
-        ".podiums",
+        ".rostrums",
         { "--wide": seats === 4 ? 2 : Math.min(3, seats), "--rows": rowHeights(state) },
-        state.candidates.map((each) => podium(table, each, handling)),
+        state.candidates.map((each) => rostrum(table, each, handling)),
       ),
     ],
     hand: state.hand && tray("Hand", held, { empty: "No cards in hand" }),

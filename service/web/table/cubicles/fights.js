@@ -128,7 +128,7 @@ export const versus = (skillz, clout) =>
 export function outcome({ names }, { seat, skillz, clout }, effects) {
   const lost = effects.find(({ type }) => type === "money.lost")?.amount;
   return h(
-    ".outcome",
+    ".fight-result",
     { class: lost ? "hit" : "held" },
     art(lost ? "bolt" : "shield"),
     h("span", `${skillz} vs ${clout}`),

@@ -2,6 +2,7 @@
 
 import { passwordNudge } from "../../account/nudge.js";
 import { proof } from "../../check/panel.js";
+import { amendedBy } from "../../hearings/amended.js";
 import { h } from "../../lib/dom.js";
 import { seatName } from "../../lib/words.js";
 import { ratingChanges } from "../../players/rating-change.js";
@@ -15,13 +16,10 @@ import { rematch } from "./rematch.js";
 /** @type {Record<string, string>} */
 const LEFT = { resigned: "resigned", forfeited: "ran out of time", removed: "was removed" };
 
-/** @param {Api["View"]} view @param {Api["Game"]} game @param {Api["Event"][]} events @returns {Child} */
-function reasons({ id, result, seats, state }, game, events) {
+/** @param {Api["View"]} view @param {Api["Game"]} game @returns {Child} */
+function reasons({ result, seats, state }, game) {
   if (!result) return null;
-  if (result.amended_by) {
-    const filed = Reflect.get(events[result.amended_by - 1]?.data ?? {}, "dispute");
-    return ["An arbiter changed the result. ", filed && h("a", { href: `#/dispute/${id}-${filed}` }, "Read why")];
-  }
+  if (result.amended_by) return null;
   if (result.reason === "abandoned") return "It counts for nobody.";
   const left = seats.flatMap((seat) => (LEFT[seat.status] ? `${seatName(seat)} ${LEFT[seat.status]}.` : []));
   return [...left, tableOf(game).ending?.(state, result.reason, seats.map(seatName))].filter(Boolean).join(" ");
@@ -37,7 +35,7 @@ function verdict({ result, you }) {
  * @param {Api["Game"]} game */
 export function result(page, feed, game) {
   const [check, again] = [proof(page, feed.view.id), rematch(page, feed)];
-  const [rating, nudge] = [ratingChanges(page), passwordNudge(page)];
+  const [amended, rating, nudge] = [amendedBy(page, feed.view.id), ratingChanges(page), passwordNudge(page)];
 
   /** @param {Api["View"]} view @param {Api["Standing"]} standing */
   function place(view, { seat, rank, score }) {
@@ -48,7 +46,7 @@ export function result(page, feed, game) {
       namedSeat(seats[seat]),
       h("span.soft", DEPARTURES[seats[seat].status]),
       rating(view, seat),
-      h("b.points", tableOf(game).score(score)),
+      h("b.final-score", tableOf(game).score(score)),
     );
   }
 
@@ -84,7 +82,8 @@ export function result(page, feed, game) {
       verdict(view),
       outcome,
       Boolean(view.you !== null && view.result?.winners.includes(view.you)),
-      h("p", reasons(view, game, events), " ", (view.tournament || view.fork_of) && origin(view)),
+      h("p", reasons(view, game), " ", (view.tournament || view.fork_of) && origin(view)),
+      amended(view),
       h(".row", again(), h("a", { href: `#/replay/${view.id}` }, "Replay this match")),
       h(
         "ol.standings",

@@ -20,7 +20,7 @@ function face(of, how) {
 export function wholeCard(of, how = {}) {
   const aside = how.why || how.about;
   return [
-    h(`.whole.tint-${how.tint ?? of.face.tint}`, face(of, { ...how, text: of.text })),
+    h(`.whole-card.tint-${how.tint ?? of.face.tint}`, face(of, { ...how, text: of.text })),
     aside && h("p.why", aside),
   ];
 }

@@ -26,7 +26,9 @@ export function sheet({ title, key, close, aside }, body, foot) {
     event.preventDefault();
     dismiss();
   };
-  const onclick = (/** @type {Event} */ event) => event.target === event.currentTarget && dismiss();
+  const onclick = (/** @type {Event} */ event) => {
+    if (event.target === event.currentTarget) dismiss();
+  };
   return h(
     "dialog.sheet",
     { key, "data-sheet": key, "aria-labelledby": `sheet-${key}`, oncancel, onclick },
