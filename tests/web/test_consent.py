@@ -83,5 +83,5 @@ def test_a_player_sets_a_password_and_answers_devices_from_another_browser(visit
     home.confirm("Revoke")
     expect(line).to_have_count(0)
     app.get("/v1/me").problem(401, "unauthenticated")
-    home.click("Sign out").sees("Your name")
+    home.click("Sign out").sees("Play the bots")
     gus.get("/v1/me").problem(401, "unauthenticated")

@@ -99,9 +99,8 @@ def test_a_player_renames_blocks_comes_back_with_a_key_and_deletes(visit, wire):
 
     home.unfold("Make a key").click("Make the key")
     key = home.page.get_by_label("New key").input_value()
-    home.click("Sign out").is_asked("you cannot get back in").confirm("Sign out anyway").sees(
-        "Your name"
-    )
+    home.click("Sign out").is_asked("you cannot get back in").confirm("Sign out anyway")
+    home.sees("Play the bots")
     mia.get("/v1/me").problem(401, "unauthenticated")
     home.go("Sign in").unfold("No password?").fill("Key", key).click("Use it").sees("Your matches")
     mia = home.player(wire)
@@ -109,7 +108,8 @@ def test_a_player_renames_blocks_comes_back_with_a_key_and_deletes(visit, wire):
 
     home.go("Account").click("Delete my account").fill("to confirm", "yes").confirm("Delete it")
     home.is_asked("Type the word").fill("to confirm", "Delete").confirm("Delete it")
-    home.sees("Your account has been deleted").click("Back to the lobby", "link").sees("Your name")
+    home.sees("Your account has been deleted").click("Back to the lobby", "link")
+    home.sees("Play the bots")
     mia.get("/v1/me").problem(401, "unauthenticated")
 
 

@@ -63,7 +63,7 @@ export async function devices(page, profile) {
     if (!(profile.has_password || (await confirmed(warning)))) return;
     await page.act(async () => {
       await signOutBy(`/me/tokens/${tokens.find((token) => token.current)?.id}`);
-      history.replaceState(null, "", "#/");
+      if (!page.leaving.aborted) history.replaceState(null, "", "#/");
       reopen();
     });
   }
