@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from games.chance import Chance
 from games.edition import Edition
+from games.foresight import Foresight
 from games.protocol import Ask, BadSetup, Card, Choices, Effect, Move, Result, S, Seat, Table, Words
 
 Options = TypeVar("Options")
@@ -34,6 +35,8 @@ class Game(ABC, Generic[S, Options, View]):
     variants: Sequence[Variant]
     # How far a search looks ahead, in counts of `turn`.
     horizon: ClassVar[int]
+    # With this and trained weights, `search` plays by a value network, and not by `prospects`.
+    foresight: Foresight[S] | None = None
 
     # Frozen dataclasses. The API's schemas and the spec are made from them.
     # Those that are not a ClassVar may differ by version.

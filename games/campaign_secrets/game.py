@@ -8,7 +8,8 @@ from itertools import chain
 from games.campaign_secrets import choices, play, refusals, strategy, wording
 from games.campaign_secrets.cards import CARD_TYPES, ELECTION_DAY, PRIMARIES, Deck, spread
 from games.campaign_secrets.effects import EFFECT_TYPES
-from games.campaign_secrets.moves import MOVE_TYPES, Defend, Discard, Play
+from games.campaign_secrets.foresight import CampaignForesight
+from games.campaign_secrets.moves import MOVE_TYPES
 from games.campaign_secrets.state import WHOLE_VOTE, State
 from games.campaign_secrets.view import View, imagine, open_view, view
 from games.chance import Chance
@@ -43,6 +44,7 @@ class CampaignSecrets(Game[State, Options, View]):
     def __init__(self, version: int) -> None:
         edition = Edition.read("games.campaign_secrets", version)
         self.deck = Deck(edition)
+        self.foresight = CampaignForesight(self.deck)
         super().__init__(edition, self.deck.cards)
 
     def new_state(self, seats: int, options: Options) -> State:
@@ -77,13 +79,7 @@ class CampaignSecrets(Game[State, Options, View]):
 
     def decide(self, table: Table[State], seat: Seat, move: Move) -> None:
         refusals.check(table.state, self.deck, seat, move)
-        match move:
-            case Play():
-                play.play_card(table, self.deck, seat, move)
-            case Defend():
-                play.answer_reveal(table, self.deck, seat, move)
-            case Discard():
-                play.discard_card(table, self.deck, seat, move)
+        play.make(table, self.deck, seat, move)
 
     def leave(self, table: Table[State], seat: Seat) -> None:
         play.leave(table, self.deck, seat)

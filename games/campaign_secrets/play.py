@@ -56,7 +56,7 @@ from games.campaign_secrets.effects.secrets import (
 )
 from games.campaign_secrets.moves import Defend, Discard, Play
 from games.campaign_secrets.state import HAND_SIZE, STARTING_VOTES, State
-from games.protocol import Seat, Table
+from games.protocol import Move, Seat, Table
 
 LOSING_DRAW, WINNING_DRAW = 1, 5
 
@@ -128,6 +128,16 @@ def expire_early_cards(table: Table[State], deck: Deck) -> None:
         held = state.pile if seat is None else state.hands[seat]
         if early := sorted(key for key in held if deck.cards[key].timing == "before-primaries"):
             table.emit(CardsExpired(seat, tuple(early), rule="CS-34"))
+
+
+def make(table: Table[State], deck: Deck, seat: Seat, move: Move) -> None:
+    match move:
+        case Play():
+            play_card(table, deck, seat, move)
+        case Defend():
+            answer_reveal(table, deck, seat, move)
+        case Discard():
+            discard_card(table, deck, seat, move)
 
 
 def play_card(table: Table[State], deck: Deck, seat: Seat, move: Play) -> None:

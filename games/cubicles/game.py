@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import chain
 
 from games.chance import Chance
-from games.cubicles import actions, choices, leaving, play, refusals, strategy, swaps, wording
+from games.cubicles import choices, dispatch, leaving, play, refusals, strategy, swaps, wording
 from games.cubicles.cards import CARD_TYPES, Deck
 from games.cubicles.effects import EFFECT_TYPES, EFFECT_TYPES_2
-from games.cubicles.moves import MOVE_TYPES, Attack, Bid, Defend, Draw, EndTurn, Pass, Play
+from games.cubicles.foresight import CubiclesForesight
+from games.cubicles.moves import MOVE_TYPES
 from games.cubicles.options import VARIANTS, VARIANTS_2, Options, Options2
 from games.cubicles.state import State
 from games.cubicles.view import View, View2, imagine, open_view, view
@@ -38,6 +39,7 @@ class Cubicles(Game[State, Options, View]):
     def __init__(self, version: int) -> None:
         edition = Edition.read("games.cubicles", version)
         self.deck = Deck(edition)
+        self.foresight = CubiclesForesight(self.deck)
         super().__init__(edition, self.deck.cards)
         if version > 1:
             self.options_type, self.view_type = Options2, View2
@@ -97,21 +99,7 @@ class Cubicles(Game[State, Options, View]):
             # The timeout that forfeits a seat. Played out, its move could bankrupt the last rival.
             self.leave(table, seat)
             return
-        match move:
-            case Pass():
-                play.pass_by(table, self.deck, seat)
-            case Bid():
-                play.bid(table, seat, move)
-            case Draw():
-                play.take_draw(table, self.deck, seat)
-            case Play():
-                actions.play_card(table, self.deck, seat, move)
-            case Attack():
-                play.attack(table, seat, move)
-            case Defend():
-                play.defend(table, self.deck, seat, move)
-            case EndTurn():
-                play.end_turn(table, seat, move)
+        dispatch.make(table, self.deck, seat, move)
 
     def leave(self, table: Table[State], seat: Seat) -> None:
         if self.version > 1:

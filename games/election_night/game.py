@@ -14,6 +14,7 @@ from games.election_night import play, refusals, strategy, wording
 from games.election_night.cards import CARD_TYPES, Apportionment, Box, by_type, keys_of
 from games.election_night.choices import choices
 from games.election_night.effects import EFFECT_TYPES
+from games.election_night.foresight import ElectionForesight
 from games.election_night.moves import MOVE_TYPES
 from games.election_night.payments import votes_of
 from games.election_night.state import MAJORITY, State
@@ -77,6 +78,7 @@ class ElectionNight(Game[State, Options, View]):
     def __init__(self, version: int) -> None:
         edition = Edition.read("games.election_night", version)
         self.box = Box(edition)
+        self.foresight = ElectionForesight(self.box)
         super().__init__(edition, self.box.cards)
 
     def check(self, seats: int, options: Options) -> None:
