@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from platformdirs import user_data_path
 
+from workers.bots.defaults import DEFAULT_BUDGET
+
 T = TypeVar("T")
 
 
@@ -109,7 +111,7 @@ class Settings:
     port: int = _setting("HUSTINGS_PORT", _between(0, 65535), 8000)
     web_workers: int = _setting("HUSTINGS_WEB_WORKERS", _between(1, 256), 2)
     bot_workers: int = _setting("HUSTINGS_BOT_WORKERS", _between(1, 256), 2)
-    search_budget: int = _setting("HUSTINGS_SEARCH_BUDGET", _between(1, 10**6), 3000)
+    search_budget: int = _setting("HUSTINGS_SEARCH_BUDGET", _between(1, 10**6), DEFAULT_BUDGET)
     waiting_seconds: int = _setting("HUSTINGS_WAITING_SECONDS", _between(1, 10**9), 30 * 86_400)
     seek_seconds: int = _setting("HUSTINGS_SEEK_SECONDS", _between(1, 30 * 86_400), 60)
     seek_join_seconds: int = _setting("HUSTINGS_SEEK_JOIN_SECONDS", _between(1, 86_400), 60)

@@ -2,7 +2,7 @@
 
 from marshmallow import ValidationError, fields, validate, validates_schema
 
-from events.match.terms import SeatPlan, Terms
+from events.match.terms import BOT_LEVELS, SeatPlan, Terms
 from events.problem import invalid
 from events.times import stamp
 from games import registry
@@ -10,7 +10,7 @@ from games.shapes import Json, StrictBoolean, StrictInteger, StrictSchema
 from service.accounts.players import GONE, Accounts
 from service.routes.conditions import YEAR_SECONDS, ConditionsRequest, conditions_of
 from service.routes.requests import HEX_32_BYTES, PLAYER_ID, TAG, Moment, about, from_
-from workers.bots.levels import DEFAULT_LEVEL, LEVELS
+from workers.bots.defaults import DEFAULT_LEVEL
 
 MOST_TAGS = 10
 _ONLY_FOR = {"player": "invite", "level": "bot"}
@@ -27,7 +27,7 @@ class SeatRequest(StrictSchema):
     )
     player = fields.String(validate=PLAYER_ID, metadata=about("Whom to invite."))
     level = fields.String(
-        validate=validate.OneOf(list(LEVELS)),
+        validate=validate.OneOf(list(BOT_LEVELS)),
         metadata=about(f"A bot's strength; `{DEFAULT_LEVEL}` if left out."),
     )
 

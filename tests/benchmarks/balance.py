@@ -1,6 +1,8 @@
-"""Between heuristic bots: each seat's and each card's share of wins, and the least used cards.
+"""Between bots: each seat's and each card's share of wins, and the least used cards.
 
-python -m tests.benchmarks.balance [MATCHES [GAME [FIRST_SEED]]]
+python -m tests.benchmarks.balance [MATCHES [GAME [FIRST_SEED [LEVEL]]]]
+
+LEVEL is `heuristic`, or `search`, which plays only the first variant.
 """
 
 import sys
@@ -13,7 +15,7 @@ from games import registry
 from games.game import Variant
 from games.shapes import plain
 from tests.benchmarks.soak import words_in
-from tests.games.simulation import Simulation
+from tests.games.simulation import Simulation, by_search
 
 # The effects that give a seat a card for the whole match, and the field that names it.
 IDENTITIES = {"candidate.nominated": "candidate", "firm.founded": "corporation"}
@@ -39,6 +41,14 @@ def by_thumb(game, state, ask, chance):
     return game.heuristic(state, ask, chance)
 
 
+def by_search_with_any_candidate(game, state, ask, chance):
+    """Left to itself `search` would nominate only its favourites. The heuristic picks at random."""
+    return (by_thumb if ask.kind == "candidate" else by_search)(game, state, ask, chance)
+
+
+PLAYERS = {"heuristic": by_thumb, "search": by_search_with_any_candidate}
+
+
 def last_blow(effects):
     """In Cubicles, what put the last seat out. None in the other games."""
     losses = [effect.rule for effect in effects if effect.type == "money.lost"]
@@ -46,8 +56,8 @@ def last_blow(effects):
 
 
 def outcome(job):
-    key, variant, seed = job
-    table = Simulation(registry.find(key), variant, seed, first_seat=0).finish(by_thumb)
+    key, variant, seed, level = job
+    table = Simulation(registry.find(key), variant, seed, first_seat=0).finish(PLAYERS[level])
     winners, effects = table.result.winners, table.effects
     shares = [seat in winners if winners else 1 / variant.seats for seat in range(variant.seats)]
     held = {getattr(e, IDENTITIES[e.type]): shares[e.seat] for e in effects if e.type in IDENTITIES}
@@ -57,15 +67,13 @@ def outcome(job):
     return MatchOutcome(shares, held, used, shown, table.game.turn(table.state), last_blow(effects))
 
 
-def report(pool, game, matches, first_seed):
+def report(pool, game, matches, first_seed, level):
     used, seen = Counter(), Counter()
-    for variant in [*game.variants, *MORE_VARIANTS.get(game.key, ())]:
+    variants = [*game.variants, *MORE_VARIANTS.get(game.key, ())]
+    for variant in variants if level == "heuristic" else variants[:1]:
         count = matches if variant is game.variants[0] else matches // 8
-        outcomes = list(
-            pool.map(
-                outcome, [(game.key, variant, first_seed + n) for n in range(count)], chunksize=20
-            )
-        )
+        jobs = [(game.key, variant, first_seed + n, level) for n in range(count)]
+        outcomes = list(pool.map(outcome, jobs, chunksize=20))
         seats = ", ".join(
             f"{fmean(each):.0%}" for each in zip(*(b.shares for b in outcomes), strict=True)
         )
@@ -88,11 +96,11 @@ def report(pool, game, matches, first_seed):
     print("  least used when seen: " + ", ".join(f"{card} {rate:.0%}" for rate, card in rates[:6]))
 
 
-def main(matches="4000", only=None, first_seed="0"):
+def main(matches="4000", only=None, first_seed="0", level="heuristic"):
     with ProcessPoolExecutor() as pool:
         for game in registry.newest():
             if only in (None, game.key):
-                report(pool, game, int(matches), int(first_seed))
+                report(pool, game, int(matches), int(first_seed), level)
 
 
 if __name__ == "__main__":

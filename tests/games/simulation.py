@@ -12,6 +12,7 @@ from games import shapes
 from games.chance import Chance
 from games.outcome import outcome
 from games.protocol import Ask, Effect, Move, Table, Words
+from workers.bots.search import Search
 
 # A match that is longer than this will never end.
 MOST_MOVES = 20_000
@@ -57,6 +58,10 @@ def by_default(game, state, ask, chance):
 def by_heuristic(game, state, ask, chance):
     """As a bot plays: on a state imagined from its own view."""
     return game.heuristic(game.imagine(game.view(state, ask.seat), chance), ask, chance)
+
+
+def by_search(game, state, ask, chance):
+    return Search(steady=False)(game, game.view(state, ask.seat), ask, chance)
 
 
 class Step(NamedTuple):

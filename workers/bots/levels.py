@@ -1,7 +1,6 @@
 """The levels of bot. A bot is given a seat's view, so it cannot see what that seat may not."""
 
 import hmac
-import random
 from collections.abc import Callable
 from typing import Any
 
@@ -11,19 +10,10 @@ from games.chance import Chance
 from games.game import AnyGame
 from games.protocol import Ask, Move, Seat
 from projections.views import game_view
+from workers.bots.chance import BotChance
 from workers.bots.search import Search
 
 Bot = Callable[[AnyGame, Any, Ask, Chance], Move]
-
-
-class BotChance(Chance):
-    """A bot's random numbers: fast, repeatable, and independent of the match's."""
-
-    def __init__(self, seed: bytes | str | int) -> None:
-        self._random = random.Random(seed)
-
-    def below(self, bound: int) -> int:
-        return self._random.randrange(bound)
 
 
 def bot_seed(match_seed: str, seat: Seat, moves_made: int) -> bytes:
@@ -41,7 +31,6 @@ def by_heuristic(game: AnyGame, view: Any, ask: Ask, chance: Chance) -> Move:
 
 RULES_OF_THUMB: dict[str, Bot] = {"random": at_random, "heuristic": by_heuristic}
 LEVELS = BOT_LEVELS
-DEFAULT_LEVEL = "heuristic"
 
 
 def answer(match: Match, ask: Ask, search: Search) -> Move:
