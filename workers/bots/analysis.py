@@ -3,14 +3,31 @@
 It is pure and repeatable: the same log gives the same positions, with no store and no clock.
 """
 
+import math
 from collections.abc import Iterable
+from statistics import fmean
 
 from events.event import Event
 from events.match import Match
 from events.match.event_types import EVENT_TYPES
-from events.match.event_types.play import GameStep
+from events.match.event_types.base import seat_of
+from events.match.event_types.play import GameStep, MoveMade
 from events.match.terms import Terms
-from workers.bots.analysis_types import Position
+from games.codec import decode
+from games.protocol import Words
+from games.shapes import plain
+from workers.bots.analysis_types import BetterMove, Position
+from workers.bots.chance import BotChance
+from workers.bots.chances import chances, other_outcomes
+from workers.bots.evaluator import evaluator_of
+from workers.bots.mistakes import MARKED_GAMES, Mistake, confirmed, suspect
+
+# The work is bounded by counts of positions, each counted once for each seat. In a longer match
+# only some positions are rated, and the others keep the chances of the one before.
+MOST_RATED = 12_000
+MOST_FOR_LUCK = 20_000
+# How often a move is played again to find its average outcome.
+FEWEST_REPLAYS, MOST_REPLAYS = 4, 24
 
 
 def analyse(events: Iterable[Event]) -> list[Position]:
@@ -19,26 +36,74 @@ def analyse(events: Iterable[Event]) -> list[Position]:
     Labels name seats as `{0}`, `{1}` and so on, like those of a view. The caller must check that
     the match is over, since the chances draw on hidden cards.
     """
-    log = list(events)
-    match, positions = Match(log[0]["match"], Terms.read(log[0]["data"])), []
-    for event in log:
+    review = Review(list(events))
+    for mistake in review.mistakes():
+        review.positions[mistake.seq]["better"] = _described(review.match, mistake)
+    return list(review.positions.values())
+
+
+class Review:
+    """Replays a log, rating its positions and noting its doubtful moves."""
+
+    def __init__(self, log: list[Event]) -> None:
+        self.match = Match(log[0]["match"], Terms.read(log[0]["data"]))
+        self.positions: dict[int, Position] = {}
+        self._evaluator, self._seats = evaluator_of(self.match.game), len(self.match.seats)
+        self._suspects: list[Mistake] = []
+        self._chances: list[float] = []
+        size = len(log) * self._seats
+        self._replays = max(FEWEST_REPLAYS, min(MOST_REPLAYS, MOST_FOR_LUCK // size))
+        stride = math.ceil(len(log) * max(4, self._seats) / MOST_RATED)
+        for event in log:
+            if issubclass(EVENT_TYPES[event["type"]], GameStep):
+                self._step(event, rated=len(self.positions) % stride == 0)
+            else:
+                self.match.apply(event)
+
+    def mistakes(self) -> list[Mistake]:
+        return confirmed(self._evaluator, self._suspects, self._seats)
+
+    def _step(self, event: Event, rated: bool) -> None:
+        match, seats, average = self.match, self._seats, None
+        if rated and event["type"] == MoveMade.type:
+            average = self._consider(event, decode(MoveMade, event["data"], match.game))
         match.apply(event)
-        if issubclass(EVENT_TYPES[event["type"]], GameStep):
-            chances = [round(chance, 4) for chance in _chances(match)]
-            seat, luck = event["actor"]["seat"], [0.0] * len(chances)
-            positions.append(Position(seq=match.seq, seat=seat, chances=chances, luck=luck))
-    return positions
+        if rated or match.over or event["type"] != MoveMade.type:
+            self._chances = chances(self._evaluator, match.state, seats)
+        now = self._chances
+        self.positions[match.seq] = Position(
+            seq=match.seq,
+            seat=event["actor"]["seat"],
+            chances=[round(chance, 4) for chance in now],
+            luck=[round(a - b, 4) or 0.0 for a, b in zip(now, average or now, strict=True)],
+        )
+
+    def _consider(self, event: Event, made: MoveMade) -> list[float] | None:
+        """Judges a move before it is applied. Returns its average chances, if it has luck in it."""
+        evaluator, game, state, seat = (
+            self._evaluator,
+            self.match.game,
+            self.match.state,
+            seat_of(event),
+        )
+        if made.decision is None or made.forfeited:
+            return None
+        if event["actor"]["by"] in ("player", "bot") and game.key in MARKED_GAMES:
+            view, ask = game.view(state, seat), self.match.decisions[seat].ask
+            if doubtful := suspect(evaluator, event["seq"], view, ask, made.move):
+                self._suspects.append(doubtful)
+        others = other_outcomes(evaluator, state, seat, made.move, made.effects, self._replays)
+        each = [chances(evaluator, other, self._seats) for other in others]
+        return [fmean(column) for column in zip(*each, strict=True)] or None
 
 
-def _chances(match: Match) -> list[float]:
-    game, state, seats = match.game, match.state, range(len(match.seats))
-    sides = game.sides(state, len(seats))
-    if match.result:
-        winners = match.result["winners"]
-        return [float(seat in winners) if winners else 1 / len(seats) for seat in seats]
-    weights = [game.prospects(state, side[0]) for side in sides]
-    total = sum(weights) or 1
-    chances = {
-        seat: weight / total for side, weight in zip(sides, weights, strict=True) for seat in side
-    }
-    return [chances.get(seat, 0.0) for seat in seats]
+def _described(match: Match, mistake: Mistake) -> BetterMove:
+    game, seat = match.game, mistake.ask.seat
+    words = Words([f"{{{each}}}" for each in range(len(match.seats))], game.cards)
+    state = game.imagine(mistake.view, BotChance(0))
+    return BetterMove(
+        move=plain(mistake.better),
+        label=game.label(state, seat, mistake.better, words),
+        played=game.label(state, seat, mistake.played, words),
+        cost=round(mistake.cost, 4),
+    )
