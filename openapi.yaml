@@ -19071,10 +19071,10 @@ components:
               type: play
           prev: df6cd5419fa4e8d4b392c0f9324a9cb5b403663bb3c40bae95471101ae2f8690
           hash: fd2810859b96bc95c1582d0af8b94ba4026b8ba5469a3ece324cd571eef014d8
-          text: Ada plays Lawn Sign Bloom on their own campaign. Ada gains 2 points. Turn 2 goes to Ben.
+          text: Ada plays Lawn Sign Bloom for themselves. Ada gains 2 points. Turn 2 goes to Ben.
         summary: Event 5 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
-          Ada plays Lawn Sign Bloom on their own campaign. Ada gains 2 points. Turn 2 goes to Ben. The
-          seat was shown 10 choices. Deciding it again gives the same.
+          Ada plays Lawn Sign Bloom for themselves. Ada gains 2 points. Turn 2 goes to Ben. The seat was
+          shown 10 choices. Deciding it again gives the same.
         time_left_ms: 86396000
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
@@ -19331,7 +19331,7 @@ components:
             type: play
         effects:
         - type: card.played
-          text: Ada plays Lawn Sign Bloom on their own campaign.
+          text: Ada plays Lawn Sign Bloom for themselves.
           rule: CS-7
           rule_text: A campaign card, which is any card but a secret, is shown to all, acts on the chosen
             target and goes to the discards.

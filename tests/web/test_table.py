@@ -104,13 +104,12 @@ def test_a_returning_player_sees_what_they_missed_and_may_skip_empty_choices(vis
     expect(ada.page.locator(".first-new .number")).to_have_text(str(match["seq"] + 1))
     assert ada.asked() == "defence"
 
-    ada.press(".top-bar [aria-label=Menu]").sees("can give your hand away")
-    ada.inspect("menu", both=False).page.get_by_label("Answer for me").check()
+    ada.click("Skip these").sees("can give your hand away").page.get_by_label("Answer for me").check()
     ada.reaches(view["seq"] + 1)
     assert players[0].events(match)[view["seq"]]["actor"] == {"by": "player", "seat": 0}
 
 
-def test_the_keyboard_is_enough(visit, wire):
+def test_the_keyboard_is_enough_and_a_score_counts_down_to_its_value(visit, wire):
     player = wire.sign_up()
     match = player.create("me", "bot", game=CUBICLES, first_seat=0, seed=SEED)
     ada = visit(f"match/{match['id']}", player).sees("Hire, or pass")
@@ -127,8 +126,12 @@ def test_the_keyboard_is_enough(visit, wire):
     for key in ("ArrowRight", "Enter"):
         ada.page.keyboard.press(key)
     assert tabs_to("[data-move=bid]") <= 5
+    ada.page.emulate_media(reduced_motion="no-preference")
     ada.page.keyboard.press("Enter")
-    ada.sees(f"{player.name} takes {CUBICLES.cards[match['state']['pool'][1]['card']].name}")
+    hired, budget = match["state"]["pool"][1], match["state"]["offices"][0]["budget"]
+    ada.sees(f"{player.name} takes {CUBICLES.cards[hired['card']].name}")
+    left = f"${(budget - hired['price']) // 1000}k"
+    expect(ada.page.locator(".plate .score").first).to_have_text(left)
 
 
 def test_a_sound_and_a_notification_call_the_player_back(visit, wire):
@@ -140,7 +143,7 @@ def test_a_sound_and_a_notification_call_the_player_back(visit, wire):
     ada.open(f"match/{match['id']}")
     with ada.page.expect_response("**/me/stream"):
         ada.page.reload()
-    ada.press(".top-bar [aria-label=Menu]")
+    ada.press(".top-bar [aria-label=Menu]").inspect("menu", both=False)
     for setting in ("Play a sound", "Show a notification"):
         ada.page.get_by_label(setting).click()
         expect(ada.page.get_by_label(setting)).to_be_checked()

@@ -91,8 +91,8 @@ class CardPlayed(PublicEffect[State]):
         state.discard(self.seat, self.card)
 
     def text(self, words: Words) -> str:
-        target = "their own campaign" if self.on == self.seat else words.seat(self.on)
-        return f"{words.seat(self.seat)} plays {words.card(self.card)} on {target}."
+        target = "for themselves" if self.on == self.seat else f"on {words.seat(self.on)}"
+        return f"{words.seat(self.seat)} plays {words.card(self.card)} {target}."
 
 
 @dataclass(frozen=True)

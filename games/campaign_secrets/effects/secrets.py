@@ -22,7 +22,7 @@ class SecretPlaced(PublicEffect[State]):
         state.secrets_placed = self.secret
 
     def text(self, words: Words) -> str:
-        where = "and keeps it" if self.on == self.seat else f"before {words.seat(self.on)}"
+        where = "and keeps it" if self.on == self.seat else f"in front of {words.seat(self.on)}"
         return f"{words.seat(self.seat)} lays secret {self.secret} face down {where}."
 
 
@@ -94,7 +94,7 @@ class SecretMoved(PublicEffect[State]):
         state.secrets[self.secret] = state.secrets[self.secret]._replace(holder=self.to)
 
     def text(self, words: Words) -> str:
-        return f"Secret {self.secret} now lies before {words.seat(self.to)}."
+        return f"Secret {self.secret} moves to {words.seat(self.to)}."
 
 
 @dataclass(frozen=True)

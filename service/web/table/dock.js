@@ -47,8 +47,9 @@ function awaited({ view, names }) {
 }
 
 /** @param {Table<any>} table @param {Ask | false | null | undefined} ask
- * @param {{hint?: Child, actions?: Child}} idle what to show while the player is not asked */
-export function dock(table, ask, idle) {
+ * @param {{hint?: Child, actions?: Child}} idle what to show while the player is not asked
+ * @param {Child} shortcut a further button, after the answers */
+export function dock(table, ask, idle, shortcut) {
   const trouble = (ask && droppedNotice(table.picks)) || (table.refusal && h("b.bad.refusal", table.refusal));
   const { hint, actions } = ask || idle;
   return h(
@@ -64,6 +65,6 @@ export function dock(table, ask, idle) {
       clock(table.view),
     ),
     h("p.hint", { "aria-live": "polite" }, trouble || hint),
-    h(".actions", actions),
+    h(".actions", actions, shortcut),
   );
 }

@@ -14,7 +14,8 @@ import { namedSeat, sheet } from "./parts/sheet.js";
 import { dropStaleTooltip } from "./parts/tooltip.js";
 
 /** What the match's screen adds to a live table. `ending` takes the place of the hand and the prompt.
- * @typedef {{banners?: Child, ending?: Child, idle?: {hint?: Child, actions?: Child}, seen?: number}} Extras */
+ * @typedef {{banners?: Child, ending?: Child, idle?: {hint?: Child, actions?: Child}, shortcut?: Child,
+ *   seen?: number}} Extras */
 
 /** The referee's view has every hand. @param {Table<any>} table */
 function openHands({ state, cards, names }) {
@@ -87,7 +88,7 @@ export function tableFor(page, rules) {
 
   /** @param {Api["View"]} view @param {Send | null} [send] null for a table that is only looked at
    * @param {Api["Event"][]} [events] those up to this view @param {Extras} [extras] */
-  return (view, send = null, events = [], { banners, ending, idle = {}, seen = 0 } = {}) => {
+  return (view, send = null, events = [], { banners, ending, idle = {}, shortcut, seen = 0 } = {}) => {
     if (!view.state) return null;
     const table = describe(view, send, events);
     const present = game.scope?.(table) ?? table.decision?.id ?? "";
@@ -119,7 +120,7 @@ export function tableFor(page, rules) {
             !send && h(".zone-head", view.you === null ? "Hands" : h("bdi", `Hand of ${table.names[view.you]}`)),
             hand,
           ),
-        ending || (send && dock(table, drawn.ask, idle)),
+        ending || (send && dock(table, drawn.ask, idle, shortcut)),
       ),
       over || null,
       moves.takeQuestion(),

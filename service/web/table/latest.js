@@ -42,7 +42,7 @@ export function latest(table, seen) {
   const more =
     table.own !== null &&
     count > SHOWN &&
-    press(missed ? `${missed} new` : `All ${count}`, () => table.open("recent"), {
+    press(missed ? `${missed} new` : "More", () => table.open("recent"), {
       class: missed ? "all-facts missed" : "all-facts",
       title: "Since your last move",
     });

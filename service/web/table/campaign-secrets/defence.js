@@ -19,7 +19,7 @@ export function defence(table, reveal) {
   const owner = holder?.seat === table.own ? "your" : `${whom(table, Number(holder?.seat))}'s`;
   const stake = known && [" It is ", cardName(cards[known]), `, which would cost ${cards[known].cost}.`];
   const advice = held.length
-    ? `Press defences of strength ${needed} to stop it.`
+    ? `To stop it, press defences that add up to ${needed}.`
     : "You hold no defence. Everyone is asked, so nobody can tell.";
   const futile =
     total > 0 &&
@@ -33,8 +33,8 @@ export function defence(table, reveal) {
     : "Let it through";
   return {
     ask: {
-      title: `Defend ${owner} secret?`,
-      hint: [h("bdi", names[state.turn]), ` is revealing secret ${reveal.secret}. `, advice, stake],
+      title: holder?.seat === table.own ? "Defend your secret?" : "Defend the secret?",
+      hint: [h("bdi", names[state.turn]), ` is revealing ${owner} secret ${reveal.secret}. `, advice, stake],
       actions: table.move(label, { type: "defend", cards: picked }, { primary: true, warn: futile || spare }),
     },
     card(key) {

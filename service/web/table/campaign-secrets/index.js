@@ -1,6 +1,6 @@
 // Campaign Secrets: the poll, each candidate with their secrets, and a hand to play on any of them.
 import { h } from "../../lib/dom.js";
-import { counted } from "../../lib/words.js";
+import { counted, sum } from "../../lib/words.js";
 import { card, tray } from "../parts/card.js";
 import { plate, stepStrip } from "../parts/plate.js";
 import { stacks } from "../picks.js";
@@ -23,7 +23,7 @@ function poll({ state }) {
   const { pile_size, election_day_within: within } = state;
   const safe = within && pile_size - within;
   const ahead = !within
-    ? "The Primaries are somewhere in it."
+    ? "One is the Primaries."
     : Number(safe) > 0
       ? `Election Day is in the last ${within}.`
       : h("b", "Any draw may end the match.");
@@ -35,8 +35,24 @@ function poll({ state }) {
       { "aria-hidden": true },
       state.candidates.map(({ seat, votes }) => h(`span.seat-${seat}`, { "--share": `${votes}%` })),
     ),
-    h("p", `${state.undecided} undecided. `, !state.count && [`${pile_size} in the pile. `, ahead]),
+    h("p", `${state.undecided}% undecided. ${counted(pile_size, "card")} left. `, ahead),
   );
+}
+
+/** What secrets will add on Election Day, as far as the viewer knows.
+ * @param {Secrets} table @param {Api["CampaignSecretsTableSecret"][]} secrets */
+function prospects({ cards }, secrets) {
+  const known = secrets.flatMap(({ card }) => (card ? cards[card].benefit : []));
+  const unknown = secrets.length - known.length;
+  return [known.length > 0 && `+${sum(known)} if kept hidden`, unknown > 0 && `${unknown} unknown`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** What a take would bring the viewer now, which can be less than its number. @param {Secrets} table @param {Card} of */
+function yieldOf({ state, you }, { points, limit }) {
+  const rivals = state.candidates.filter(({ seat }) => seat !== you);
+  return Math.min(points, sum(rivals.map(({ votes }) => Math.min(votes, limit ?? points))));
 }
 
 /** @param {Secrets} table @param {Api["CampaignSecretsCandidate"]} candidate @param {Handling} handling */
@@ -44,10 +60,17 @@ function rostrum(table, { seat, votes, secrets }, handling) {
   const { count, candidates } = table.state;
   const lying = secrets.map((each) => secret(table, each, handling.secret?.(each.number)));
   const across = candidates.length === 2 ? { narrow: 3, wide: 5 } : { narrow: abreast(lying.length), wide: 5 };
-  const below = count && h("span.below", `${votes} + ${count.benefits[seat]} from secrets`);
+  const below =
+    secrets.length > 0 &&
+    h("span.below", count ? `${votes} in the poll, ${count.benefits[seat]} from secrets` : prospects(table, secrets));
+  const picking = handling.seat?.(seat);
+  const onclick = (/** @type {any} */ event) => {
+    if (picking?.choose && !event.target.closest("button")) picking.choose();
+  };
   return h(
     ".rostrum",
-    plate(table, seat, { score: count?.scores[seat] ?? votes, below, ...handling.seat?.(seat) }),
+    { onclick },
+    plate(table, seat, { score: count?.scores[seat] ?? votes, below, ...picking }),
     handling.share?.(seat) || tray(`Secrets before ${table.names[seat]}`, lying, { ...across, empty: "No secrets" }),
   );
 }
@@ -68,12 +91,13 @@ function draw(table) {
   const drawn = news.flatMap((effect) => (effect.type === "cards.seen" && effect.cards.length < 5 ? effect.cards : []));
   const held = stacks(state.hand ?? []).map(([key, count]) => {
     const fresh = drawn.includes(key);
-    return card(cards[key], { count, fresh, note: fresh && "New", ...handling.card?.(key) });
+    const taken = cards[key].type === "take" && { figure: String(yieldOf(table, cards[key])) };
+    return card(cards[key], { count, fresh, ...taken, note: fresh && "New", ...handling.card?.(key) });
   });
   const seats = state.candidates.length;
   return {
     board: [
-      poll(table),
+      !state.count && poll(table),
       h(
         ".rostrums",
         { "--wide": seats === 4 ? 2 : Math.min(3, seats), "--rows": rowHeights(state) },
@@ -129,7 +153,7 @@ export const campaignSecrets = {
       [
         "megaphone",
         "Play one card a turn.",
-        "Press it, then the player that it is for. Help yourself, or hurt a rival.",
+        "Press it, then the player that it is for. Win over undecided voters, or take points from a rival.",
       ],
       [
         "envelope",
@@ -140,7 +164,7 @@ export const campaignSecrets = {
       [
         "ballot",
         "The end comes suddenly.",
-        "Once the Primaries have been drawn, Election Day hides in the lower half of the pile.",
+        "When the Primaries are drawn, the played cards are shuffled back, and Election Day is hidden in the lower half of the pile. Expect to go through the pile once or twice.",
       ],
     ],
   },

@@ -1,9 +1,9 @@
 // A turn: a card, the seat that it is played on, and any secrets or shares that it needs.
 import { h } from "../../lib/dom.js";
 import { sum } from "../../lib/words.js";
-import { reading } from "../parts/card.js";
 import { whom } from "../parts/plate.js";
 import { stepper } from "../parts/sheet.js";
+import { inBrief } from "./cards.js";
 
 /** @typedef {import("./index.js").Secrets} Secrets */
 /** @typedef {import("./index.js").Handling} Handling */
@@ -19,11 +19,11 @@ const UNTIMELY = {
 /** What to press next, by the type of the card. @type {Record<string, string>} */
 const NEXT = {
   secret: "Press a player, or yourself.",
-  loss: "Press the player who loses.",
-  reveal: "Press the secret to reveal.",
-  look: "Press the secret to look at.",
+  loss: "Press a player, who will lose the points.",
+  reveal: "Press a secret, to reveal it.",
+  look: "Press a secret, to look at it.",
   shift: "Press a secret, and who gets it.",
-  swap: "Press the two secrets.",
+  swap: "Press two secrets.",
 };
 
 /** @param {Secrets} table @param {number} number */
@@ -86,7 +86,7 @@ function dividing({ picks, state, names }, of, suggested) {
 /** @param {Secrets} table @param {Card} of @param {any} move */
 function labelOf(table, of, { on, secret, swap_for }) {
   const [target, own] = [whom(table, on, "yourself"), on === table.you];
-  if (of.type === "secret") return own ? "Keep it before you" : `Plant it on ${target}`;
+  if (of.type === "secret") return own ? "Keep it for yourself" : `Plant it on ${target}`;
   if (swap_for) return `Swap secrets ${secret} and ${swap_for}`;
   if (!secret) return of.points ? `Play it on ${target}` : "Play it, to no effect";
   if (of.type === "reveal") return `Reveal secret ${secret}`;
@@ -124,8 +124,12 @@ function aiming(table, of, plays) {
   const chosenSecrets = [move?.secret ?? picks.now.secret, move?.swap_for];
   return {
     ask: {
-      title: move ? `Play ${of.name}?` : next,
-      hint: reading(of),
+      title: move ? "Play this card?" : next.replace(/[.,].*/, ""),
+      hint: [
+        inBrief(of),
+        of.type === "shift" && "Press the player who gets it, too.",
+        of.type === "secret" && "Only you will know what it is.",
+      ],
       actions: table.move(label, move ?? { type: "play" }, { primary: true, why: !move && next, warn }),
     },
     seat(seat) {
@@ -165,7 +169,7 @@ export function turn(table) {
     ask: {
       title: stuck ? "Discard a card" : "Play a card",
       hint: picked
-        ? reading(cards[picked])
+        ? inBrief(cards[picked])
         : [stuck && "None of your cards can be played now. ", first, !stuck && " You can read it before you play it."],
       actions: table.move(stuck ? "Discard it" : "Play it", plays[0] ?? { type: moves[0].type }, {
         primary: true,

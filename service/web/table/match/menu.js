@@ -92,6 +92,7 @@ export function menu(page, feed, game) {
         h("p", origin(feed.view)),
         termsInFull(feed.view),
       ]),
+    settings: () => shown("Settings", playSettings(page)),
     guide: () => shown("How to play", guide(game), press("Got it", close, { class: "primary" })),
     resign: () =>
       question("Resign?", "You will lose this match. It cannot be undone.", "Yes, resign", asking("resign")),

@@ -8,7 +8,7 @@ import { duration, gameName } from "../../lib/words.js";
 import { timeLeft, turnReminder } from "../dock.js";
 import { tableFor } from "../index.js";
 import { art } from "../parts/art.js";
-import { iconButton } from "../parts/sheet.js";
+import { iconButton, press } from "../parts/sheet.js";
 import { settings } from "../settings.js";
 import { sidebar } from "../sidebar.js";
 import { noteVisit, visitTo } from "../visits.js";
@@ -120,6 +120,10 @@ export async function match(page) {
       banners: banners(page, feed, game, options.open),
       ending: over && ending(),
       idle: whileIdle(page, feed),
+      shortcut:
+        hasOneChoice(view) &&
+        !settings().answer &&
+        press("Skip these…", () => options.open("settings"), { class: "quiet" }),
       seen: missed,
     };
     return h(

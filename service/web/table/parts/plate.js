@@ -52,7 +52,7 @@ export function plate(table, seat, { score, status, below, choose, chosen }) {
       "aria-pressed": choose ? Boolean(chosen) : undefined,
       onclick: choose || (() => table.open(`seat-${seat}`)),
     },
-    seatTag(seat, whom(table, seat, "You")),
+    seatTag(seat, whom(table, seat, view.seats.length > 2 ? "You" : `You (${table.names[seat]})`)),
     toMove && h("span.unseen", ", to move, "),
     h(
       "span.tally",
