@@ -9,9 +9,9 @@
   for (const element of document.querySelectorAll([...needed, ...also].join())) {
     const { left, right, top, bottom, width, height } = element.getBoundingClientRect();
     const name = `${element.className || element.tagName} "${element.textContent.slice(0, 30)}"`;
-    // Its middle, and just inside each edge.
-    const [x, y] = [left + width / 2, top + height / 2];
-    const points = [[x, y], [left + 4, y], [right - 4, y], [x, top + 4], [x, bottom - 4]];
+    // Its middle, and just inside each edge. A card's badge may lap a little over its neighbour.
+    const [x, y, edge] = [left + width / 2, top + height / 2, element.closest(".prompt") ? 1 : 4];
+    const points = [[x, y], [left + edge, y], [right - edge, y], [x, top + edge], [x, bottom - edge]];
     if (!points.every((point) => element.contains(document.elementFromPoint(...point)))) faults.push(`${name} is hidden`);
     if (element.matches("[data-pick], [data-move]") && Math.min(width, height) < 24) faults.push(`${name} is too small`);
   }

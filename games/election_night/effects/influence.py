@@ -92,6 +92,8 @@ class CardsDrawn(PublicEffect[State]):
 
     def text(self, words: Words) -> str:
         cards = listed([f"a {spoken(influence)} card" for influence in self.influences])
+        if len(self.influences) == 2 and len(set(self.influences)) == 1:
+            cards = f"two {spoken(self.influences[0])} cards"
         return f"{words.seat(self.seat)} draws {cards}."
 
 
@@ -102,7 +104,7 @@ class CardsSeen(DrawSeen[State]):
     type: Literal["cards.seen"] = "cards.seen"
 
     def text(self, words: Words) -> str:
-        return f"That is {words.cards(self.cards)}: {spoken_cards(self.cards)}."
+        return f"That is {words.cards(tuple(dict.fromkeys(self.cards)))}: {spoken_cards(self.cards)}."
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import { cardName } from "./parts/card.js";
 /** @typedef {{weight: "minor" | "plain" | "major", line: Markup}} Fact */
 
 const MINOR = /^(A match of|The match begins|@ (joins|leaves) the table|Someone (joins|leaves))/;
+const NEW_TURN = /^(Turn \d+|It is @'s turn|Quarter \d+ begins)/;
 const MAJOR = /runs out of time|resigns\.|forfeits|wins? the match|^The match is|^Play resumes/;
 
 /** An event never changes, so it is split once for each set of names. @type {WeakMap<object, [string, Fact[]]>} */
@@ -32,7 +33,11 @@ function textOf({ type, text, data, actor }, seats) {
 function namesIn(event, { cards, seats }) {
   const keys = (JSON.stringify(event.data).match(/[\w-]+/g) ?? []).filter((key) => Object.hasOwn(cards, key));
   const names = new Map();
-  for (const seat of seats) names.set(seatName(seat), ["@", h(`bdi.actor.seat-${seat.seat}`, seatName(seat))]);
+  for (const seat of seats)
+    names.set(seatName(seat), [
+      "@",
+      h(`bdi.actor.seat-${seat.seat}`, { class: seatName(seat).length < 16 && "short" }, seatName(seat)),
+    ]);
   for (const key of keys) names.set(cards[key].name, ["#", cardName(cards[key])]);
   names.delete("");
   return names;
@@ -67,7 +72,7 @@ function parse(event, cast) {
   return sentences.map(({ form, parts }) => {
     const major = MAJOR.test(form) || cast.game.major?.test(form);
     const weight = major ? "major" : MINOR.test(form) || cast.game.minor?.test(form) ? "minor" : "plain";
-    return { weight, line: h(`p.fact.${weight}`, parts, " ") };
+    return { weight, line: h(`p.fact.${weight}`, { class: NEW_TURN.test(form) && "new-turn" }, parts, " ") };
   });
 }
 

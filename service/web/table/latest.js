@@ -22,7 +22,7 @@ const factsIn = ({ game, cards, view }, events) =>
 
 /** @param {Table<any>} table */
 function landed(table) {
-  for (const event of table.events.slice(-40).reverse()) {
+  for (const event of table.events.slice(-3 * table.names.length).reverse()) {
     const effects = effectsOf(event);
     for (const effect of effects.toReversed()) {
       const shown = table.game.lands?.(table, effect, effects);

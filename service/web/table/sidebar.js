@@ -72,7 +72,7 @@ export function sidebar(page, game, live) {
 
   /** @param {Api["Event"]} event @param {Options} options */
   function entry(event, { view, at, go, seen }) {
-    const { seq, actor, match } = event;
+    const { seq, match } = event;
     const facts = factsOf(event, { game: own, cards, seats: view?.seats ?? [] });
     const place = seq === at ? "current" : at && seq > at ? "later" : seen && seq === seen + 1 ? "first-new" : "";
     const [before, markup] = described.get(event) ?? [];
@@ -86,7 +86,7 @@ export function sidebar(page, game, live) {
       : h("a.number", { href: `#/audit/${match}/${seq}`, "aria-label": `Case file of event ${seq}` }, seq);
     const attributes = { class: [place, go && "pressable"].filter(Boolean).join(" "), onclick: go && (() => go(seq)) };
     const item = h(
-      actor.seat === null ? "li" : `li.seat-${actor.seat}`,
+      "li",
       attributes,
       h(
         "div",

@@ -23,7 +23,7 @@ export function pip(type, amount, state) {
     { class: state, title: titled(spoken(type)) },
     art(type),
     h("b", amount),
-    h("span.unseen", ` ${spoken(type)} `),
+    amount !== spoken(type) && h("span.unseen", ` ${spoken(type)} `),
   );
 }
 
@@ -39,7 +39,7 @@ export const discounts = (modifiers) =>
 
 /** @param {any} card @returns {Face} */
 export function face(card) {
-  if (card.type === "state") return { art: "star", tint: "grey", kind: card.code };
+  if (card.type === "state") return { art: "star", tint: "teal", kind: card.code };
   if (card.type === "influence") {
     const { influence, value } = card;
     return {

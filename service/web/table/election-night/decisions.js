@@ -2,7 +2,7 @@
 import { h } from "../../lib/dom.js";
 import { art } from "../parts/art.js";
 import { card, reading, tray } from "../parts/card.js";
-import { faceDown, spoken, TYPES, tintOf } from "./cards.js";
+import { faceDown, pip, spoken, TYPES, tintOf } from "./cards.js";
 
 /** @typedef {import("./index.js").Election} Election */
 /** @typedef {import("./index.js").Handling} Handling */
@@ -17,7 +17,7 @@ const ROLLS = {
 
 /** @param {Election} table @returns {Handling} */
 export function nomination(table) {
-  const { cards, picks, state } = table;
+  const { cards, picks } = table;
   const tickets = table.choices.map(({ move }) => move);
   const nameOf = (/** @type {string} */ key) => cards[key].name;
   const free = [...new Set(tickets.map((move) => move.candidate))];
@@ -36,16 +36,17 @@ export function nomination(table) {
       title: candidate && !move ? "Choose a running mate" : "Choose your candidate",
       hint: candidate
         ? reading(cards[mate ?? candidate])
-        : "Each changes what states cost you. −2 takes 2 off that type of influence, all game.",
+        : [
+            "Each changes what states cost you: −2 is 2 off. The types are ",
+            TYPES.map((type) => [pip(type, spoken(type)), " "]),
+          ],
       actions: table.move(candidate ? `Run as ${nameOf(candidate)}` : "Run", move ?? { type: "nominate" }, {
         primary: true,
         why,
       }),
     },
     stage: tray("Candidates", free.map(runner), { narrow: 3, wide: 6 }),
-    hand:
-      state.running_mates &&
-      tray("Running mates", mates.map(second), { empty: "Your candidate's running mates will appear here." }),
+    hand: mates.length > 0 && tray("Running mates", mates.map(second)),
   };
 }
 
@@ -74,7 +75,7 @@ export function rolling(table) {
     if (move.type !== "take-one") return null;
     const type = state.action === "wild" ? h("span.roomy", move.influence) : spoken(move.influence);
     return table.move(
-      [h("span.unseen", "Draw one: "), h(`span.pip.tint-${tintOf(move.influence)}`, art(move.influence)), type],
+      [h("span.unseen", "Draw "), "1", h(`span.pip.tint-${tintOf(move.influence)}`, art(move.influence)), type],
       move,
     );
   }

@@ -5,6 +5,7 @@ import { art } from "../parts/art.js";
 import { card } from "../parts/card.js";
 import { stacks } from "../picks.js";
 import { spoken, TYPES, tintOf } from "./cards.js";
+import { worth } from "./claim.js";
 
 /** How each card that has just come into the hand got there. @param {import("./index.js").Election} table */
 function arrivals({ news, you }) {
@@ -13,7 +14,7 @@ function arrivals({ news, you }) {
   for (const [place, effect] of news.entries()) {
     if (effect.type === "cards.seen" && effect.seat === you) for (const key of effect.cards) how[key] = "New";
     if (effect.type === "card.passed" && effect.to === you)
-      how[effect.card] = news[place - 1].type === "card.stolen" ? "Stolen" : "Lent";
+      how[effect.card] = news[place - 1].type === "card.stolen" ? "Loot" : "Lent";
   }
   return how;
 }
@@ -30,7 +31,12 @@ export function hand(table, held, handling) {
       card(cards[key], { class: "value", count, fresh: key in came, note: came[key], ...handling.card?.(key) });
     return h(
       `.suit.tint-${tintOf(type)}`,
-      h("p", art(type), titled(spoken(type)), handling.progress?.(index)),
+      h(
+        "p",
+        art(type),
+        titled(spoken(type)),
+        handling.progress?.(index) || h("span.total", `worth ${worth(table, held)[index]}`),
+      ),
       h(".values", own.map(stack)),
     );
   }

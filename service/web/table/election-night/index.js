@@ -2,7 +2,7 @@
 import { h } from "../../lib/dom.js";
 import { counted, listed } from "../../lib/words.js";
 import { card, cardName, tray, zone } from "../parts/card.js";
-import { plate, plates } from "../parts/plate.js";
+import { plate, plates, whom } from "../parts/plate.js";
 import { sheet } from "../parts/sheet.js";
 import { dice, discounts, face, inWords, pip, TYPES } from "./cards.js";
 import { claim, lending, worth } from "./claim.js";
@@ -21,7 +21,7 @@ const MAJORITY = 270;
 const DECISIONS = { candidate: nomination, dice: rolling, claim, partner: lending, pledge: pledging };
 
 /** @param {Election} table @param {Api["ElectionNightCampaign"]} campaign @param {Handling} handling */
-function campaignPlate(table, { seat, votes, side_votes, partner, held }, handling) {
+function campaignPlate(table, { seat, votes, side_votes, partner, held, ticket }, handling) {
   const { verdict } = table.state;
   const office =
     verdict && ((verdict.president === seat && "President") || (verdict.vice_president === seat && "Vice President"));
@@ -31,11 +31,13 @@ function campaignPlate(table, { seat, votes, side_votes, partner, held }, handli
     team,
     office
       ? h("b.below", office)
-      : h(
-          "span.pips",
-          h("span.unseen", "Cards held: "),
-          held.map((count, type) => pip(TYPES[type], count)),
-        ),
+      : seat === table.own
+        ? h("span.below", ticket ? table.cards[ticket.candidate].name : "No candidate")
+        : h(
+            "span.pips",
+            h("span.roomy", "Cards "),
+            held.map((count, type) => pip(TYPES[type], count)),
+          ),
   ];
   return plate(table, seat, { score: votes, below, ...handling.seat?.(seat) });
 }
@@ -49,13 +51,29 @@ function faceUp(table, race, handling) {
   const whose = payer === null ? "It costs" : payer === table.own ? "It costs you" : `It costs ${table.names[payer]}`;
   return card(table.cards[race.state], {
     figure: `${race.votes} votes`,
-    tint: "red",
     text: "",
     about: `${whose} ${listed(inWords(needs)) || "nothing"}.`,
     foot: needs.map((need, type) => need > 0 && pip(TYPES[type], need, held[type] < need ? "short" : "")),
     fresh,
     ...handling.race?.(race.state),
   });
+}
+
+/** Over the face-up states: whose prices they show, or who could win with one of them.
+ * @param {Election} table @param {Handling} handling */
+function rowTitle(table, { payer }) {
+  const { state, names, cards, you } = table;
+  if (payer !== undefined) return ["Prices for ", h("bdi", names[payer])];
+  for (const { seat, side_votes, departed } of state.campaigns.toSorted(
+    (one, other) => other.side_votes - one.side_votes,
+  )) {
+    const decisive = !departed && !state.verdict && state.row.find(({ votes }) => side_votes + votes >= MAJORITY);
+    if (decisive)
+      return h("b.decisive", `${cards[decisive.state].name} would win it for `, h("bdi", whom(table, seat)));
+  }
+  return you !== null && state.campaigns[you].ticket
+    ? `First to ${MAJORITY} wins. Discounts are included`
+    : `First to ${MAJORITY} votes wins`;
 }
 
 /** @param {Election} table @returns {Drawn} */
@@ -68,15 +86,7 @@ function draw(table) {
     h("span.unseen", "Open the map"),
     tileMap(table, false),
   );
-  const heading = [
-    h(
-      "span",
-      handling.payer === undefined
-        ? `First to ${MAJORITY} votes wins`
-        : ["Prices for ", h("bdi", table.names[handling.payer])],
-    ),
-    h("span", `${counted(state.states_left, "state")} to come`),
-  ];
+  const heading = [h("span", rowTitle(table, handling)), h("span", `${state.states_left} to come`)];
   const row =
     state.row.length > 0 &&
     zone(
@@ -92,7 +102,10 @@ function draw(table) {
       plates(state.campaigns.map((campaign) => campaignPlate(table, campaign, handling))),
       h(".stage", handling.stage || [h(".centre", handling.centre || map, dice(table)), row]),
     ],
-    hand: state.phase === "candidate" ? handling.hand : state.hand && hand(table, state.hand, handling),
+    hand:
+      state.phase === "candidate"
+        ? handling.hand || (handling.stage && row)
+        : state.hand && hand(table, state.hand, handling),
     ask: handling.ask,
     sheet:
       table.opened === "map" &&
@@ -127,18 +140,18 @@ export const electionNight = {
   },
   changes: ({ type, seat, votes }) => (type === "state.claimed" || type === "state.called" ? [[seat, votes]] : []),
   lands({ cards, names }, { type, state, votes, seat, candidate }) {
-    if (type === "candidate.nominated") return card(cards[candidate]);
+    if (type === "candidate.nominated") return card(cards[candidate], { text: `Runs for ${names[seat]}.` });
     const won = type === "state.claimed" || type === "state.called";
     return (
       won && card(cards[state], { figure: `+${votes}`, tint: `seat seat-${seat}`, text: `Won by ${names[seat]}.` })
     );
   },
-  minor: /^(Turn \d+:|@ claims no state|@ draws|That is #|@ rerolls|The [a-z ]+ discards are)/,
+  minor: /^(Turn \d+:|@ draws|That is|@ rerolls|The [a-z ]+ discards are)/,
   major: /^(Nobody has 270|@ is elected|The networks tire|Nobody can reach)/,
   ending({ verdict, campaigns }, reason, names) {
     const [president, vice] = [verdict?.president ?? 0, verdict?.vice_president ?? 0];
     return {
-      majority: `${names[president]} is President, with ${campaigns[president].side_votes} of the ${MAJORITY} votes needed.`,
+      majority: `${names[president]} is President, with ${campaigns[president].side_votes} votes. It takes ${MAJORITY}.`,
       pledge: `Nobody reached ${MAJORITY}, so ${names[vice]} pledged ${campaigns[vice].votes} votes to ${names[president]}. That makes ${names[vice]} Vice President, who ranks second whatever the votes.`,
       "most-votes": `The states ran out, and ${names[president]} had the most votes.`,
       draw: `The states ran out, and nobody could reach ${MAJORITY}.`,

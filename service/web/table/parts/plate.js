@@ -72,7 +72,7 @@ export const plates = (all) =>
     {
       role: "toolbar",
       "aria-label": "Players",
-      "--seats": all.length,
+      class: all.length > 2 && "crowded",
       "--narrow": all.length > 4 ? Math.ceil(all.length / 2) : all.length,
     },
     all,
