@@ -47,7 +47,7 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
     expect(page.locator(".table")).to_contain_text("Hand of Dan Dorsey")
     assert page.locator(".table").get_by_text("You", exact=True).count() == 0
     pane(reader, "Moves").click(f"Event {last - 5}:").reaches(last - 5)
-    in_view(reader, ".table", ".replay-controls", ".story [aria-current]")
+    in_view(reader, ".table", ".replay-controls", ".story [aria-current=step]")
 
     pane(reader, "Chart")
     plot = page.locator(".chart-plot")
