@@ -13,7 +13,7 @@ from tests.service.client import at
 
 pytestmark = pytest.mark.thorough
 
-PASSED = "whole and signed. The moves, dice and result were not checked against the rules."
+PASSED = "signed. The referee judges each move in play. Here they were not checked against the"
 NO_ED25519 = """crypto.subtle.generateKey = crypto.subtle.importKey = async () => {
     throw new DOMException("Unrecognized name", "NotSupportedError");
 }"""

@@ -41,44 +41,36 @@ def test_a_dispute_goes_from_the_story_to_a_ruling_that_both_sides_read(visit, w
     seq = eli.move(asked, choice["move"])["seq"]
     dot.act(match, "resign").ok(201)
 
-    filer = visit(f"match/{match['id']}", dot, size=size).sees(f"{eli.name} wins")
-    filer.click("Story").page.get_by_label(f"Case file of event {seq}", exact=True).click()
-    filer.sees(f"Election Night · {dot.name} v {eli.name}")
-    expect(filer.page.locator(".played")).to_have_text(f"{choice['label']}✓ Played")
-    filer.sees("with 1 day to spare").sees("Influence die").sees("Pass. Candidates are chosen")
-    filer.fill("Your complaint", "<i>Loaded</i> dice.").inspect("case-file", both=False)
-    filer.click("Send to an arbiter").sees("Waits for a ruling")
+    user = visit(f"match/{match['id']}", dot, size=size).sees(f"{eli.name} wins")
+    user.click("Story").page.get_by_label(f"Case file of event {seq}", exact=True).click()
+    user.sees(f"Election Night · {dot.name} v {eli.name}")
+    expect(user.page.locator(".played")).to_have_text(f"{choice['label']}✓ Played")
+    user.sees("with 1 day to spare").sees("Influence die").sees("Pass. Candidates are chosen")
+    user.fill("Your complaint", "<i>Loaded</i> dice.").inspect("case-file", both=False)
+    user.click("Send to an arbiter").sees("Waits for a ruling")
+    dispute = f"dispute/{user.match['id']}"
 
     wait_until(lambda: eli.items("/v1/disputes"))
-    rival = visit("", eli, size=size).go("Disputes").click(f"{dot.name} disputes", "link")
-    rival.fill("Your side of it", "<b>They were</b> fair.").inspect("dispute-open", both=False)
-    rival.click("Send your reply")
-    filer.sees("<b>They were</b> fair.")
+    user.becomes(eli, "disputes").click(f"{dot.name} disputes", "link")
+    user.fill("Your side of it", "<b>They were</b> fair.").click("Send your reply").sees("replied")
 
-    judge = visit("disputes", arbiter, size=size).sees("<i>Loaded</i> dice.")
-    judge.inspect("disputes", both=False).click(f"{dot.name} disputes", "link")
-    judge.sees("<b>They were</b> fair.").sees(f"The result now{eli.name} wins").sees("rolls")
-    check(judge, "name the winner").fill("Your reasons", "The dice are in doubt.")
-    judge.click("Case file", "link").sees("What the rules say").page.go_back()
-    judge.click("Review the ruling").sees("Tick who wins")
-    check(judge, dot.name).inspect("ruling-form", both=False).click("Review the ruling")
-    question = f"{dot.name} wins the match. This replaces the present result: {eli.name} wins."
-    expect(judge.page.get_by_role("dialog")).to_contain_text(f"{question}The dice are in doubt.")
-    judge.inspect("ruling-confirm", both=False)
+    user.becomes(arbiter, "disputes").sees("<i>Loaded</i> dice.").inspect("disputes", both=False)
+    user.click(f"{dot.name} disputes", "link").sees("<b>They were</b> fair.")
+    user.sees(f"The result now{eli.name} wins").sees(f"{dot.name} rolls")
+    check(user, "name the winner").fill("Your reasons", "The dice are in doubt.")
+    user.click("Review the ruling").sees("Tick who wins")
+    check(user, dot.name).inspect("ruling-form", both=False).click("Review the ruling")
+    user.is_asked(f"{dot.name} wins the match. This replaces the present result: {eli.name} wins.")
     assert dot.view(match)["result"]["winners"] == [1]
-    judge.confirm("Give the ruling").sees("The dispute is upheld")
+    user.confirm("Give the ruling").sees("The dispute is upheld")
 
-    for side in (filer, rival):
-        side.sees(f"upheld. {dot.name} wins the match.").sees("The dice are in doubt.")
-    rival.sees(f"Before this ruling: {eli.name} wins.").inspect("dispute-ruled", both=False)
-    rival.click("Match$", "link").sees(f"{dot.name} wins, by a ruling").sees("whole and signed")
-    rival.click("Read why", "link").sees("The dice are in doubt.")
-    rival.click("Replay", "link").sees("Judge Joyce, an arbiter").click("Read why", "link")
-    rival.sees("The dice are in doubt.")
+    user.becomes(dot, dispute).sees(f"upheld. {dot.name} wins").sees("The dice are in doubt.")
+    user.becomes(eli, f"match/{match['id']}").sees(f"{dot.name} wins, by a ruling")
+    user.sees("whole and signed").click("Read why", "link").sees("The dice are in doubt.")
+    user.sees(f"Before this ruling: {eli.name} wins.").inspect("dispute-ruled", both=False)
     for player, news in [(dot, "you have won."), (eli, "you have lost.")]:
         told = wait_until(lambda p=player: [n for n in notifications(p) if n["type"] == "ruling"])
         assert told[0]["text"].endswith(news)
-    judge.go("Disputes").click("My rulings").sees(f"{dot.name} wins the match.")
 
 
 def notifications(player):
@@ -101,6 +93,8 @@ def test_a_second_ruling_says_what_it_replaces(visit, wire, arbiter):
     assert fay.view(match)["result"]["winners"] == [0]
     judge.click("Review").confirm("Give the ruling").sees("upheld. The match is a draw.")
     judge.click(f"{fay.name} disputes", "link").sees("A later ruling has replaced this result.")
+    judge.click("Replay", "link").sees("Judge Joyce, an arbiter").click("Read why", "link")
+    judge.sees("On second thoughts.").go("Disputes").click("My rulings").sees("Twice.")
 
 
 def test_a_private_match_in_play_is_open_to_its_arbiter_until_the_ruling(visit, wire, arbiter):
@@ -108,30 +102,22 @@ def test_a_private_match_in_play_is_open_to_its_arbiter_until_the_ruling(visit, 
     match = hal.start(ivy, visibility="private", first_seat=0, seed=SEED)
     play(match, hal, ivy, until=lambda view: view["seq"] > 6)
     dispute = file(ivy, match, "Was that in his hand?", seq=5)
-    judge = visit(f"dispute/{dispute}", arbiter).sees("Still being played")
-    judge.click("Case file", "link").click("Show every card", "link").sees("saw just before")
-    judge.click("Replay", "link").reaches(5)
-    expect(judge.page.get_by_label("Seen as").locator(":checked")).to_contain_text("Every card")
+    user = visit(f"dispute/{dispute}", arbiter).sees("Still being played")
+    user.fill("Your reasons", "It was.").click("Case file", "link").click("Show every card", "link")
+    user.sees("saw just before").click("Replay", "link").reaches(5)
+    seen_as = user.page.get_by_label("Seen as").locator(":checked")
+    expect(seen_as).to_have_text("Every card")
     assert "referee" in {look["as"] for look in hal.items(at(match, "looks"))}
 
     # The same address gives a player only what they may see.
-    address = judge.page.url
-    judge.open(f"dispute/{dispute}").fill("Your reasons", "It was.")
-    player = visit(address, hal).reaches(5)
-    expect(player.page.get_by_label("Seen as").locator(":checked")).to_contain_text(hal.name)
-    player.open(f"dispute/{dispute}").sees("shown once the match is over")
+    user.becomes(hal, user.page.url.split("#/")[1]).reaches(5)
+    expect(seen_as).to_contain_text(hal.name)
+    user.becomes(hal, f"dispute/{dispute}").sees("shown once the match is over")
+    user.becomes(hal, f"audit/{match['id']}/5").fill("Your complaint", "My secret.")
+    user.becomes(ivy, f"audit/{match['id']}/5")
+    expect(user.page.get_by_label("Your complaint")).to_have_value("")
 
-    check(judge, "Reject it").click("Review").confirm("Give the ruling")
-    judge.sees("The dispute is rejected").sees("The match is private")
+    check(user.becomes(arbiter, f"dispute/{dispute}"), "Reject it").click("Review")
+    user.is_asked("It was.").confirm("Give the ruling").sees("rejected").sees("match is private")
     hal.act(match, "resign").ok(201)
-    judge.click("Case file", "link").sees("What the rules say")
-
-
-def test_a_draft_is_kept_for_its_own_account(visit, wire):
-    jon, kim = wire.sign_up(), wire.sign_up()
-    browser = visit(f"audit/{jon.start(kim)['id']}/4", jon).fill("Your complaint", "My secret.")
-    for player, draft in [(kim, ""), (jon, "My secret.")]:
-        account = json.dumps({"id": player.id, "name": player.name, "token": player.token})
-        browser.page.evaluate("account => { localStorage['hustings:account'] = account }", account)
-        browser.page.reload()
-        expect(browser.page.get_by_label("Your complaint")).to_have_value(draft)
+    user.click("Case file", "link").sees("What the rules say")

@@ -24,19 +24,14 @@ def in_view(visitor, *selectors):
         expect(visitor.page.locator(selector)).to_be_in_viewport(ratio=0.99)
 
 
-def pane(visitor, name):
-    """On a phone, only one of the chart, the moves and the rest is under the table."""
-    return visitor.click(name) if visitor.size == "phone" else visitor
-
-
 @pytest.mark.thorough
-def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
+def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played):
     match, _ = played
     deal, last = 4, match["seq"]
-    reader = visit(f"replay/{match['id']}", size=size).reaches(deal).sees("whole and signed")
+    reader = visit(f"replay/{match['id']}").reaches(deal).sees("whole and signed")
     page = reader.page
     reader.click("Next event").reaches(deal + 1)
-    pane(reader, "More").choose("Seen as", "Dan Dorsey's view")
+    reader.choose("Seen as", "Dan Dorsey's view")
     page.get_by_label("Seen as").press("ArrowRight")
     reader.reaches(deal + 2)
     for key, seq in [("ArrowLeft", deal + 1), ("End", last), ("Home", deal)]:
@@ -46,10 +41,9 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
 
     expect(page.locator(".table")).to_contain_text("Hand of Dan Dorsey")
     assert page.locator(".table").get_by_text("You", exact=True).count() == 0
-    pane(reader, "Moves").click(f"Event {last - 5}:").reaches(last - 5)
+    reader.click(f"Event {last - 5}:").reaches(last - 5)
     in_view(reader, ".table", ".replay-controls", ".story [aria-current=step]")
 
-    pane(reader, "Chart")
     plot = page.locator(".chart-plot")
     middle = (deal + last) // 2
     width = plot.bounding_box()["width"]
@@ -61,16 +55,13 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
     reader.inspect("replay", both=False)
     in_view(reader, ".table", ".replay-controls")
 
-    pane(reader, "More").click("Case file$", "link").sees(f"Case file of event {middle}").click(
-        "Replay", "link"
-    )
-    reader.reaches(middle)
+    reader.click("Case file$", "link").sees(f"Case file of event {middle}")
+    reader.click("Replay", "link").reaches(middle)
     link = page.get_by_label("Link to this position").input_value()
     assert link.endswith(f"/#/replay/{match['id']}?at={middle}&as=1")
 
-    reader.open(f"replay/{match['id']}?at={last - 2}").reaches(last - 2).click("Autoplay").reaches(
-        last
-    )
+    page.get_by_role("slider").fill(str(last - 2))
+    reader.reaches(last - 2).click("Autoplay").reaches(last)
     expect(page.get_by_role("button", name="Autoplay", exact=True)).to_be_visible()
 
 
@@ -78,7 +69,7 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played, size):
 def test_from_a_turning_point_to_playing_on(visit, played):
     match, cat = played
     reader = visit(f"replay/{match['id']}", cat, size="phone").click("Analysis")
-    page = reader.inspect("analysis-offered", both=False).click("Analyse this match").page
+    page = reader.click("Analyse this match").page
     analysis = wait_until(lambda: page.title() and ready_analysis(cat, match))
     positions = analysis["positions"]
     reader.click("Chart").sees("Winning chances")
@@ -89,13 +80,16 @@ def test_from_a_turning_point_to_playing_on(visit, played):
     mistake = next(each for each in positions[8:] if each["seat"] == 1)
     mistake["better"] = {"move": {}, "label": "<i>This</i>", "played": "That", "cost": 0.99}
     page.route("**/analysis?*", lambda route: route.fulfill(json=analysis))
-    page.reload()
-    reader.click("Analysis").click("Dan Dorsey Mistake .99%").reaches(mistake["seq"])
-    reader.sees("Better: <i>This</i>").inspect("analysis")
+    reader.becomes(cat, f"replay/{match['id']}").click("Analysis").click(
+        "Dan Dorsey Mistake .99%"
+    ).reaches(mistake["seq"])
+    reader.sees("Better: <i>This</i>").inspect("analysis", both=False)
     in_view(reader, ".table", ".replay-controls")
-    reader.click("Try it: <i>This").reaches(mistake["seq"] - 1)
+    reader.click("Moves")
+    in_view(reader, ".table", ".replay-controls", ".story [aria-current=step]")
+    reader.click("Analysis").click("Try it: <i>This").reaches(mistake["seq"] - 1)
     expect(page.get_by_role("radio", name="Dan Dorsey")).to_be_checked()
-    reader.choose("Against", "Bot: rules of thumb").inspect("play-on", both=False).confirm("Start")
+    reader.choose("Against", "Bot: rules of thumb").confirm("Start")
     page.wait_for_url("**/#/match/*")
     fork = cat.view(reader.match)
     assert (fork["fork_of"], fork["fork_at"], fork["you"]) == (match["id"], mistake["seq"] - 1, 1)

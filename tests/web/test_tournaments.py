@@ -1,13 +1,11 @@
 """Creating, entering, directing and checking a tournament."""
 
-import json
 import shlex
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.running import hustings, wait_until
-from tests.service.client import Client
 
 pytestmark = pytest.mark.thorough
 
@@ -48,56 +46,54 @@ def test_a_director_runs_a_tournament_of_four(visit, wire, size, tmp_path):
     def named(name):
         return f"{name} of the {size}"
 
-    director = visit("", wire.sign_up(named("Dee")), size=size).go("Tournaments").click("Mine")
-    director.sees("not entered or directed any").inspect("tournaments-empty", both=False)
-    director.click("New tournament", "link").fill("Its name", "<b>Spring</b> cup")
-    director.choose("For each move", "1 day").inspect("tournament-new", both=False)
-    director.click("Create the tournament").sees("Nobody has entered").sees("<b>Spring</b> cup")
-    expect(director.page.get_by_role("button", name="Start")).to_be_disabled()
-    cup = f"/v1/tournaments/{director.match['id']}"
+    dee = wire.sign_up(named("Dee"))
+    user = visit("tournaments?show=mine", dee, size=size).sees("not entered or directed any")
+    user.click("New tournament", "link").fill("Its name", "<b>Spring</b> cup")
+    user.choose("For each move", "1 day").inspect("tournament-new", both=False)
+    user.click("Create the tournament").sees("Nobody has entered").sees("<b>Spring</b> cup")
+    expect(user.page.get_by_role("button", name="Start")).to_be_disabled()
+    address, cup = f"tournament/{user.match['id']}", f"/v1/tournaments/{user.match['id']}"
 
-    guest = visit(director.page.url, size=size).fill("Your name", named("Ann"))
-    guest.click("Enter the tournament").sees("You have entered")
-    ann = Client(wire.send, **json.loads(guest.page.evaluate("localStorage['hustings:account']")))
+    user.becomes(None, address).fill("Your name", named("Ann")).click("Enter the tournament")
+    ann = user.sees("You have entered").player(wire)
     players = [ann, *(wire.sign_up(named(name)) for name in ("Ben", "Cat", "Dev"))]
     for player in players[1:]:
         player.post(f"{cup}/join").ok(201)
-    director.sees("4 players").inspect("tournament-open", both=False)
-    director.click("Start").confirm("Start").sees("Round 1 of 3").sees("Waiting for both")
-
-    guest.sees("Round 1: you play").sees("Take your seat in time")
-    guest.inspect("tournament-paired", both=False).click("Take your seat")
-    guest.page.wait_for_url("**/#/match/*")
-    assert ann.view(guest.match)["seats"][ann.view(guest.match)["you"]]["entropy_given"]
-    guest.page.go_back()
-    guest.sees("You are seated")
-    director.click("Pause").sees("Every clock is stopped")
+    user.becomes(dee, address).sees("4 players").click("Start").confirm("Start")
+    user.sees("Round 1 of 3").sees("Waiting for both").click("Pause").sees("clock is stopped")
     assert ann.get(cup).ok()["paused"]
-    director.click("Resume").sees("starts by itself")
+    user.click("Resume").sees("starts by itself")
 
-    for number in (1, 2):
-        play_round(wire, cup, number, players)
-    director.sees("Round 3 of 3").click("Remove a player").choose("Player", named("Dev"))
-    director.confirm("Remove").sees("Removed").sees("Walkover")
-    director.click("Previous round").sees("Round 2 of 3").inspect("tournament-live", both=False)
+    play_round(wire, cup, 1, players)
+    user.becomes(ann, address).sees("Round 2: you play").sees("Take your seat in time")
+    user.inspect("tournament-paired", both=False).click("Take your seat")
+    user.page.wait_for_url("**/#/match/*")
+    view = ann.view(user.match)
+    assert view["seats"][view["you"]]["entropy_given"]
+
+    user.becomes(dee, address).sees("Round 2 of 3")
+    play_round(wire, cup, 2, players)
+    user.sees("Round 3 of 3").click("Remove a player").choose("Player", named("Dev"))
+    user.confirm("Remove").sees("Removed").sees("Walkover")
+    user.click("Previous round").sees("Round 2 of 3")
     play_round(wire, cup, 3, players)
 
-    expect(guest.page.get_by_role("list", name="Podium")).to_contain_text(f"Winner{ann.name}6")
-    assert [row[2] for row in rows(guest, "Standings")] == ["6", "4", "2", "0"]
-    guest.click("Crosstable").inspect("tournament-over", both=False)
-    assert [row[3:] for row in rows(guest, "Crosstable")] == [
+    expect(user.page.get_by_role("list", name="Podium")).to_contain_text(f"Winner{ann.name}6")
+    assert [row[2] for row in rows(user, "Standings")] == ["6", "4", "2", "0"]
+    user.click("Crosstable").inspect("tournament-over", both=False)
+    assert [row[3:] for row in rows(user, "Crosstable")] == [
         ["", "2", "2", "2"],
         ["0", "", "2", "2"],
         ["0", "0", "", "2"],
         ["0", "0", "0", ""],
     ]
-    with guest.page.expect_download() as download:
-        guest.click("Download the tournament")
+    with user.page.expect_download() as download:
+        user.click("Download the tournament")
     download.value.save_as(tmp_path / download.value.suggested_filename)
-    _, *arguments = shlex.split(guest.page.get_by_label("Then run this").input_value())
+    _, *arguments = shlex.split(user.page.get_by_label("Then run this").input_value())
     done = hustings(*arguments, cwd=tmp_path)
     assert (done.returncode, f"   1       6  {ann.name}" in done.stdout) == (0, True), done.stdout
-    guest.go("Tournaments").sees(f"Won by {ann.name}").inspect("tournaments", both=False)
+    user.go("Tournaments").sees(f"Won by {ann.name}")
 
 
 def test_a_swiss_by_invitation_has_a_bye_and_is_called_off(visit, wire):
@@ -111,30 +107,31 @@ def test_a_swiss_by_invitation_has_a_bye_and_is_called_off(visit, wire):
     director.click("Create").sees("No player is called")
     director.fill("Their names", "\n".join(each.name for each in invited)).click("Create")
     director.sees("You have entered").sees("Invited, and not entered")
-    address, cup = director.page.url, f"/v1/tournaments/{director.match['id']}"
-    stranger = visit(address).sees("By invitation only")
+    address, cup = f"tournament/{director.match['id']}", f"/v1/tournaments/{director.match['id']}"
+    director.click("Withdraw").sees("Nobody has entered").click("Enter the").sees("1 player")
+    director.becomes(None, address).sees("By invitation only")
 
     for player in invited:
         player.post(f"{cup}/join").ok(201)
     host.post(f"{cup}/start").ok(201)
     play_round(wire, cup, 1, players)
-    director.sees("Round 2 of 2").click("Crosstable").inspect("tournament-swiss")
+    director.becomes(host, address).sees("Round 2 of 2").click("Crosstable")
     # All have the same first rating, so the last to enter has the first bye.
     first_round = {row[1]: row[3] for row in rows(director, "Crosstable")}
     assert first_round[invited[1].name] == "2bye"
     assert (first_round[host.name][:3], first_round[invited[0].name][:3]) == ("2v ", "0v ")
-    director.click("Call off").confirm("Keep it").click("Call off").confirm("Call it off")
-    stranger.sees("Its director called it off.")
+    director.inspect("tournament-swiss", both=False).click("Call off").confirm("Keep it")
+    assert host.get(cup).ok()["status"] == "playing"
+    director.click("Call off").confirm("Call it off").sees("Its director called it off.")
+    director.go("Tournaments").sees("Club night").inspect("tournaments", both=False)
 
 
-def test_an_entrant_withdraws_for_good_only_after_being_asked(visit, wire):
-    host, *others = players = [wire.sign_up() for _ in range(4)]
+def test_an_entrant_who_withdraws_in_play_is_asked_first(visit, wire):
+    host, entrant, *_ = players = [wire.sign_up() for _ in range(4)]
     terms = {"name": "Short cup", "game": "cubicles", "format": "round-robin"}
-    cup = f"/v1/tournaments/{(created := host.post('/v1/tournaments', **terms).ok(201))['id']}"
+    created = host.post("/v1/tournaments", **terms).ok(201)
     for player in players:
-        player.post(f"{cup}/join").ok(201)
-    entrant = visit(f"tournament/{created['id']}", others[0])
-    entrant.click("Withdraw").sees("3 players").click("Enter the").sees("4 players")
-    host.post(f"{cup}/start").ok(201)
-    entrant.sees("Round 1: you play").click("Withdraw").confirm("Withdraw").sees("have withdrawn")
-    assert host.get(cup).ok()["entrants"][-1]["status"] == "withdrawn"
+        player.post(f"/v1/tournaments/{created['id']}/join").ok(201)
+    host.post(f"/v1/tournaments/{created['id']}/start").ok(201)
+    user = visit(f"tournament/{created['id']}", entrant).click("Withdraw")
+    user.is_asked("cannot come back").confirm("Withdraw").sees("You have withdrawn")

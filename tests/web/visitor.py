@@ -16,6 +16,11 @@ from tests.web.player import Player
 AXE = NODE_TOOLS.parent / "axe-core" / "axe.min.js"
 SIZES = {"phone": {"width": 390, "height": 720}, "desktop": {"width": 1280, "height": 800}}
 SCHEMES = {"phone": "dark", "desktop": "light"}
+SWITCH = """([account, address]) => {
+    localStorage["hustings:account"] = JSON.stringify(account);
+    history.pushState(null, "", address);
+    dispatchEvent(new HashChangeEvent("hashchange"));
+}"""
 
 
 class Visitor(Player):
@@ -39,6 +44,13 @@ class Visitor(Player):
 
     def open(self, address):
         self.page.goto(address if address.startswith("http") else f"{self.url}/#/{address}")
+        expect(self.page.locator("h1")).to_be_visible()
+        return self
+
+    def becomes(self, player, address):
+        """Opens an address as another player or as nobody, without the cost of a new browser."""
+        account = player and {"id": player.id, "name": player.name, "token": player.token}
+        self.page.evaluate(SWITCH, [account, f"#/{address}"])
         expect(self.page.locator("h1")).to_be_visible()
         return self
 

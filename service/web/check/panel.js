@@ -11,7 +11,10 @@ function verdictOf(findings) {
   const first = (/** @type {Finding["state"]} */ state) => findings.find((each) => each.state === state);
   const [fault, error, block] = [first("failed"), first("error"), first("blocked")];
   const also = findings.flatMap(({ state, why }) => (state === "unchecked" && why) || []);
-  const rules = ["The moves, dice and result were not checked against the rules.", ...also].join(" ");
+  const rules = [
+    "The referee judges each move in play. Here they were not checked against the rules again.",
+    ...also,
+  ].join(" ");
   if (fault) {
     const title = fault.ofView ? "✗ The server contradicts its own log." : "✗ This log is not sound.";
     return { kind: "failed", title, more: fault.text };
