@@ -86,7 +86,7 @@ def test_the_result_on_screen_is_the_logs(ada):
     path = at(ada.match).rstrip("/")
     served(ada, path, changed(lambda view: view["result"].update(winners=[0])))
     says(ada, "contradicts its own log", "Bot 1 wins").inspect("check-contradicted")
-    ada.click("Replay this match", "link").sees("Case file")
+    ada.click("Replay this match", "link").sees("Explain")
     says(ada, "contradicts its own log").inspect("check-replay").click("Bot 1 wins", "link")
     usurp = changed(lambda view: view["seats"][1].update(view["seats"][0], seat=1))
     says(served(ada, path, usurp), "announced players", "Bot 1 wins")

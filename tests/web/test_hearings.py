@@ -106,7 +106,7 @@ def test_a_private_match_in_play_is_open_to_its_arbiter_until_the_ruling(visit, 
     user.fill("Your reasons", "It was.").click("Case file", "link").click("Show every card", "link")
     user.sees("saw just before").click("Replay", "link").reaches(5)
     seen_as = user.page.get_by_label("Seen as").locator(":checked")
-    expect(seen_as).to_have_text("Every card")
+    expect(seen_as).to_have_text("Every card shown")
     assert "referee" in {look["as"] for look in hal.items(at(match, "looks"))}
 
     # The same address gives a player only what they may see.

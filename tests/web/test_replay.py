@@ -30,8 +30,8 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played):
     deal, last = 4, match["seq"]
     reader = visit(f"replay/{match['id']}").reaches(deal).sees("whole and signed")
     page = reader.page
-    reader.click("Next event").reaches(deal + 1)
-    reader.choose("Seen as", "Dan Dorsey's view")
+    reader.click("Next move").reaches(deal + 1)
+    reader.choose("Seen as", "Seen as Dan Dorsey")
     page.get_by_label("Seen as").press("ArrowRight")
     reader.reaches(deal + 2)
     for key, seq in [("ArrowLeft", deal + 1), ("End", last), ("Home", deal)]:
@@ -55,7 +55,7 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played):
     reader.inspect("replay", both=False)
     in_view(reader, ".table", ".replay-controls")
 
-    reader.click("Case file$", "link").sees(f"Case file of event {middle}")
+    reader.click("Explain", "link").sees(f"Case file of event {middle}")
     reader.click("Replay", "link").reaches(middle)
     link = page.get_by_label("Link to this position").input_value()
     assert link.endswith(f"/#/replay/{match['id']}?at={middle}&as=1")
@@ -72,7 +72,7 @@ def test_from_a_turning_point_to_playing_on(visit, played):
     page = reader.click("Analyse this match").page
     analysis = wait_until(lambda: page.title() and ready_analysis(cat, match))
     positions = analysis["positions"]
-    reader.click("Chart").sees("Winning chances")
+    reader.sees("Turning points").click("Chart").sees("Winning chances")
     chances = [f"{math.floor(100 * chance + 0.5)}%" for chance in positions[0]["chances"]]
     expect(page.locator(".line-chart figcaption b")).to_have_text(chances)
 

@@ -67,7 +67,7 @@ def test_a_director_runs_a_tournament_of_four(visit, wire, size, tmp_path):
     play_round(wire, cup, 1, players)
     user.becomes(ann, address).sees("Round 2: you play").sees("Take your seat in time")
     user.inspect("tournament-paired", both=False).click("Take your seat")
-    user.page.wait_for_url("**/#/match/*")
+    user.page.wait_for_selector(".match[data-seq]")
     view = ann.view(user.match)
     assert view["seats"][view["you"]]["entropy_given"]
 

@@ -33,4 +33,4 @@ class MatchForked(EventData):
         """The position is all that it changes."""
 
     def sentences(self, scene: Scene) -> Iterator[str]:
-        yield "It is a fork: play goes on from a position of an earlier match."
+        yield "Play goes on from a position of an earlier match."

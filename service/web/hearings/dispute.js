@@ -162,9 +162,9 @@ export async function dispute(page) {
           ),
           panel(
             "The disputed event",
-            file
+            view && file
               ? [
-                  whatHappened(file, dispute.seats),
+                  whatHappened(file, view.seats),
                   h(
                     "p",
                     h("a", { href: `#/audit/${match}/${seq}` }, "Case file: the choices, the rules and the table"),

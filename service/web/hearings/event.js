@@ -2,6 +2,7 @@
 import { h } from "../lib/dom.js";
 import { inPlainWords } from "../lib/refusals.js";
 import { counted, listed, seatName, span, titled } from "../lib/words.js";
+import { textOf } from "../table/facts.js";
 
 const CHOICES_IN_VIEW = 4;
 
@@ -25,7 +26,7 @@ export const actorOf = ({ event: { actor } }, seats) =>
   actor.seat === null ? "The match's host" : seatName(seats[actor.seat]);
 
 /** The event's sentence, who sent it and when, and whether it holds under the rules.
- * @param {Api["CaseFile"]} file @param {Api["DisputeSeat"][]} seats */
+ * @param {Api["CaseFile"]} file @param {Api["Seat"][]} seats */
 export function whatHappened(file, seats) {
   const { event, time_left_ms, sent_with, signed, reproduced } = file;
   const spare = (time_left_ms ?? 0) < 1000 ? "under a second" : span(Math.floor(Number(time_left_ms) / 1000));
@@ -37,7 +38,7 @@ export function whatHappened(file, seats) {
     ["Signature", signed !== null && (signed ? "It has the player's own" : h("b.bad", "The player's is not valid"))],
   ];
   return [
-    h("p.event-text", event.text),
+    h("p.event-text", textOf(event, seats)),
     h(
       "dl.facts",
       rows.map(([name, value]) => value && [h("dt", name), h("dd", value)]),

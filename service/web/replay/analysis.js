@@ -4,9 +4,10 @@ import { button, form, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { guest, signedUp, withName } from "../lib/seating.js";
 
-const [MOST_MISTAKES, MOST_SWINGS] = [8, 3];
-/** The least change in a seat's chance that makes a turning point of a sound move. */
-const SWING = 0.15;
+const [MOST_MISTAKES, MOST_SWINGS] = [8, 4];
+/** A smaller change in a seat's chance is within the error of the estimate. */
+const SWING = 0.03;
+const ESTIMATE = "The chances are estimated from all the cards, hidden ones too, so even the deal can favour a side.";
 const WAIT_SECONDS = 10;
 
 /** `change` is in the chance of `seat`, who made the mistake, or whom the swing favours.
@@ -103,8 +104,12 @@ export async function analysisOf(page, id, names) {
           ),
       );
     }
-    if (!analysis.turns.length) return h("p.soft", "No single move decided this match, and none was a clear mistake.");
-    return h("ol.turns", { "aria-label": "Turning points" }, analysis.turns.map(item));
+    return [
+      analysis.turns.length
+        ? h("ol.turns", { "aria-label": "Turning points" }, analysis.turns.map(item))
+        : h("p", "No move changed the chances by much."),
+      h("p.soft", ESTIMATE),
+    ];
   }
 
   take(await get(`${path}?optional=true`));

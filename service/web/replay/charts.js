@@ -11,11 +11,13 @@ const KINDS = [
   [false, "Scores"],
 ];
 
-/** @param {string[]} names @param {Api["ScorePoint"][]} points @returns {Chart} */
-const scores = (names, points) => ({
+/** @param {string[]} names @param {Api["ScorePoint"][]} points
+ * @param {(score: number) => string} yText @returns {Chart} */
+const scores = (names, points, yText) => ({
   label: "The scores over the match",
   series: names.map((name, seat) => ({ name, points: points.map((each) => [each.seq, each.scores[seat]]) })),
   stepped: true,
+  yText,
 });
 
 /** @param {string[]} names @param {Api["Position"][]} positions
@@ -29,8 +31,11 @@ const chances = (names, positions, turns) => ({
 });
 
 /** Gives a function that draws it.
- * @param {Page} page @param {string[]} names @param {Api["ScorePoint"][]} points @param {number} last */
-export function replayChart(page, names, points, last) {
+ * @param {Page} page @param {string[]} names @param {Api["ScorePoint"][]} points @param {number} last
+ * @param {(score: number) => string} scoreText */
+export function replayChart(page, names, points, last, scoreText) {
+  const deal = points[0]?.seq ?? 1;
+  const xText = (/** @type {number} */ seq) => (seq === deal && points.length ? "The deal" : `${seq} of ${last}`);
   const draw = lineChart(page);
   let showsChances = true;
 
@@ -44,12 +49,13 @@ export function replayChart(page, names, points, last) {
    * @param {{positions: Api["Position"][], turns: import("./analysis.js").TurningPoint[]} | null} analysis */
   return (at, pick, analysis) => {
     const analysed = analysis && analysis.positions.length > 0;
-    const chart = analysed && showsChances ? chances(names, analysis.positions, analysis.turns) : scores(names, points);
+    const chart =
+      analysed && showsChances ? chances(names, analysis.positions, analysis.turns) : scores(names, points, scoreText);
     return h(
       "section.replay-chart",
       { "aria-label": "Chart" },
       analysed ? tabs("Which chart", KINDS, showsChances, choose) : h("p.kicker", "Scores"),
-      draw({ ...chart, xRange: [points[0]?.seq ?? 1, last], xText: (seq) => `${seq} of ${last}`, at, pick }),
+      draw({ ...chart, xRange: [deal, last], xText, at, pick }),
     );
   };
 }

@@ -36,11 +36,11 @@ export function transport(replay, first, last) {
     h(
       ".replay-steps",
       control("first", "To the deal", "Home", () => replay.go(first)),
-      control("previous", "Previous event", "←", () => replay.go(replay.at - 1)),
+      control("previous", "Previous move", "←", () => replay.go(replay.at - 1)),
       control(playing ? "pause" : "play", playing ? "Stop autoplay" : "Autoplay", "Space", () => replay.toggle(first)),
-      control("next", "Next event", "→", () => replay.go(replay.at + 1)),
+      control("next", "Next move", "→", () => replay.go(replay.at + 1)),
       control("last", "To the end", "End", () => replay.go(last)),
     ),
-    h("input.slider", { type: "range", min: 1, max: last, value: at, oninput, "aria-label": "Event" }),
+    h("input.slider", { type: "range", min: 1, max: last, value: at, oninput, "aria-label": "Position" }),
   ];
 }

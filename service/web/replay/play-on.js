@@ -42,7 +42,7 @@ export async function playOn(page, head, at, seat) {
 
   const redrawn = { redraw: () => dialog.redraw() };
   const dialog = openDialog(() => ({
-    title: `Play on from event ${at}`,
+    title: "Play on from this position",
     body: form(
       start,
       { class: "stack" },

@@ -10,6 +10,8 @@ import { button, copyable, empty, select, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { termsInBrief } from "../lib/terms.js";
 import { dated, gameName, seatName } from "../lib/words.js";
+import { textOf } from "../table/facts.js";
+import { tableOf } from "../table/games.js";
 import { tableFor } from "../table/index.js";
 import { sidebar } from "../table/sidebar.js";
 import { analysisOf } from "./analysis.js";
@@ -18,15 +20,17 @@ import { listenForKeys, transport } from "./controls.js";
 import { playOn } from "./play-on.js";
 import { positions } from "./positions.js";
 
+const EXPLAINS = "This move's case file: its choices, its rules, and the way to dispute it";
+
 /** The points of view that the reader may take, the usual one first.
  * @param {Api["View"]} head @returns {Promise<[string, string][]>} */
 async function viewersOf(head) {
   /** @type {[string, string][]} */
-  const seats = head.seats.map((seat) => [String(seat.seat), `${seatName(seat)}'s view`]);
+  const seats = head.seats.map((seat) => [String(seat.seat), `Seen as ${seatName(seat)}`]);
   /** @type {[string, string][]} */
   const [referee, spectator] = [
-    ["referee", "Every card"],
-    ["spectator", "A spectator's view"],
+    ["referee", "Every card shown"],
+    ["spectator", "Seen as a spectator"],
   ];
   if (isOver(head)) return [referee, spectator, ...seats];
   if (await maySeeAll(head)) return [spectator, referee, ...seats];
@@ -54,7 +58,7 @@ export async function replay(page) {
   await replay.load();
 
   const [table, story, amended] = [tableFor(page, game), sidebar(page, game, false), amendedBy(page, id)];
-  const chart = replayChart(page, names, points, head.seq);
+  const chart = replayChart(page, names, points, head.seq, tableOf(game).score);
   const check = isOver(head) ? proof(page, id) : null;
   const { events: firstStory } = replay.shown;
   const start = firstStory.find(({ type }) => type === "match.started")?.seq ?? Infinity;
@@ -85,7 +89,7 @@ export async function replay(page) {
     return h(
       ".replay-actions",
       select("Seen as", viewers, viewer, replay.lookAs),
-      h("a.button", { href: withFilters(`#/audit/${id}/${at}`, { as: viewer }) }, "Case file"),
+      h("a.button", { href: withFilters(`#/audit/${id}/${at}`, { as: viewer }), title: EXPLAINS }, "Explain"),
       analysis && button("Play on from here", () => tryOut(at, seat), { disabled: at < start || at >= end }),
     );
   }
@@ -114,6 +118,7 @@ export async function replay(page) {
   return () => {
     const { at, go, playing, shown } = replay;
     const { view, events } = shown;
+    const sentence = textOf(events[shown.at - 1], head.seats);
     const checked = check?.(head);
     const said = talk.filter((message) => message.seq <= shown.at);
     return [
@@ -130,9 +135,7 @@ export async function replay(page) {
         ),
         h(
           ".replay-table",
-          view.state
-            ? table(view, null, events.slice(0, shown.at))
-            : empty("The cards are not dealt yet", events[shown.at - 1].text),
+          view.state ? table(view, null, events.slice(0, shown.at)) : empty("The cards are not dealt yet", sentence),
         ),
         chart(at, go, analysis),
         analysis &&
@@ -144,11 +147,7 @@ export async function replay(page) {
         h(".replay-story", story(events, said, null, { at: shown.at, go, view })),
         actions(),
         h(".replay-controls", tabs("Under the table", panes, pane, showPane), transport(replay, deal, head.seq)),
-        h(
-          "p.unseen",
-          { "aria-live": playing ? "off" : "polite" },
-          `${shown.at} of ${head.seq}. ${events[shown.at - 1].text}`,
-        ),
+        h("p.unseen", { "aria-live": playing ? "off" : "polite" }, `${shown.at} of ${head.seq}. ${sentence}`),
       ),
       about(!checked?.doubted && checked?.panel),
     ];

@@ -18,7 +18,7 @@ export const effectsOf = (event) => Reflect.get(event.data, "effects") ?? [];
 
 /** The log speaks of seats by number where their holders can change. @param {Api["Event"]} event
  * @param {Api["Seat"][]} seats */
-function textOf({ type, text, data, actor }, seats) {
+export function textOf({ type, text, data, actor }, seats) {
   const holder = seats.find((seat) => seat.player && seat.player.id === Reflect.get(data, "player"));
   const name = holder ? seatName(holder) : "Someone";
   if (type === "seat.joined") return `${name} joins the table.`;

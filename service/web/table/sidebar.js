@@ -4,7 +4,7 @@ import { field, form } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { playerLink } from "../lib/players.js";
 import { MARKS } from "../lib/words.js";
-import { factsOf } from "./facts.js";
+import { factsOf, textOf } from "./facts.js";
 import { cardsOf, tableOf } from "./games.js";
 import { guide } from "./guide.js";
 import { art } from "./parts/art.js";
@@ -80,7 +80,11 @@ export function sidebar(page, game, live) {
     const number = go
       ? h(
           "button.number",
-          { type: "button", "aria-label": `Event ${seq}: ${event.text}`, "aria-current": seq === at && "step" },
+          {
+            type: "button",
+            "aria-label": `Event ${seq}: ${textOf(event, view?.seats ?? [])}`,
+            "aria-current": seq === at && "step",
+          },
           seq,
         )
       : h("a.number", { href: `#/audit/${match}/${seq}`, "aria-label": `Case file of event ${seq}` }, seq);
