@@ -52,6 +52,7 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played):
     points = wire.get(at(match, "scores")).ok()["points"]
     scores = [each for each in points if each["seq"] <= middle][-1]["scores"]
     expect(page.locator(".line-chart figcaption b")).to_have_text([str(each) for each in scores])
+    in_view(reader, ".story [aria-current=step]")
     reader.inspect("replay", both=False)
     in_view(reader, ".table", ".replay-controls")
 

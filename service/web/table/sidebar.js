@@ -67,8 +67,10 @@ export function sidebar(page, game, live) {
   /** An event is described again only when something about it changes. @type {WeakMap<object, [unknown[], Markup]>} */
   const described = new WeakMap();
   let [shown, covering, read] = ["Story", false, visitTo(id).read ?? 0];
-  let followed = 0;
-  BESIDE.addEventListener("change", () => page.redraw(), { signal: page.leaving });
+  /** The event that was last scrolled to. Another point of view has other events, of other lengths.
+   * @type {Api["Event"] | null} */
+  let followed = null;
+  BESIDE.addEventListener("change", () => show(shown, covering), { signal: page.leaving });
 
   /** @param {Api["Event"]} event @param {Options} options */
   function entry(event, { view, at, go, seen }) {
@@ -102,19 +104,19 @@ export function sidebar(page, game, live) {
     return item;
   }
 
-  /** Scrolls the story, and never the page, to the event that is marked. @param {number} at */
-  function follow(at) {
+  /** Scrolls the story, and never the page, to the event that is marked. @param {Api["Event"]} event */
+  function follow(event) {
     const item = document.querySelector(".story .current");
     const box = item?.closest(".scroll");
-    if (!item || !box || at === followed) return;
-    followed = at;
+    if (!item || !box || event === followed) return;
+    followed = event;
     const [inner, outer] = [item.getBoundingClientRect(), box.getBoundingClientRect()];
     box.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
   }
 
   /** @param {string} name @param {boolean} [cover] */
   function show(name, cover = true) {
-    [shown, covering, followed] = [name, cover, 0];
+    [shown, covering, followed] = [name, cover, null];
     page.redraw();
   }
 
@@ -143,7 +145,7 @@ export function sidebar(page, game, live) {
    * @param {Options} [options] */
   function draw(events, talk, talker, options = {}) {
     const { at, cover } = options;
-    if (at) queueMicrotask(() => follow(at));
+    if (at) queueMicrotask(() => follow(events[at - 1]));
     const pages = {
       Story: () =>
         log(
