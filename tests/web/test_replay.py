@@ -20,8 +20,9 @@ def played(service):
 
 
 def in_view(visitor, *selectors):
+    """Scrolling is by whole pixels, so a sliver may be cut off."""
     for selector in selectors:
-        expect(visitor.page.locator(selector)).to_be_in_viewport(ratio=0.99)
+        expect(visitor.page.locator(selector)).to_be_in_viewport(ratio=0.95)
 
 
 @pytest.mark.thorough
