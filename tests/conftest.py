@@ -3,9 +3,15 @@ import os
 import pytest
 import redis
 
+from games import registry
+from service.app import create_app
 from service.local.own_redis import OwnRedis
+from service.settings import Settings
+from service.wiring import Hustings
 from tests import postgresql
+from tests.clock import ManualClock
 from tests.running import Running
+from tests.service.client import in_process, over_the_wire
 
 
 @pytest.fixture(scope="session")
@@ -47,6 +53,84 @@ def archive_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'archive.sqlite3'}"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture(scope="session")
+def app(tmp_path_factory):
+    """It has a Redis to itself, as its heartbeat would disturb the tests of outages."""
+    folder = tmp_path_factory.mktemp("app")
+    with OwnRedis(folder, durable=False).running() as url:
+        hustings = Hustings(Settings(redis_url=url, data=folder, rate_limits="off"))
+        try:
+            yield create_app(hustings)
+        finally:
+            hustings.close()
+
+
+@pytest.fixture
+def hustings(app):
+    """The app's parts, on an empty Redis. Lists wait for `hustings.projector.catch_up()`."""
+    parts = app.extensions["hustings"]
+    parts.store.redis.flushall()
+    parts.projections._good_until = 0
+    return parts
+
+
+@pytest.fixture
+def clock(hustings, monkeypatch):
+    """Stops the app's time, until the test moves it."""
+    clock = ManualClock()
+    monkeypatch.setattr(hustings.store, "clock", clock)
+    return clock
+
+
+@pytest.fixture
+def api(app, hustings):
+    """A visitor with no token, of the API in this process, which has no workers."""
+    return in_process(app)
+
+
+@pytest.fixture
+def wire(service):
+    """A visitor with no token, of the real service."""
+    return over_the_wire(service.url)
+
+
+@pytest.fixture
+def ada(api):
+    return api.sign_up("Ada")
+
+
+@pytest.fixture
+def ben(api):
+    return api.sign_up("Ben")
+
+
+@pytest.fixture
+def cat(api):
+    return api.sign_up("Cat")
+
+
+@pytest.fixture(params=registry.keys())
+def game(request):
+    return registry.find(request.param)
+
+
+@pytest.fixture
+def limited(hustings):
+    """Another web process on the same store, with limits on and these settings."""
+    started = []
+
+    def limited(**flags):
+        own = {"redis_url": hustings.settings.redis_url, "data": hustings.settings.data}
+        started.append(Hustings(Settings.from_environment({}, **own | flags)))
+        client = in_process(create_app(started[-1]))
+        client.hustings = started[-1]
+        return client
+
+    yield limited
+    for each in started:
+        each.close()
 
 
 def pytest_configure():

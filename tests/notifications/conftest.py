@@ -1,9 +1,5 @@
 import pytest
 
-from tests.service.conftest import ada, api, app, ben, cat, clock, game, hustings, wire
-
-__all__ = ["ada", "api", "app", "ben", "cat", "clock", "game", "hustings", "wire"]
-
 
 @pytest.fixture
 def news(hustings):

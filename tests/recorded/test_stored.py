@@ -4,15 +4,15 @@ from events.operations import restore
 from tests.exports import verified
 from tests.recorded.record import FOLDER
 from tests.service.client import Client, at
-from tests.service.conftest import api, app, hustings
-
-__all__ = ["api", "app", "hustings"]
 
 # Ada's, in that backup and nowhere else.
 TOKEN = "hst_QwPCNWuVfYvHrb4AVklBL2LIa2FYNMsLQlpdRrP_tbc"
 
 
-def test_store_format_1(hustings, api):
+def test_store_format_1(limited, tmp_path):
+    # With a folder of its own, since a restore adds signing keys.
+    api = limited(data=tmp_path)
+    hustings = api.hustings
     file = FOLDER / "store-1.backup"
     assert restore.examine(file) == 3
     assert (

@@ -1,10 +1,6 @@
 import pytest
 
-from tests.service.conftest import ada, api, app, ben, cat, clock, hustings
-from tests.service.http.conftest import limited
 from tests.tournaments.organising import Organised
-
-__all__ = ["ada", "api", "app", "ben", "cat", "clock", "hustings", "limited"]
 
 
 @pytest.fixture

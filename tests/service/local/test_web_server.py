@@ -8,9 +8,6 @@ from structlog.testing import capture_logs
 
 from events.problem import Problem
 from service.http import problems
-from tests.service.conftest import app, hustings
-
-__all__ = ["app", "hustings"]
 
 
 @pytest.mark.parametrize(

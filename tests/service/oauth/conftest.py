@@ -1,6 +1,5 @@
 import pytest
 
-from tests.service.http.conftest import limited  # noqa: F401
 from tests.service.oauth.apps import App
 
 

@@ -1,1 +1,0 @@
-from tests.service.http.conftest import limited  # noqa: F401
