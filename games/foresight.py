@@ -47,6 +47,10 @@ class Foresight(ABC, Generic[S]):
     def reshuffled(self, state: S, chance: Chance) -> S:
         """A copy with the same hands, and the decks in another order."""
 
+    def reluctance(self, state: S, move: Move) -> float:
+        """The margin that a bot gives up rather than make this move, to keep a match moving."""
+        return 0
+
     def advance(self, state: S, rules: Callable[[Table[S]], None], dice: Sequence[int] = (1,)) -> S:
         """Runs some rules on a copy, as far as chance allows. Dice show these faces in turn."""
         table = _ShortTable(state.copy(), _LoadedDice(dice), self)

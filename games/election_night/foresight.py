@@ -17,6 +17,9 @@ from games.foresight import Foresight
 from games.protocol import Ask, Move, Seat, Table
 
 WIDE_MARGIN = 100
+# Two seats that both hoard can stall. Once a match is behind this pace, each further turn makes
+# a pass seem worse by so much margin.
+FIRST_TURNS, TURNS_A_STATE, IMPATIENCE = 36, 3, 0.02
 # Faces of the two influence dice, in which each type comes up equally often.
 TYPICAL_ROLLS = ((1, 2), (3, 4), (1, 3), (2, 4))
 
@@ -66,6 +69,12 @@ class ElectionForesight(Foresight[State]):
         twin.decks = [tuple(chance.shuffled(deck)) for deck in state.decks]
         twin.state_deck = tuple(chance.shuffled(state.state_deck))
         return twin
+
+    def reluctance(self, state: State, move: Move) -> float:
+        if not isinstance(move, Pass):
+            return 0
+        due = FIRST_TURNS + TURNS_A_STATE * sum(map(len, state.won))
+        return IMPATIENCE * max(0, state.turn_number - due)
 
     def _request(self, state: State, seat: Seat) -> list[Move]:
         """Asking costs nothing, so it asks for the largest state that a loan could win."""

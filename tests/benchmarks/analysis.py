@@ -4,6 +4,7 @@ its CPU time.
 python -m tests.benchmarks.analysis GAME [MATCHES [MARKS]]
 """
 
+import random
 import sys
 import time
 from collections import defaultdict
@@ -25,7 +26,7 @@ from workers.bots.playouts import Budget, Playouts
 from workers.bots.search import Search
 
 # The longer search has fresh tables, and looks three times as far ahead.
-LONG_PAIRS, LONG_HORIZONS = 160, 3
+LONG_PAIRS, LONG_HORIZONS = 96, 3
 POSITIONS_A_MATCH = 12
 
 
@@ -82,17 +83,18 @@ def report_marks(game, wanted):
     """Goes through every variant, and then on at two seats until it has enough marks."""
     marks, seconds = [], []
     for number in count():
-        if number >= len(game.variants) and (len(marks) >= wanted or number >= 10 * wanted):
+        if number >= len(game.variants) and (len(marks) >= wanted or number >= 3 * wanted):
             break
         variant = game.variants[number if number < len(game.variants) else 0]
         found, took = reviewed(game, variant, number)
         marks += found
         seconds.append(took)
     print(f"{len(seconds)} analyses took {fmean(seconds):.1f} s each, {max(seconds):.1f} at most")
+    print(f"{len(marks)} marks, {sum(not mark.ask.seat for mark in marks)} of them against search")
+    marks = random.Random(0).sample(marks, min(wanted, len(marks)))
     costs = [long_cost(game, mark) for mark in marks]
     held = sum(cost >= CLEAR_COST / 2 for cost in costs)
-    print(f"{len(marks)} marks, {sum(not mark.ask.seat for mark in marks)} of them against search")
-    print(f"  {held} cost {CLEAR_COST / 2:.0%} or more in the longer search")
+    print(f"  {held} of {len(marks)} cost {CLEAR_COST / 2:.0%} or more in the longer search")
     print(f"  mean cost {fmean(m.cost for m in marks):.1%} as marked, {fmean(costs):.1%} there")
 
 

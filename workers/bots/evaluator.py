@@ -135,7 +135,10 @@ class NetworkEvaluator(Evaluator):
         return rated
 
     def ranked(self, state: Any, ask: Ask, moves: Sequence[Move], chance: Chance) -> list[Rated]:
-        rated = self.rate(state, ask.seat, moves, chance)
+        rated = []
+        for move, (win, margin), features in self.rate(state, ask.seat, moves, chance):
+            margin -= self.foresight.reluctance(state, move)
+            rated.append(Rated(move, Rating(win, margin), features))
         # A move that loses at once comes last, however poor the margin that the others promise.
         return sorted(rated, key=lambda r: (r.rating.chance > 0, preference(r)), reverse=True)
 

@@ -150,3 +150,17 @@ def test_the_clock_cuts_a_search_short_before_its_deadline(game, simulated):
 def test_the_commands_and_the_api_do_not_load_the_networks():
     check = "import sys, service.app, service.cli; assert 'workers.bots.network' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_it_stops_hoarding_once_an_election_drags():
+    game = registry.find("election-night")
+    match, evaluator = Simulation(game, game.variants[0]), evaluator_of(game)
+
+    def hoards():
+        moves = evaluator.candidates(match.state, match.asks[0])
+        return len(moves) > 1 and decided(Search(steady=False), match).type == "pass"
+
+    while not hoards():
+        match.advance(by_search)
+    match.state.turn_number = match.state.last_claim = match.state.turn_number + 100
+    assert decided(Search(steady=False), match).type == "claim"
