@@ -76,7 +76,7 @@ interface GameTable<State> {
   /** Sentences of the story, with @ for a player and # for a card: routine ones, and turning points. */
   minor?: RegExp;
   major?: RegExp;
-  /** Why the match ended, if the game's own rules ended it. */
-  ending?(state: State, reason: string, names: string[]): string | undefined;
+  /** Why the match ended, if the game's own rules ended it. `last` is the text of the event that did. */
+  ending?(state: State, reason: string, names: string[], last: string): string | undefined;
   guide?: { goal: string; steps: [art: string, title: string, text: string][] };
 }

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from tests.running import PATIENCE
+
 IN_VIEW = Path(__file__).with_name("in_view.js").read_text()
 # The middle of each thing that can be pressed. One call costs far less than a locator for each.
 CONTROLS = """() => {
@@ -22,11 +24,25 @@ DOUBTED_OR_TAKEN = """(seq) => document.querySelector("dialog[open] [data-confir
 # A bot that is asked at the same time could close the decision in mid-click, so it answers first.
 ASKED_ALONE_OR_OVER = """() => document.querySelector(".prompt, .result")
     && document.querySelectorAll(".plate.to-move").length < 2"""
+WAITING = """(argument) => new Promise((resolve, reject) => {
+    const check = () => {
+        const value = (%s)(argument);
+        if (value) [resolve(value), changes.disconnect(), clearTimeout(timer)];
+    };
+    const timer = setTimeout(() => reject(new Error("gave up waiting")), %d);
+    const changes = new MutationObserver(check);
+    changes.observe(document, {subtree: true, childList: true, attributes: true});
+    check();
+})"""
 IDLE = ("pass", "end-turn")
 
 
 class Player:
     """Needs `page`, `rng` and `sent`, the set of the types of move that it has made."""
+
+    def waits_for(self, condition, argument=None):
+        """Returns the first true value of a function in the page, tried at each change to it."""
+        return self.page.evaluate(WAITING % (condition, 1000 * PATIENCE), argument)
 
     def asked(self):
         """Returns the kind of the open decision, if there is one."""
@@ -49,10 +65,10 @@ class Player:
         return self._taken(kind, seq)
 
     def _taken(self, kind, seq):
-        outcome = self.page.wait_for_function(DOUBTED_OR_TAKEN, arg=seq).json_value()
+        outcome = self.waits_for(DOUBTED_OR_TAKEN, seq)
         if outcome == "doubted":
             self.press("[data-confirm]")
-            outcome = self.page.wait_for_function(DOUBTED_OR_TAKEN, arg=seq).json_value()
+            outcome = self.waits_for(DOUBTED_OR_TAKEN, seq)
         assert outcome == "taken", outcome
         self.sent.add(kind)
         return self
@@ -76,7 +92,7 @@ class Player:
     def play(self, until=lambda: False, picks=0):
         """Against bots, to the end of the match or `until` a decision."""
         while True:
-            self.page.wait_for_function(ASKED_ALONE_OR_OVER)
+            self.waits_for(ASKED_ALONE_OR_OVER)
             if not self.asked() or until():
                 return self
             self.sees_all_that_matters().move(picks)

@@ -94,7 +94,11 @@ def test_a_transfer_never_turns_into_a_gift(firms):
     ada.reaches(ben.seq).click("Discard").press(f".near [data-card={firms.staff(0)[1]}]")
     ben.reaches(ada.send("end-turn").seq).sees("is no longer in your move")
     assert (picked(ben, ".sheet"), is_blocked(ben, "offer")) == (cards[:1], True)
-    ben.click("OK").press("[data-move=offer]").sees("as a gift")
+    ben.click("OK").press("[data-move=offer]").sees("as a gift").click("Go back")
+
+    # His turn came while he was at the form, so it is kept. Closed a second time, it is given up.
+    assert picked(ben.click("Close").click("Offer a swap"), ".sheet") == cards[:1]
+    assert picked(ben.click("Close").click("Offer a swap"), ".sheet") == []
 
 
 def test_a_discard_stays_the_same_card_when_a_swap_changes_the_hand(firms):

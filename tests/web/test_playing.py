@@ -11,6 +11,10 @@ from tests.web.visitor import SIZES
 pytestmark = pytest.mark.thorough
 
 SECRETS, ELECTION, CUBICLES = registry.newest()
+SHOWN = """(least) => {
+    const seq = Number(document.querySelector(".match")?.dataset.seq);
+    return seq >= least && {seq, asked: document.querySelector(".table").dataset.asked};
+}"""
 SWAPS = {"offer", "accept", "decline", "withdraw"}
 
 
@@ -28,23 +32,23 @@ def test_a_phone_plays_a_desktop_to_the_end(visit, wire, game, picks, unplayed):
     match = players[0].start(players[1], game=game, seed=SEED)
     seats = [visit(f"match/{match['id']}", p, size=s) for p, s in zip(players, SIZES, strict=True)]
     seen = set()
-    while mover := next((each for each in seats if each.asked()), None):
-        kind = mover.asked()
+    kinds = [each.waits_for(SHOWN, match["seq"])["asked"] for each in seats]
+    while any(kinds):
+        mover, kind = next(pair for pair in zip(seats, kinds, strict=True) if pair[1])
         mover.sees_all_that_matters()
-        if kind not in seen and kind in ("turn", "candidate", "claim", "hiring", "defence"):
+        if kind not in seen and kind in ("turn", "candidate", "claim", "hiring", "wagons"):
             mover.inspect(f"{game.key}-{kind}", both=False)
         seen.add(kind)
         # A steal has to be picked before it can be sent.
         stealing = kind == "dice" and not any("steal" in each.sent for each in seats)
-        seq = mover.move(picks or int(stealing)).seq
-        seats[1 - seats.index(mover)].reaches(seq)
+        seq = mover.move(picks or int(stealing)).waits_for(SHOWN, 0)["seq"]
+        kinds = [each.waits_for(SHOWN, seq)["asked"] for each in seats]
 
     assert seats[0].sent | seats[1].sent == set(moves_of(game)) - unplayed
     [winner] = wire.view(match)["result"]["winners"]
     for seat, visitor in enumerate(seats):
         expect(visitor.page.locator(".result h2")).to_be_in_viewport()
         visitor.sees("You won" if seat == winner else "You lost").sees("whole and signed")
-    seats[0].inspect(f"{game.key}-result", both=False)
 
 
 def at_both_sizes(visitor):
@@ -131,7 +135,7 @@ def test_a_pledge_is_explained(visit, wire):
     view = first_choices(match, players, lambda view: view["decision"]["kind"] == "pledge")
     ada = opened(visit, players, view)
     assert ada.page.locator(".dice").count() == 0
-    ada.move().sees("ranks second whatever the votes")
+    ada.move().sees("ranks second whatever the votes").inspect("result", both=False)
 
 
 def test_eight_firms_an_auction_and_every_event_in_one_hand(visit, wire):

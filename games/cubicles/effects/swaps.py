@@ -48,7 +48,8 @@ class OfferMade(PublicEffect[State]):
     def text(self, words: Words) -> str:
         given = goods(self.gives, self.events_given, words)
         taken = goods(self.takes, self.events_taken, words)
-        return f"{words.seat(self.by)} offers {words.seat(self.to)} {given} for {taken}."
+        by, to = words.seat(self.by), words.seat(self.to)
+        return f"{by} makes offer {self.offer} to {to}: {given} for {taken}."
 
 
 @dataclass(frozen=True)

@@ -104,7 +104,9 @@ class CardsSeen(DrawSeen[State]):
     type: Literal["cards.seen"] = "cards.seen"
 
     def text(self, words: Words) -> str:
-        return f"That is {words.cards(tuple(dict.fromkeys(self.cards)))}: {spoken_cards(self.cards)}."
+        return (
+            f"That is {words.cards(tuple(dict.fromkeys(self.cards)))}: {spoken_cards(self.cards)}."
+        )
 
 
 @dataclass(frozen=True)

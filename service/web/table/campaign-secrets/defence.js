@@ -20,7 +20,7 @@ export function defence(table, reveal) {
   const stake = known && [" It is ", cardName(cards[known]), `, which would cost ${cards[known].cost}.`];
   const advice = held.length
     ? `To stop it, press defences that add up to ${needed}.`
-    : "You hold no defence. Everyone is asked, so nobody can tell.";
+    : "You hold no defence. Everyone is asked, so your rivals cannot tell that.";
   const futile =
     total > 0 &&
     total < needed &&

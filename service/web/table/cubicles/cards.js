@@ -15,6 +15,9 @@ const ROLES = {
   Admin: "clipboard",
 };
 
+/** One small attack or fine ends a firm with this much. */
+export const DANGER = 20_000;
+
 /** @param {number} amount */
 export const money = (amount) => (amount ? `$${Number((amount / 1000).toFixed(3))}k` : "$0");
 
@@ -49,7 +52,7 @@ const PERKS = {
 };
 
 /** @param {{skillz: number, clout: number, skillz_boost?: number, clout_boost?: number}} of */
-function ratings({ skillz, clout, skillz_boost, clout_boost }) {
+export function ratings({ skillz, clout, skillz_boost, clout_boost }) {
   /** @param {string} name @param {string} drawing @param {string} tint @param {number} value @param {number} [boost] */
   const rating = (name, drawing, tint, value, boost) =>
     h(
@@ -67,6 +70,9 @@ function ratings({ skillz, clout, skillz_boost, clout_boost }) {
 
 /** Marks an Employee whose text has more than its ratings. @param {any} of */
 const benefit = ({ perk }) => perk && h("span.pip.tint-amber", { title: "Has a benefit" }, art("star"));
+
+/** What an Event does, in a word or two. @param {any} of */
+export const inShort = ({ action, amount }) => ACTIONS[action](amount)[2];
 
 /** @param {any} of @returns {Face} */
 export function face(of) {

@@ -3,7 +3,7 @@ import { h } from "../../lib/dom.js";
 import { dollars, sum } from "../../lib/words.js";
 import { art } from "../parts/art.js";
 import { cycled } from "../picks.js";
-import { money, perk } from "./cards.js";
+import { DANGER, money, perk } from "./cards.js";
 
 /** @typedef {import("./cards.js").Firms} Firms */
 
@@ -56,22 +56,25 @@ export function attacking(table) {
   const why =
     (!team.length && "Press the Employees that will attack.") || (rival === undefined && "Press the rival to attack.");
   const warn = !skillz && "With no Skillz this attack can do no harm, and your team is delegated all the same.";
-  const odds = guards.length
-    ? `Their best defender has Clout ${Math.max(...guards)}, and all together ${sum(guards)}.`
-    : "They have nobody ready to defend.";
+  const stopped = guards.length > 0 && skillz <= Math.max(...guards);
+  const odds = !guards.length
+    ? "They have nobody ready to defend."
+    : stopped
+      ? `Their best defender, with Clout ${Math.max(...guards)}, stops this alone.`
+      : `Their best defender has Clout ${Math.max(...guards)}, and all together ${sum(guards)}.`;
   const label = why ? "Attack" : `Attack ${names[Number(rival)]}`;
   return {
     rival,
     possible: readyIn(table, you).length > 0,
     hint: team.length > 0 && [
-      h("b", `Skillz ${skillz}. `),
+      h("b", `Skillz ${itemised(table, team, "skillz", skillz)}. `),
       why || odds,
       " Attackers cannot defend again this Quarter.",
     ],
     send: table.move(
       label,
       { type: "attack", rival, attackers: team },
-      { primary: true, why, warn, done: () => picks.set({ team: [] }) },
+      { primary: !stopped, why, warn, done: () => picks.set({ team: [] }) },
     ),
     employee: picking(table, "team", team, ["Leads", "Supports"]),
     /** @param {number} seat @returns {Picking} */
@@ -82,41 +85,74 @@ export function attacking(table) {
   };
 }
 
-/** A defence starts from the team that the referee suggests. @param {Firms} table @param {Api["CubiclesFight"]} fight */
-export function defending(table, fight) {
-  const { state, picks } = table;
-  const [you, name] = [Number(table.you), `defenders against ${fight.attackers}`];
-  picks.now[name] ??= table.choices[0].move.defenders;
-  const [team, ready] = [pickedTeam(table, name), readyIn(table, you)];
+/** What a defence would total and cost. @param {Firms} table @param {string[]} team */
+function reckoning(table, team) {
+  const { state } = table;
+  const you = Number(table.you);
   const clout =
-    fight.cover + strength(table, team, "clout", ["front", "backup"]) + (team.length ? perk(table, you, "defence") : 0);
+    Number(state.fight?.cover) +
+    strength(table, team, "clout", ["front", "backup"]) +
+    (team.length ? perk(table, you, "defence") : 0);
   const margin = Number(state.fight_skillz) - clout;
   const loss =
     margin > 0 ? Math.max(0, margin * POINT + perk(table, state.turn, "spoils") - perk(table, you, "cushion")) : 0;
-  const ruin = loss >= state.offices[you].budget;
-  const help = team.length < ready.length || state.playable.length > 0;
-  const cost = ruin
-    ? `You would lose ${dollars(loss)}, and be bankrupt.`
-    : `You would lose ${loss ? dollars(loss) : "nothing"}.`;
+  return { clout, loss, left: state.offices[you].budget - loss };
+}
+
+/** The smallest listed team that leaves the firm out of danger, or else the one that loses least. @param {Firms} table */
+function suggestedDefence(table) {
+  const teams = table.choices.flatMap(({ move }) => (move.type === "defend" ? [move.defenders] : []));
+  const safety = (/** @type {string[]} */ team) => Math.min(DANGER + 1, reckoning(table, team).left);
+  return teams.reduce((best, team) => (safety(team) > safety(best) ? team : best));
+}
+
+/** @param {Firms} table @param {Api["CubiclesFight"]} fight */
+export function defending(table, fight) {
+  const { state, picks } = table;
+  const name = `defenders against ${fight.attackers}`;
+  const suggested = !picks.now[name];
+  const [team, ready] = [
+    suggested ? suggestedDefence(table) : pickedTeam(table, name),
+    readyIn(table, Number(table.you)),
+  ];
+  const { clout, loss, left } = reckoning(table, team);
+  const more = [team.length < ready.length && "Another defender", state.playable.length > 0 && "A card"].filter(
+    Boolean,
+  );
+  const help =
+    loss > 0 && more.length > 0 && ` ${more.length > 1 ? "Another defender or a card" : more[0]} could help.`;
+  const cost = !loss
+    ? "You would lose nothing."
+    : `You would lose ${dollars(loss)}, ${left > 0 ? `leaving ${dollars(left)}` : "and be bankrupt"}.`;
   const warn =
-    (ruin && help && `${cost} You still have defenders or cards that might help.`) ||
+    (left <= DANGER && help && cost + help) ||
     (loss > 0 && !team.length && ready.length > 0 && `${cost} Your first defender is free.`);
-  const advice = ready.length
-    ? " Press your defenders. The first is free, and the rest are delegated."
-    : " You have nobody ready to defend.";
+  const advice = !ready.length
+    ? " You have nobody ready."
+    : suggested
+      ? " This team is a suggestion: press Employees to change it."
+      : " All but the first defender will be delegated.";
   return {
-    clout,
-    hint: [h(loss ? "b.bad" : "b.good", cost), advice],
+    clout: itemised(table, team, "clout", clout),
+    hint: [h(loss ? "b.bad" : "b.good", cost), help, advice],
     send: table.move(
       team.length ? `Defend with Clout ${clout}` : "Take the hit",
       { type: "defend", defenders: team },
       { primary: true, warn },
     ),
-    employee: picking(table, name, team, ["Free", "Delegated"]),
+    employee: picking(table, name, team, ["Defends", "Helps"]),
   };
 }
 
-/** @param {number} skillz @param {Child} clout */
+/** A total, with the part of it that is not on the team's own cards.
+ * @param {Firms} table @param {string[]} team @param {"skillz" | "clout"} rating @param {number} total */
+export function itemised({ state }, team, rating, total) {
+  const members = state.offices.flatMap(({ employees }) => employees).filter(({ card }) => team.includes(card));
+  const bonus = total - sum(members.map((each) => each[rating]));
+  return bonus ? `${total} (${bonus} bonus)` : String(total);
+}
+
+/** @param {Child} skillz @param {Child} clout */
 export const versus = (skillz, clout) =>
   h(
     "span.totals",
@@ -132,7 +168,7 @@ export function outcome({ names }, { seat, skillz, clout }, effects) {
     { class: lost ? "hit" : "held" },
     art(lost ? "bolt" : "shield"),
     h("span", `${skillz} vs ${clout}`),
-    h("b", lost ? `−${money(lost)}` : "Held"),
+    h("b", lost ? `−${money(lost)}` : "No hit"),
     h("bdi", names[seat]),
   );
 }

@@ -3,13 +3,11 @@ import { h } from "../../lib/dom.js";
 import { dollars } from "../../lib/words.js";
 import { card, cardName, reading, tray, zone } from "../parts/card.js";
 import { stepper } from "../parts/sheet.js";
-import { money, perk } from "./cards.js";
+import { DANGER, money, perk } from "./cards.js";
 
 /** @typedef {import("./cards.js").Firms} Firms */
 
 const RAISE = 5000;
-/** One small attack or fine ends a firm with this much. */
-const DANGER = 20_000;
 
 /** @param {Firms} table @param {(key: string) => CardState} [handle] */
 export function pool(table, handle) {
@@ -44,7 +42,7 @@ export function hiring(table) {
     );
   const least = bids.find((bid) => bid.card === key);
   const pass = table.move("Pass", { type: "pass" }, { primary: !bids.length });
-  const title = state.lot ? `Outbid ${table.names[state.lot.bidder]}?` : "Hire, or pass";
+  const title = state.lot ? `Outbid ${dollars(state.lot.amount)}?` : "Hire, or pass";
   /** @param {string} each */
   const forSale = (each) => {
     if (state.lot) return each === key ? {} : { why: "This must wait until the auction is over." };
@@ -54,7 +52,7 @@ export function hiring(table) {
   };
   if (!least) {
     const hint = bids.length
-      ? "Press a card to read it. You have no income, so keep plenty back. Hiring ends when everyone passes."
+      ? "Press a card to read it, or a rival to see their staff. You have no income, so keep plenty back. Hiring ends when everyone passes."
       : `With ${dollars(budget)} you cannot afford a bid.`;
     const idle =
       bids.length > 0 &&
@@ -73,7 +71,10 @@ export function hiring(table) {
     forSale,
     ask: {
       title,
-      hint: [reading(cards[least.card]), h("b", `Leaves you ${dollars(left)}.`)],
+      hint: [
+        reading(cards[least.card]),
+        h("b", `Leaves you ${dollars(left)}${rebate ? `, after your ${dollars(rebate)} discount` : ""}.`),
+      ],
       actions: [
         table.move(`${verb} ${dollars(amount)}`, { ...least, amount }, { primary: true, warn }),
         state.auction && stepper("your bid", "", raises ? by(-1) : null, left > RAISE ? by(1) : null),

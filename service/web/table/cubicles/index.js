@@ -1,13 +1,13 @@
 // Cubicles: every firm's budget, the pool or a rival's department, the player's own, and a hand of Events.
 import { seatTag } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
-import { counted, dollars } from "../../lib/words.js";
+import { counted, dollars, sum } from "../../lib/words.js";
 import { card, cardName, tray, zone } from "../parts/card.js";
 import { plate, plates, stepStrip, whom } from "../parts/plate.js";
 import { press } from "../parts/sheet.js";
 import { stacks } from "../picks.js";
-import { face, holdings, inPlay, money, ownerOf } from "./cards.js";
-import { outcome, versus } from "./fights.js";
+import { face, holdings, inPlay, money, ownerOf, ratings } from "./cards.js";
+import { itemised, outcome, versus } from "./fights.js";
 import { hiring, pool } from "./hiring.js";
 import { offerForm } from "./offer-form.js";
 import { offerBanner, offerSheet } from "./offers.js";
@@ -17,7 +17,7 @@ import { acting, discarding, drawing, underAttack } from "./turn.js";
 /** What a decision makes of the table's parts. `own` is for the player's department, and `target` for a rival's.
  * @typedef {{ask?: Ask, forSale?(key: string): CardState, event?(key: string): CardState, own?(key: string): CardState,
  *   target?(key: string): CardState | false, targets?: string[], seat?(seat: number): Picking, rival?: number,
- *   clout?: number, tools?: Child}} Handling */
+ *   clout?: string, tools?: Child}} Handling */
 
 const STEPS = { hiring: "Hire", draw: "Draw", wagons: "Wagons", attack: "Attack", cya: "CYA", discard: "Discard" };
 /** @type {Record<string, (table: Firms) => Handling>} */
@@ -90,8 +90,8 @@ function progress(table, handling) {
     ),
     fight
       ? [
-          versus(Number(fight_skillz), handling.clout ?? "?"),
-          h("span.defender", "on ", h("bdi", whom(table, fight.defender))),
+          versus(itemised(table, fight.attackers, "skillz", Number(fight_skillz)), handling.clout ?? "?"),
+          fight.defender !== table.own && h("span.defender", "on ", h("bdi", table.names[fight.defender])),
         ]
       : steps,
     stall_charge > 0 &&
@@ -123,13 +123,25 @@ function events(table, hand, handling) {
   );
 }
 
+/** What a firm's ready Employees add up to. @param {Api["CubiclesWorker"][]} employees */
+function staff(employees) {
+  const ready = employees.filter((each) => each.ready);
+  const totals = { skillz: sum(ready.map(({ skillz }) => skillz)), clout: sum(ready.map(({ clout }) => clout)) };
+  return h("span.staff", h("span.roomy", "Ready"), ratings(totals));
+}
+
 /** @param {Firms} table @returns {Drawn} */
 function draw(table) {
   const { state, decision, opened } = table;
   const handling = decision ? DECISIONS[decision.kind](table) : {};
   const { near, far } = facing(table, handling);
-  const firm = (/** @type {Api["CubiclesOffice"]} */ { seat, budget, place }) =>
-    plate(table, seat, { score: budget, status: Boolean(place) && "Bankrupt", ...handling.seat?.(seat) });
+  const firm = (/** @type {Api["CubiclesOffice"]} */ { seat, budget, place, employees }) =>
+    plate(table, seat, {
+      score: budget,
+      status: Boolean(place) && "Bankrupt",
+      below: !place && staff(employees),
+      ...handling.seat?.(seat),
+    });
   return {
     board: [
       plates(state.offices.map(firm)),
@@ -180,12 +192,16 @@ export const cubicles = {
       card(table.cards[effect.card])
     );
   },
-  minor: /^(It is @'s turn|@ hires first|@ draws|@ gets|The pool gains|The discarded|Events offered|Asked for|On to )/,
+  minor:
+    /^(It is @'s turn|@ hires first|@ passes|@ draws|@ gets|The pool gains|The discarded|Events offered|Asked for|On to )/,
   major: /^(Quarter \d+ begins|@ is bankrupt|The shareholders|@'s firm closes)/,
-  ending: (_, reason) =>
-    ({ bankruptcy: "Every other firm is out of money.", "all-bankrupt": "The last firms went bankrupt together." })[
-      reason
-    ],
+  ending(_, reason, __, last) {
+    const blow = last.match(/^.*bankrupt(?=, and out\.)/s)?.[0];
+    return {
+      bankruptcy: blow && `${blow}, so one firm is left.`,
+      "all-bankrupt": "The last firms went bankrupt together.",
+    }[reason];
+  },
   guide: {
     goal: "Be the last firm with any money.",
     steps: [
@@ -197,13 +213,17 @@ export const cubicles = {
       [
         "bolt",
         "Skillz attack.",
-        "On your turn, press Employees and a rival. Each point that gets through costs them $10,000. Attackers are then delegated: out of action until the next Quarter.",
+        "On your turn, press Employees and a rival. The first leads, and the rest support. Each point that gets through costs them $10,000. Attackers are then delegated: out of action until the next Quarter.",
       ],
-      ["shield", "Clout defends.", "Your first defender is free. Any others are delegated too."],
+      [
+        "shield",
+        "Clout defends.",
+        "Your first defender is free, once a turn. Any others are delegated too. A star marks an Employee with a benefit in its text.",
+      ],
       [
         "cards",
         "Events are free to play,",
-        "before your attacks (the Wagons step) or after them (CYA). You can also offer to swap cards at any time.",
+        "before your attacks (circling the Wagons) or after them (CYA: covering yourself). Events and Assets can be swapped at any time, and Employees in those two steps.",
       ],
     ],
   },

@@ -6,7 +6,7 @@ import { droppedNotice, turnReminder } from "../dock.js";
 import { reading, tray } from "../parts/card.js";
 import { press, sheet, stepper } from "../parts/sheet.js";
 import { copiesOf, cycled, stacks } from "../picks.js";
-import { holdings, inPlay } from "./cards.js";
+import { holdings, inPlay, inShort } from "./cards.js";
 
 /** @typedef {import("./cards.js").Firms} Firms */
 
@@ -29,15 +29,17 @@ export function transferFault({ state, cards }, other, keys) {
 }
 
 /** Cards to pick for a list in the draft. @param {Firms} table @param {string} label @param {string} name
- * @param {string[]} available @param {string[]} picked */
-export function cardPicker(table, label, name, available, picked) {
+ * @param {string[]} available @param {string[]} picked @param {(key: string) => string | false} [barred] */
+export function cardPicker(table, label, name, available, picked, barred) {
   const option = (/** @type {[string, number]} */ [key, count]) => {
     const chosen = copiesOf(picked, key);
+    const why = !chosen && barred?.(key);
     const choose = () => table.draft.set({ [name]: cycled(picked, key, count), read: key });
     return inPlay(table, key, {
       count,
       chosen: chosen > 0,
-      choose,
+      choose: !why && choose,
+      why,
       fresh: false,
       ...(count > 1 && chosen > 0 && { note: `${chosen} of ${count}` }),
     });
@@ -84,15 +86,24 @@ export function offerForm(table) {
     });
   const events = Object.values(cards)
     .filter(({ type }) => type === "event")
-    .map(({ key, name }) => /** @type {[string, string]} */ ([key, name]));
+    .map((of) => /** @type {[string, string]} */ ([of.key, `${of.name} (${inShort(of)})`]));
   const any = (/** @type {number} */ step) => () => draft.set({ any_events: any_events + step });
   const room = any_events + named.length < state.offices[to].hand_size;
+  const barred = (/** @type {string} */ key) => transferFault(table, to, [key]);
+  draft.now.during ??= table.decision?.id ?? "";
+  const close = () => {
+    // Closing gives the offer up, unless the player has been called away from it to answer something new.
+    const calledAway = table.decision && table.decision.id !== draft.now.during;
+    if (calledAway) Object.assign(draft.now, { during: undefined, kept: true });
+    else draft.clear();
+    table.open("");
+  };
   const done = () => {
     draft.clear();
     table.open("");
   };
   return sheet(
-    { title: "Offer a swap", key: "swap", close: () => table.open(""), aside: turnReminder(table.view) },
+    { title: "Offer a swap", key: "swap", close, aside: turnReminder(table.view) },
     [
       h(
         ".row",
@@ -100,20 +111,21 @@ export function offerForm(table) {
         "With",
         [...new Set([...state.swap_with, to])].sort().map(partner),
       ),
+      draft.now.kept && h("p.bad", "These are the cards that you picked before you were called away."),
       h("h3", "You give"),
-      cardPicker(table, "You give", "give", mine, give),
+      cardPicker(table, "You give", "give", mine, give, barred),
       h("h3", "You get"),
-      cardPicker(table, "You get", "take", theirs, taken),
+      cardPicker(table, "You get", "take", theirs, taken, barred),
       named.length > 0 && cardPicker(table, "Events that you ask for", "named", named, named),
       h(
         ".row.ends",
         h(
           ".field",
-          h("span", "Events that they choose"),
+          h("span", "Any Events, of their choice"),
           stepper("Events that they choose", any_events, any_events ? any(-1) : null, room ? any(1) : null),
         ),
         select(
-          "An Event by name",
+          "Or one Event by name",
           [["", "Choose…"], ...events],
           "",
           (key) => key && draft.set({ named: [...named, key] }),

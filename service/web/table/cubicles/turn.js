@@ -14,14 +14,26 @@ import { playing } from "./playing.js";
 const STEPS = {
   wagons: [
     "Play Events, or attack",
-    "Press an Event to play it, or your Employees to attack with them. Play Events first: most must then wait until CYA.",
-    "Next step",
+    "Press an Event to play it, or press your Employees to attack. You can play more Events after your attacks.",
+    "Skip step",
   ],
-  attack: ["Attack, or move on", "Press Employees to attack with them. Go on to CYA to play more Events.", "On to CYA"],
+  attack: [
+    "Attack, or move on",
+    "Press your Employees to attack again. To play more Events, go on to the CYA step.",
+    "On to CYA",
+  ],
   cya: [
     "Play more Events",
-    "CYA is your last chance this turn to play Events. Press one, or end your turn.",
-    "Next step",
+    "This is your last chance this turn to play Events. Press one, or end your turn.",
+    "Skip step",
+  ],
+};
+/** For a player with nobody ready to attack. @type {Record<string, [title: string, hint: string]>} */
+const UNSTAFFED = {
+  wagons: ["Play Events", "Press an Event to play it. You have nobody ready to attack."],
+  attack: [
+    "Move on",
+    "You have nobody left to attack with. Go on to the CYA step to play more Events, or end your turn.",
   ],
 };
 
@@ -103,17 +115,16 @@ export function acting(table) {
   if (picks.now.discarding) return discarding(table);
   const play = playing(table);
   const attack = state.step === "cya" ? null : attacking(table);
-  const [title, hint, next] = STEPS[state.step];
   const primary = !attack?.possible;
+  const [title, hint] = (primary && UNSTAFFED[state.step]) || STEPS[state.step];
+  const next = STEPS[state.step][2];
   const discard = () => picks.set({ discarding: true });
   return {
     rival: attack?.rival,
     ...(aiming(play) ?? {
       ask: {
-        title: state.step === "wagons" && primary ? "Play Events" : title,
-        hint:
-          attack?.hint ||
-          (state.step === "wagons" && primary ? "Press an Event to play it. You have nobody ready to attack." : hint),
+        title,
+        hint: attack?.hint || hint,
         actions: [
           attack?.possible && attack.send,
           table.move(next, { type: "pass" }),

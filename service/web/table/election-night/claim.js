@@ -34,10 +34,11 @@ function waste(table, name, needs, payment) {
 
 /** @param {Election} table @param {Api["ElectionNightRace"]} race @returns {Ask} */
 function asking(table, { state, needs }) {
+  const lacking = shortfall(needs[Number(table.you)], worth(table, table.state.hand ?? []));
+  const wanted = sum(lacking) ? lacking : needs[Number(table.you)];
   const back = () => table.picks.set({ asking: false });
   const ask = (/** @type {string} */ influence, /** @type {number} */ type) =>
-    needs[Number(table.you)][type] > 0 &&
-    table.move([art(influence), influence], { type: "ask", state, influence }, { done: back });
+    wanted[type] > 0 && table.move([art(influence), influence], { type: "ask", state, influence }, { done: back });
   return {
     title: "Ask your partner",
     hint: `Which type do you want for ${table.cards[state].name}? A card that you do not spend this turn goes back.`,

@@ -25,7 +25,7 @@ function campaignPlate(table, { seat, votes, side_votes, partner, held, ticket }
   const { verdict } = table.state;
   const office =
     verdict && ((verdict.president === seat && "President") || (verdict.vice_president === seat && "Vice President"));
-  const team = partner !== null && h("span.below", `Team ${"AB"[seat % 2]}: ${side_votes}`);
+  const team = partner !== null && h("span.below", `${side_votes} with `, h("bdi", whom(table, partner)));
   const below = [
     h("span.meter", { "aria-hidden": true, "--share": `${Math.min(100, (100 * side_votes) / MAJORITY)}%` }),
     team,

@@ -16,13 +16,14 @@ import { rematch } from "./rematch.js";
 /** @type {Record<string, string>} */
 const LEFT = { resigned: "resigned", forfeited: "ran out of time", removed: "was removed" };
 
-/** @param {Api["View"]} view @param {Api["Game"]} game @returns {Child} */
-function reasons({ result, seats, state }, game) {
+/** @param {Api["View"]} view @param {Api["Game"]} game @param {Api["Event"][]} events @returns {Child} */
+function reasons({ result, seats, state }, game, events) {
   if (!result) return null;
   if (result.amended_by) return null;
   if (result.reason === "abandoned") return "It counts for nobody.";
+  const last = events.find(({ data }) => "result" in data)?.text ?? "";
   const left = seats.flatMap((seat) => (LEFT[seat.status] ? `${seatName(seat)} ${LEFT[seat.status]}.` : []));
-  return [...left, tableOf(game).ending?.(state, result.reason, seats.map(seatName))].filter(Boolean).join(" ");
+  return [...left, tableOf(game).ending?.(state, result.reason, seats.map(seatName), last)].filter(Boolean).join(" ");
 }
 
 /** @param {Api["View"]} view */
@@ -82,7 +83,7 @@ export function result(page, feed, game) {
       verdict(view),
       outcome,
       Boolean(view.you !== null && view.result?.winners.includes(view.you)),
-      h("p", reasons(view, game), " ", (view.tournament || view.fork_of) && origin(view)),
+      h("p", reasons(view, game, events), " ", (view.tournament || view.fork_of) && origin(view)),
       amended(view),
       h(".row", again(), h("a", { href: `#/replay/${view.id}` }, "Replay this match")),
       h(

@@ -42,10 +42,7 @@ function badge(view) {
 function nextMatch(view) {
   const others = waitingMatches().filter((id) => id !== view.id);
   const count = h("span.unread", h("span.unseen", ", waiting for you: "), others.length);
-  return (
-    others.length > 0 &&
-    h("a.next-match", { href: `#/match/${others[0]}` }, h("span", "Next", h("span.roomy", " match")), count)
-  );
+  return others.length > 0 && h("a.next-match", { href: `#/match/${others[0]}` }, "Next match", count);
 }
 
 /** @type {Opener} */

@@ -8,6 +8,7 @@ function face(of, how) {
   const { art: drawing, kind, figure, foot, text } = { ...of.face, ...how };
   return h(
     "span.face",
+    { class: [figure && "figured", foot && "footed", how.note && "noted"].filter(Boolean).join(" ") },
     h("span.picture", h("b.figure", figure), art(drawing), h("span.kind", kind), how.note && h("span.note", how.note)),
     h("span.name", of.name),
     h("span.text", text ?? of.text),
