@@ -43,3 +43,24 @@ def visit(browser, service):
     for visitor in visitors:
         visitor.page.context.close()
     assert errors == []
+
+
+@pytest.fixture(scope="module")
+def open_browsers(browser, service):
+    visitors = {size: Visitor(browser, service.url, size=size).open("me") for size in SIZES}
+    yield visitors
+    for visitor in visitors.values():
+        visitor.page.context.close()
+
+
+@pytest.fixture
+def sit(open_browsers):
+    """Seats a player at their match, in the one browser of that size that a module's tests share.
+
+    Loading the client costs more than most tests do.
+    """
+    yield lambda player, match, size="desktop": open_browsers[size].sits_as(player, match)
+    errors = [error for visitor in open_browsers.values() for error in visitor.errors]
+    for visitor in open_browsers.values():
+        visitor.errors.clear()
+    assert errors == []

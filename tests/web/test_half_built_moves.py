@@ -14,7 +14,7 @@ CUBICLES = registry.find("cubicles")
 class Firms:
     """Ada, on a phone, is in her first Wagons step. She and Ben have two Employees each."""
 
-    def __init__(self, visit, wire, *others):
+    def __init__(self, sit, wire, *others):
         self.players = wire.sign_up(), wire.sign_up()
         view = self.players[0].start(
             self.players[1], *others, game=CUBICLES, seed=SEED, first_seat=0
@@ -28,8 +28,8 @@ class Firms:
             bid = None if enough or mover in others else min(staff, key=lambda m: m["amount"])
             view = mover.move(view, bid)["view"]
         self.match = view
-        self.ada = visit(f"match/{view['id']}", self.players[0], size="phone")
-        self.ben = visit(f"match/{view['id']}", self.players[1])
+        self.ada = sit(self.players[0], view, "phone")
+        self.ben = sit(self.players[1], view)
 
     def state(self, seat):
         return self.players[seat].view(self.match)["state"]
@@ -60,8 +60,8 @@ class Firms:
 
 
 @pytest.fixture
-def firms(visit, wire):
-    return Firms(visit, wire)
+def firms(sit, wire):
+    return Firms(sit, wire)
 
 
 def picked(visitor, within):
@@ -138,9 +138,9 @@ def test_no_offer_takes_the_place_of_one_that_is_withdrawn(firms):
     ada.send("end-turn").sees("has lapsed")
 
 
-def test_a_team_and_its_rival_outlast_a_card_and_a_step_but_not_a_resignation(visit, wire):
+def test_a_team_and_its_rival_outlast_a_card_and_a_step_but_not_a_resignation(sit, wire):
     cat = wire.sign_up()
-    firms = Firms(visit, wire, cat)
+    firms = Firms(sit, wire, cat)
     ada, ben, team = firms.ada, firms.ben, firms.staff(0)
     for key in team:
         ada.press(f".near [data-card={key}]")

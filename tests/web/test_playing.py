@@ -27,10 +27,10 @@ SWAPS = {"offer", "accept", "decline", "withdraw"}
     ],
     ids=["campaign-secrets", "election-night", "cubicles"],
 )
-def test_a_phone_plays_a_desktop_to_the_end(visit, wire, game, picks, unplayed):
+def test_a_phone_plays_a_desktop_to_the_end(sit, wire, game, picks, unplayed):
     players = wire.sign_up(), wire.sign_up()
     match = players[0].start(players[1], game=game, seed=SEED)
-    seats = [visit(f"match/{match['id']}", p, size=s) for p, s in zip(players, SIZES, strict=True)]
+    seats = [sit(p, match, s) for p, s in zip(players, SIZES, strict=True)]
     seen = set()
     kinds = [each.waits_for(SHOWN, match["seq"])["asked"] for each in seats]
     while any(kinds):
@@ -52,8 +52,8 @@ def test_a_phone_plays_a_desktop_to_the_end(visit, wire, game, picks, unplayed):
 
 
 def at_both_sizes(visitor):
-    for size in reversed(SIZES.values()):
-        visitor.page.set_viewport_size(size)
+    for size in sorted(SIZES, key=lambda each: each == visitor.size):
+        visitor.page.set_viewport_size(SIZES[size])
         visitor.sees_all_that_matters()
     return visitor
 
@@ -66,20 +66,19 @@ def long_names(wire, count):
     return players
 
 
-def opened(visit, players, view):
-    """The table of whoever this view is for, on a phone."""
-    visitor = visit(f"match/{view['id']}", players[view["you"]], size="phone")
-    return at_both_sizes(visitor.reaches(view["seq"]))
+def opened(sit, players, view, size="phone"):
+    """The table of whoever this view is for."""
+    return at_both_sizes(sit(players[view["you"]], view, size))
 
 
-def test_six_candidates_late_in_a_campaign(visit, wire):
+def test_six_candidates_late_in_a_campaign(sit, wire):
     def crowded(view):
         secrets = sum(len(each["secrets"]) for each in view["state"]["candidates"])
         return view["decision"]["kind"] == "turn" and secrets >= 10
 
     players = long_names(wire, 6)
     view = play(players[0].start(*players[1:], seed=SEED), *players, until=crowded)
-    ada = opened(visit, players, view)
+    ada = opened(sit, players, view)
     for card in ada.page.locator(".hand [data-pick]").all():
         card.click()
         at_both_sizes(ada)
@@ -92,7 +91,7 @@ def first_choices(view, players, until, choose=lambda view: None):
     return view
 
 
-def test_a_hand_of_fifty_cards(visit, wire):
+def test_a_hand_of_fifty_cards(sit, wire):
     def hoarding(view):
         if view["you"] == 0 and view["decision"]["kind"] == "claim":
             return {"type": "pass"}
@@ -103,13 +102,13 @@ def test_a_hand_of_fifty_cards(visit, wire):
 
     players = wire.sign_up(), wire.sign_up()
     match = players[0].start(players[1], game=ELECTION, seed=SEED)
-    ada = opened(visit, players, first_choices(match, players, full, hoarding))
+    ada = opened(sit, players, first_choices(match, players, full, hoarding))
     ada.press(".hand [aria-pressed=false]").press("[data-move=claim]")
     ada.sees("You get no change").click("Go back")
     ada.press("[data-move=pass]").sees("End the turn without a state?")
 
 
-def test_partners_see_the_same_price_and_keep_their_state(visit, wire):
+def test_partners_see_the_same_price_and_keep_their_state(sit, wire):
     def can_ask(view):
         return view["state"]["may_ask"] and view["state"]["turn_number"] > 4
 
@@ -119,26 +118,26 @@ def test_partners_see_the_same_price_and_keep_their_state(visit, wire):
     asker, partner = view["you"], (view["you"] + 2) % 4
     race = next(r for r in view["state"]["row"] if r["needs"][asker] != r["needs"][partner])
     state = f".races [data-card={race['state']}]"
-    ada = opened(visit, players, view).press(state).click("Ask partner")
+    ada = opened(sit, players, view).press(state).click("Ask partner")
     at_both_sizes(ada).send("ask")
 
-    ben = opened(visit, players, players[partner].view(view))
+    ben = opened(sit, players, players[partner].view(view), "desktop")
     price = [str(need) for need in race["needs"][asker] if need]
     assert ben.page.locator(f"{state} .pip b").all_inner_texts() == price
     ada.reaches(ben.press(".hand [data-pick]").send("give").seq).sees("Lent")
     expect(ada.page.locator(state)).to_have_attribute("aria-pressed", "true")
 
 
-def test_a_pledge_is_explained(visit, wire):
+def test_a_pledge_is_explained(sit, wire):
     players = [wire.sign_up() for _ in range(3)]
     match = players[0].start(*players[1:], game=ELECTION, seed=SEED)
     view = first_choices(match, players, lambda view: view["decision"]["kind"] == "pledge")
-    ada = opened(visit, players, view)
+    ada = opened(sit, players, view)
     assert ada.page.locator(".dice").count() == 0
     ada.move().sees("ranks second whatever the votes").inspect("result", both=False)
 
 
-def test_eight_firms_an_auction_and_every_event_in_one_hand(visit, wire):
+def test_eight_firms_an_auction_and_every_event_in_one_hand(sit, wire):
     def hiring_one(view):
         office = view["state"]["offices"][view["you"]]
         bids = [each["move"] for each in view["decision"]["choices"][1:]]
@@ -149,8 +148,8 @@ def test_eight_firms_an_auction_and_every_event_in_one_hand(visit, wire):
     view = players[0].start(*players[1:], **terms)
     bid = hiring_one(view)
     view = players[1].view(players[0].move(view, bid)["view"])
-    ben = opened(visit, players, view).sees(f"{players[0].name} leads at ${bid['amount']:,}")
-    ben.sees(f"Bid ${bid['amount'] + 5000:,}").page.close()
+    ben = opened(sit, players, view).sees(f"{players[0].name} leads at ${bid['amount']:,}")
+    ben.sees(f"Bid ${bid['amount'] + 5000:,}").open("me")
 
     view = first_choices(view, players, lambda v: v["decision"]["kind"] == "wagons", hiring_one)
     for giver in players[1:]:
@@ -159,7 +158,7 @@ def test_eight_firms_an_auction_and_every_event_in_one_hand(visit, wire):
         players[0].act(view, "moves", move={"type": "accept", "offer": number}).ok(201)
     view = players[0].view(view)
     assert len(view["state"]["hand"]) == 40
-    ada = opened(visit, players, view)
+    ada = opened(sit, players, view)
     at_both_sizes(ada.press(".hand [data-card=mandatory-webinar]")).click("Cancel")
     at_both_sizes(ada.click("End turn").sees("Discard 35 Events"))
 

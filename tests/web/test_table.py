@@ -39,7 +39,7 @@ def test_a_newcomer_is_taught_plays_and_has_a_rematch(visit, wire):
     card = next(each for each in SECRETS.cards.values() if each.name == name.inner_text())
     expect(ada.page.locator(".tooltip")).to_contain_text(card.text)
     ada.click("Rules").sees(SECRETS.rules["CS-1"].text)
-    ada.resign().sees("Bot 1 wins").sees("({0} resigned.").sees("whole and signed")
+    ada.resign().sees("Bot 1 wins").sees("whole and signed").sees("({0} resigned.")
     ada.click("Rematch").page.wait_for_selector(".prompt")
     assert wire.view(ada.match)["rematch_of"] == view["id"]
 
@@ -74,7 +74,9 @@ def test_a_private_match_from_its_link_to_its_rematch(visit, wire):
     ada.sees("The match is paused").click("Resume")
     expect(ben.page.locator(".clock")).to_be_visible()
     ben.resign().sees("You lost")
-    ada.sees(f"{guest.name} resigned.").click("Rematch").sees("Waiting for players")
+    ada.sees("whole and signed")
+    expect(ada.page.locator(".result")).to_contain_text(f"{guest.name} resigned.")
+    ada.click("Rematch").sees("Waiting for players")
     ben.sees(f"{host.name} offers a rematch.").click("Join the rematch").sees("A rematch of")
     ben.expects_error("status of 404")
 

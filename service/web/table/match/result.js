@@ -78,7 +78,10 @@ export function result(page, feed, game) {
         h("p", h("a", { href: "#/" }, "Back to the lobby")),
       );
     }
-    const { view, outcome, panel: checked } = check(feed.view);
+    const { view: logged, outcome, panel: checked } = check(feed.view);
+    // The check gives the log's players, but not what became of them.
+    const seats = logged.seats.map((seat) => ({ ...feed.view.seats[seat.seat], ...seat }));
+    const view = { ...logged, seats };
     return panel(
       verdict(view),
       outcome,
