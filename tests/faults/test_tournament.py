@@ -26,17 +26,17 @@ class Cup:
 
     def __init__(self, service):
         self.service, self.crowd = service, Crowd(service.url, seed=0)
-        self.api = self.crowd.pair[0]
-        assert service.run("player", "set", self.crowd.pair[1].name, "--arbiter").returncode == 0
+        self.api = self.crowd.players[0]
+        assert service.run("player", "set", self.crowd.players[1].name, "--arbiter").returncode == 0
         self.id = self.call(0, "/tournaments", TERMS)["id"]
         self.path = f"/tournaments/{self.id}"
-        # The bots' accounts, which are the crowd's third player and those after it.
+        # The bots' accounts, which are the crowd's last players.
         self.players = [self.api.sign_up() for _ in range(ENTRANTS)]
-        self.crowd.pair += self.players
+        self.crowd.players += self.players
         self.seen = []
 
     def call(self, who, path, body=None):
-        number = self.crowd.pair.index(who) if isinstance(who, Client) else who
+        number = self.crowd.players.index(who) if isinstance(who, Client) else who
         return self.crowd.call(number, path, body)
 
     def bot(self, player):
