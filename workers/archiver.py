@@ -5,7 +5,10 @@ done again, and until then the match is in both places.
 """
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple
+
+from redis.exceptions import OutOfMemoryError
 
 from events.match import Match
 from events.match.state import UNREADABLE
@@ -90,7 +93,9 @@ class Archiver:
         """Moves the oldest few matches of each partition."""
         for partition in self._store.partitions:
             oldest = self._store.redis.zrange(lane_key(partition, "archive"), 0, BATCH - 1)
-            self.archive([match_id.decode() for match_id in oldest])
+            # Evicting works in a full Redis. The tidying after it may not, and is done next time.
+            with suppress(OutOfMemoryError):
+                self.archive([match_id.decode() for match_id in oldest])
 
     def _archive_ledger_and_ratings(self) -> None:
         Ledger(self._store).archive_full_segments()

@@ -9,7 +9,6 @@ from typing import NamedTuple, get_args
 
 import structlog
 from cachetools import LRUCache
-from redis.exceptions import OutOfMemoryError
 
 from events.match.state import UNREADABLE
 from events.store import Store, timers
@@ -110,10 +109,6 @@ class Dispatcher:
                 if not failing:
                     log.warning("dispatcher cannot use Redis", error=str(error))
                 rest, failing = 0.0, True
-                if isinstance(error, OutOfMemoryError) and self._archiving:
-                    # A full Redis takes no job, so no worker can make room in it.
-                    with suppress(ArchiveError, *STORE_ERRORS):
-                        self._archiving.archiver.make_room()
                 self._wakeups.close()
                 stop.wait(_LONGEST_REST_SECONDS)
         self._wakeups.close()
@@ -211,3 +206,7 @@ class Dispatcher:
             self._archive_after = breakers.attempt(
                 "memory", self._archiving.schedule.delay_ms, None
             )
+            # No job can be queued or started in a full Redis, so no worker can make room in it.
+            with suppress(ArchiveError, *STORE_ERRORS):
+                if self._archive_after == 0 and self._store.fullness() >= 1:
+                    self._archiving.archiver.make_room()
