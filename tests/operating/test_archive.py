@@ -85,7 +85,8 @@ def test_release_1s_store_is_upgraded_by_two_machines_and_moves_to_postgresql(tm
     with OwnRedis(machines[0] / "data").running() as url, ExitStack() as stack:
         settings = {"REDIS_URL": url, "HUSTINGS_ARCHIVE_URL": postgres.new_database()}
         settings |= {"HUSTINGS_RATE_LIMITS": "off", "HUSTINGS_WEB_WORKERS": "1"}
-        settings |= {"HUSTINGS_BOT_WORKERS": "1"}
+        # The workers must leave the old matches to the command.
+        settings |= {"HUSTINGS_BOT_WORKERS": "1", "HUSTINGS_ARCHIVE_AFTER": str(10**9)}
         ports, stored = [free_port(), free_port()], logs_in(url)
         parts = [
             stack.enter_context(Command(machine, *command, env=settings))
