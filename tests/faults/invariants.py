@@ -48,6 +48,9 @@ def findings(service, store, crowd, outages_of):
         lost = [ms for _, _, ms in timeouts(events, outages)]
         tally += Counter(timeouts=len(lost), timeouts_across_outages=sum(map(bool, lost)))
         tally += Counter(credits=sum(event["type"] == "clock.credited" for event in events))
+    if found:
+        # What is derived from damaged logs may never catch up with them.
+        return found, tally
     found += ledger_faults(player, crowd, ends)
     found += rating_faults(player, store, crowd)
     wait_until(lambda: not ProjectionStore(store).behind())

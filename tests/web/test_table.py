@@ -26,9 +26,10 @@ def test_a_newcomer_is_taught_plays_and_has_a_rematch(visit, wire):
     ada.page.get_by_role("button", name="Play the bots").first.dblclick()
     ada.click("How to play").sees("Have the most points").inspect("guide", both=False)
     ada.click("Got it").play(until=lambda: True).move()
-    expect(ada.page.locator(".story .fact").filter(has_text="draws 5").first).to_have_text(
-        "<b>Ada</b>. ({0} draws 5 cards."
-    )
+    # Until she is asked again, the story scrolls under the pointer.
+    ada.play(until=lambda: True)
+    dealt = ada.page.locator(".story .fact").filter(has_text="Ada").filter(has_text="draws 5")
+    expect(dealt.first).to_have_text("<b>Ada</b>. ({0} draws 5 cards.")
     assert ada.page.locator(".banner.teach").count() == 0
     view = wire.view(ada.match)
     assert view["seats"][0]["entropy_given"]
