@@ -77,6 +77,8 @@ def clustered(tmp_path, redis_url):
             "REDIS_URL": url,
             "HUSTINGS_QUEUE_URL": redis_url,
             "HUSTINGS_RATE_LIMITS": "off",
+            # A view needs its players' names, which only the process that has read them keeps.
+            "HUSTINGS_WEB_WORKERS": "1",
         }
         with Running(tmp_path, settings) as service:
             yield over_the_wire(service.url), Store(url).redis, nodes
