@@ -22,15 +22,5 @@ def api(hustings):
 
 
 @pytest.fixture
-def ada(api):
-    return api.sign_up("Ada")
-
-
-@pytest.fixture
-def ben(api):
-    return api.sign_up("Ben")
-
-
-@pytest.fixture
 def arbiter(api, hustings):
     return Client(api.send, **hustings.accounts.register("Judge", arbiter=True))

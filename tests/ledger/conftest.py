@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.archive.conftest import ada, api, arbiter, ben, hustings
+from tests.archive.conftest import api, arbiter, hustings
 
-__all__ = ["ada", "api", "arbiter", "ben", "hustings"]
+__all__ = ["api", "arbiter", "hustings"]
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.archive.conftest import ada, api, arbiter, ben
+from tests.archive.conftest import api, arbiter
 from tests.archive.past import opened
 
-__all__ = ["ada", "api", "arbiter", "ben"]
+__all__ = ["api", "arbiter"]
 
 
 @pytest.fixture

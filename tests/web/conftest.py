@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.running import PATIENCE
-from tests.service.client import over_the_wire
 from tests.web.visitor import AXE, SIZES, Visitor
 
 
@@ -22,11 +21,6 @@ def browser():
 def size(request):
     """Runs a test on a phone and on a desktop. Give it to `visit`."""
     return request.param
-
-
-@pytest.fixture
-def wire(service):
-    return over_the_wire(service.url)
 
 
 @pytest.fixture
