@@ -4,6 +4,7 @@ Each process counts the time on its own monotonic clock, and compares that with 
 seconds. Scripts are given the caller's time, so a step of any wall clock reaches no event.
 """
 
+import socket
 import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, Protocol
@@ -20,10 +21,16 @@ CLOCK_KEY = "clock"
 STEP_MS = 3000
 # If Redis's clock stays ahead for this long, it was a correction, and the service follows it.
 LONGEST_LAG_MS = 600_000
+# A process's first time is only as exact as the round trip is short, so a slow one is repeated.
+_QUICK_MS = 20
+_FIRST_TRIES = 3
 
 _SYNC = Script("events.store", "clock.lua")
 # Unlike `time.monotonic`, this goes on while the machine sleeps.
 _MONOTONIC = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+
+# Redis reads its clock at some moment of a round trip, which gives an earliest and a latest origin.
+_Reading = tuple[int, int]
 
 
 class TimeSource(Protocol):
@@ -63,31 +70,37 @@ class StoreClock:
         return self.now()
 
     def sync(self) -> None:
-        sent = _ticks()
-        try:
-            theirs = self._ask()
-        except STORE_ERRORS:
-            if self._origin is not None:
-                raise
-            # The clock's own node may be down or read-only. Any node's time will do for a start.
-            sent, theirs = self._time_of_any_node()
-        # Redis read its clock during the round trip: move ours by as little as allows that.
-        earliest, latest = theirs - _ticks(), theirs - sent
+        earliest, latest = self._first_reading() if self._origin is None else self._read()
+        # Move our clock by as little as agrees with the reading.
         known = (earliest + latest) // 2 if self._origin is None else self._origin
         self._origin, self._asked = min(max(known, earliest), latest), True
 
-    def _ask(self) -> int:
-        theirs, self.offset_ms, ahead = self._run(stepped=False)
+    def _first_reading(self) -> _Reading:
+        try:
+            for _ in range(_FIRST_TRIES):
+                earliest, latest = self._read()
+                if latest - earliest <= _QUICK_MS:
+                    break
+            return earliest, latest
+        except STORE_ERRORS:
+            # The clock's own node may be down or read-only. Any node's time will do for a start.
+            sent, theirs = self._time_of_any_node()
+            return theirs - _ticks(), theirs - sent
+
+    def _read(self) -> _Reading:
+        sent = _ticks()
+        theirs, self.offset_ms, ahead_ms = self._run(stepped=False)
         # To the script, a call that was held up on its way looks like a step. Only we can tell.
-        if ahead and self._origin is not None and theirs > self._origin + _ticks() + STEP_MS:
+        if ahead_ms > _ticks() - sent + STEP_MS:
             theirs, self.offset_ms, _ = self._run(stepped=True)
-        return theirs
+        return theirs - _ticks(), theirs - sent
 
     def _run(self, *, stepped: bool) -> tuple[int, int, int]:
-        ours = "" if self._origin is None else self._origin + _ticks()
-        args = [ours, int(stepped), STEP_MS, LONGEST_LAG_MS, ""]
-        theirs, offset, ahead = self._store.redis.eval(_SYNC.source, 1, CLOCK_KEY, *args)
-        return theirs, offset, ahead
+        ticks = _ticks()
+        ours = "" if self._origin is None else self._origin + ticks
+        args = [ours, int(stepped), STEP_MS, LONGEST_LAG_MS, socket.gethostname(), ticks, ""]
+        theirs, offset, ahead_ms = self._store.redis.eval(_SYNC.source, 1, CLOCK_KEY, *args)
+        return theirs, offset, ahead_ms
 
     def _time_of_any_node(self) -> tuple[int, int]:
         *others, last = primaries(self._store.redis)

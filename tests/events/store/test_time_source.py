@@ -48,6 +48,29 @@ def test_a_step_and_its_undoing_change_the_time_of_no_process(redis_url, redis, 
         assert abs(running.clock.offset_ms + redis.step_ms) < SLACK_MS
 
 
+@pytest.mark.parametrize("step_ms", [HOUR_MS, -HOUR_MS])
+def test_a_process_that_starts_just_after_a_step_is_the_first_to_notice(redis_url, redis, step_ms):
+    running = Store(redis_url)
+    running.clock.sync()
+    redis.change(step_ms)
+    assert abs(redis.error(Store(redis_url))) < SLACK_MS
+    assert abs(redis.error(running)) < SLACK_MS
+    assert abs(running.clock.offset_ms + step_ms) < SLACK_MS
+
+
+def test_a_slow_first_reading_is_taken_again(redis_url, redis, monkeypatch):
+    store, delays = Store(redis_url), [HOUR_MS]
+    run = store.redis.eval
+
+    def slow_at_first(*arguments):
+        reply = run(*arguments)
+        redis.change(pass_ms=delays.pop() if delays else 0)
+        return reply
+
+    monkeypatch.setattr(store.redis, "eval", slow_at_first)
+    assert abs(redis.error(store)) < SLACK_MS
+
+
 def test_a_step_ahead_that_lasts_is_followed(redis_url, redis):
     store = Store(redis_url)
     store.clock.sync()
@@ -74,5 +97,6 @@ def test_time_that_really_passes_while_redis_is_away_is_no_step(redis_url, redis
     store = Store(redis_url)
     store.clock.sync()
     redis.change(pass_ms=HOUR_MS)
+    assert abs(redis.error(Store(redis_url))) < SLACK_MS
     assert abs(redis.error(store)) < SLACK_MS
     assert store.clock.offset_ms == 0
