@@ -7,6 +7,7 @@ from events.store.archive import transfer
 from events.store.archive.whole_stream import WholeStream
 from projections.projector import projection
 from tests.archive.past import archive_all, finished, in_redis
+from tests.seeks.seeking import JOIN_MS, pass_time, read, seek
 from tests.service.client import at
 
 
@@ -131,3 +132,20 @@ def test_a_log_that_contradicts_the_archive_stays_in_redis_and_is_named(hustings
     moved, failed = hustings.archiver.archive_all()
     assert (moved, list(failed)) == (0, [match["id"]])
     assert in_redis(hustings, match)
+
+
+def test_a_seek_that_is_held_up_does_not_create_its_archived_match_again(
+    hustings, clock, ada, ben, monkeypatch
+):
+    sought, take = seek(ada), hustings.matchmaker.seeks.take
+
+    def take_and_be_overtaken(*arguments):
+        taken = take(*arguments)
+        assert read(ada, sought)["match"]
+        pass_time(hustings, JOIN_MS + 1000)
+        assert hustings.archiver.archive_all().moved == 1
+        return taken
+
+    monkeypatch.setattr(hustings.matchmaker.seeks, "take", take_and_be_overtaken)
+    assert ben.view({"id": seek(ben)["match"]})["status"] == "cancelled"
+    assert hustings.store.redis.keys("log:*") == []

@@ -20,6 +20,7 @@ from tests.seeks.seeking import (
     seek,
     withdraw,
 )
+from tests.timers import run_timers
 from workers.seeks.tables import TAKER_MS
 
 
@@ -97,6 +98,20 @@ def test_a_seek_that_is_taken_cannot_be_withdrawn(hustings, ada, ben, monkeypatc
         withdraw(ada, sought).problem(503, "unavailable")
     withdraw(ada, sought).problem(409, "wrong-status")
     assert match_of(ada, sought)["status"] == "waiting"
+
+
+@pytest.mark.parametrize("step", ["load", "change"])
+def test_a_seek_never_shows_a_match_that_has_lapsed(hustings, clock, ada, ben, step, monkeypatch):
+    sought = seek(ada)
+    ada.join(match := {"id": seek(ben)["match"]})
+    run_timers(hustings.referee, clock.ms + JOIN_MS + 1000)
+    assert ada.view(match)["status"] == "cancelled"
+    with monkeypatch.context() as broken:
+        part = hustings.referee if step == "load" else hustings.matchmaker.seeks
+        broken.setattr(part, step, failing)
+        ada.get(f"/v1/seeks/{sought['id']}").problem(503, "unavailable")
+        withdraw(ada, sought).problem(503, "unavailable")
+    assert read(ada, sought)["status"] == "open"
 
 
 def test_work_that_keeps_failing_shows_in_health_and_metrics(

@@ -65,20 +65,27 @@ class Matchmaker:
         with suppress(Problem, *STORE_ERRORS):
             if is_new:
                 self._store.metrics.count("seeks", "opened")
-                if table := self._take_table_for(seek):
-                    self._tables.create_match(table, conditions, new_id=True)
+                if taken := self._take_table_for(seek):
+                    table, taken_at = taken
+                    self._tables.create_match(table, conditions, taken_at)
                     return replace(seek, state=State("matched", table))
             return self.seeks.get(seek_id) or seek
         return seek
 
     def up_to_date(self, seek: Seek) -> Seek:
-        """Returns a seek after any step of its table for which a worker has not yet come."""
+        """Returns a seek after any step of its table for which a worker has not yet come.
+
+        Raises if a matched seek's match cannot be read. That may have lapsed, and a player who
+        saw it still as the seek's match would give up a seek that is about to be open again.
+        """
         stage, table = seek.state
-        if table and stage != "started":
-            # Its match's part of Redis may be down, which must not hide the seek.
+        if table and stage == "taken":
+            # It shows as open, which stays true until its match can be created.
             with suppress(*STORE_ERRORS):
-                if self._tables.advance(table) is None or stage == "taken":
-                    return self.seeks.get(seek.ticket.id) or seek
+                self._tables.advance(table)
+                return self.seeks.get(seek.ticket.id) or seek
+        elif table and stage == "matched" and self._tables.advance(table) is None:
+            return self.seeks.get(seek.ticket.id) or seek
         return seek
 
     def keep_alive(self, seek: Seek, seconds: float) -> None:
@@ -130,7 +137,8 @@ class Matchmaker:
             case _:
                 raise ValueError("A task of an unknown kind.")
 
-    def _take_table_for(self, seek: Seek) -> Table | None:
+    def _take_table_for(self, seek: Seek) -> tuple[Table, int] | None:
+        """Returns the table and when it was taken, or None if the seek has to wait."""
         if not self._choosing.acquire(timeout=_LOCK_SECONDS):
             return None
         try:
@@ -143,7 +151,7 @@ class Matchmaker:
                 if not chosen:
                     return None
                 if table := self._tables.take(seek.pool, chosen):
-                    return table
+                    return table, now
             return None
         finally:
             self._choosing.release()
@@ -162,14 +170,15 @@ class Matchmaker:
         for first in list(queue):
             if first not in queue or first.player in unmatched:
                 continue
-            chosen = choose_table(first, queue, pool.seats, self._store.clock.now(), kept_apart)
+            now = self._store.clock.now()
+            chosen = choose_table(first, queue, pool.seats, now, kept_apart)
             if not chosen:
                 unmatched.add(first.player)
                 continue
             for ticket in chosen:
                 del queue[ticket]
             if (seek := self.seeks.get(first.id)) and (table := self._tables.take(pool, chosen)):
-                self._tables.create_match(table, seek.conditions, new_id=True)
+                self._tables.create_match(table, seek.conditions, now)
             if time.monotonic() > until:
                 pause_ms = 0
                 break

@@ -12,6 +12,8 @@ from events.times import stamp
 
 # For how long a table is left to whoever took it, before a worker creates its match.
 TAKER_MS = 2000
+# A taker that is held up for longer may find its match created by another, over, and archived.
+_NEW_MS = 500
 # By this long after `join_by`, the timeouts' worker has usually cancelled the match.
 _CANCELLING_MS = 250
 
@@ -36,8 +38,11 @@ class Tables:
         table = Table(self._store.new_match_id(), pool, seated)
         return table if self._seeks.take(table, self._store.clock.now() + TAKER_MS) else None
 
-    def create_match(self, table: Table, conditions: Conditions, *, new_id: bool = False) -> Match:
-        """Creates a table's match unless it exists, and only then shows it to the seekers."""
+    def create_match(self, table: Table, conditions: Conditions, taken_at: int = 0) -> Match:
+        """Creates a table's match unless it exists, and only then shows it to the seekers.
+
+        Whoever took the table gives the time just before that, which saves asking the archive.
+        """
         now, taken, matched = (
             self._store.clock.now(),
             State("taken", table),
@@ -49,6 +54,7 @@ class Tables:
             join_by=stamp(now + self._join_ms),
             seek=True,
         )
+        new_id = now - taken_at < _NEW_MS
         match = self._referee.create(table.match, terms, new_id=new_id).head
         changes = [Change(ticket, taken, matched) for ticket in table.tickets]
         due = self._next_look(match)
@@ -62,12 +68,13 @@ class Tables:
         # Confirmed, as a match must not outlive the taking of its seeks.
         seeks = self._seeks.read([ticket.id for ticket in table.tickets], confirmed=True)
         stages = {seek.state.stage for seek in seeks if seek.state.table == table}
-        if "taken" in stages:
-            match = self.create_match(table, seeks[0].conditions)
-        elif "matched" in stages:
-            match = self._referee.load(table.match)
-        else:
+        if not stages & {"taken", "matched"}:
             return None
+        # With no replica waited for, a failover can lose a match and keep its seeks.
+        if "taken" in stages or not self._referee.log.length(table.match):
+            match = self.create_match(table, seeks[0].conditions)
+        else:
+            match = self._referee.load(table.match)
         if match.status == "waiting":
             return self._next_look(match)
         self._settle(table, self._referee.confirmed(match))
