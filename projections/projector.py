@@ -74,6 +74,8 @@ class Projector:
             if len(match_ids) > 1:
                 projected = [self._put(target, [each]) for each in match_ids]
                 return all(projected)
+            if self._referee.log.is_lost(match_ids[0], error):
+                return True
             # If Redis is the cause this raises too, and the feed's cursor stays where it is.
             target.retries.failed(match_ids[0], error)
             return False

@@ -25,6 +25,8 @@ class FailingJobs:
 
         `delay_ms` is how long after their time such timers are due.
         """
+        if self._log.is_lost(match_id, error):
+            return
         item = self._item(match_id)
         self.retries.failed(item, error, match=match_id)
         until = (self.retries.retry_at(item) or 0) - delay_ms

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple, get_args
 import orjson
 
 from events.event import Event, canonical
+from events.problem import Problem
 from events.store.archive import transfer
 from events.store.archive.whole_stream import WholeStream
 from events.store.keys import heartbeat_key, outages_key, partition_key, partition_of, stream_key
@@ -153,6 +154,15 @@ class EventStore:
         keys = [stream_key(stream_id, name) for name in (self.kind.log, *side_streams)]
         live = list(self.store.run(_LENGTHS, keys))
         return live if live[0] else self._archived_lengths(stream_id, side_streams)
+
+    def is_lost(self, stream_id: str, error: Exception) -> bool:
+        """Whether an error says only that a failover has lost the whole stream.
+
+        A log that has been damaged in any other way is still in its feed.
+        """
+        feed = self.kind.feed_key(partition_of(stream_id))
+        is_missing = isinstance(error, Problem) and error.code == "not-found"
+        return is_missing and self.store.redis.zscore(feed, stream_id) is None
 
     def archived(self, stream_id: str) -> WholeStream | None:
         """Returns the archive's copy of a stream. If Redis has one too, that may be later."""

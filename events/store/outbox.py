@@ -82,9 +82,10 @@ class Outbox:
             ).items()
         ]
 
-    def advance(self, to: Place) -> None:
-        """Stores that every entry up to this one has been handled or set aside."""
-        self._store.run(_READ, *self._call(to.partition, to.number, 0))
+    def advance(self, to: Place, stored: bytes) -> None:
+        """Stores that every entry up to this one is handled or set aside, if it is still there."""
+        keys, args = self._call(to.partition, to.number, 0)
+        self._store.run(_READ, keys, [*args, stored])
 
     def position(self, partition: int) -> int:
         """Returns the number of the last entry that has been handled or set aside."""

@@ -56,7 +56,7 @@ class Subscriber:
                 return False
         elif retry_at is not None:
             self.retries.succeeded(str(place))
-        self._outbox.advance(place)
+        self._outbox.advance(place, stored)
         return True
 
     def _retry_set_aside(self) -> None:

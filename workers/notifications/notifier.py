@@ -99,6 +99,9 @@ class Notifier(Subscriber):
         except NotReplicated:
             raise
         except Exception as error:
+            if self._referee.log.is_lost(match_id, error):
+                self.turn_retries.succeeded(match_id)
+                return False
             # If Redis is the cause this raises too, and the feed's cursor stays where it is.
             self.turn_retries.failed(match_id, error)
             return False
