@@ -24,6 +24,23 @@ def wait_until(condition, what="the condition to hold"):
     return value
 
 
+def wait_for_health(client, cause=None):
+    """Waits until /health says `ok`, or else names a cause with these words in it."""
+    answer = "nothing"
+
+    def says_so():
+        nonlocal answer
+        with suppress(OSError):  # its server may be starting
+            answer = client.get("/health").json
+            causes = " ".join(answer.get("causes", ()))
+            return cause in causes if cause else answer["status"] == "ok"
+
+    try:
+        wait_until(says_so, f"/health to say {cause or 'ok'!r}")
+    except AssertionError as failure:
+        raise AssertionError(f"{failure}. It last said: {answer}") from None
+
+
 def is_alive(process):
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE

@@ -126,7 +126,7 @@ class Crowd:
     def _sit_out(self, seat, path, view):
         """Waits until the seat's decision is over, however much time it is credited."""
         left = view["decision"]
-        while view["decision"] and view["decision"]["id"] == left["id"]:
+        while view.get("decision") and view["decision"]["id"] == left["id"]:
             view = self._next(seat, path, view)
 
     def _next(self, seat, path, view):

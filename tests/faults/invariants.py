@@ -26,7 +26,6 @@ SLACK_MS = 50
 def findings(service, store, crowd, outages_of):
     """`outages_of` gives the outages that a match must have been credited."""
     player, found, tally = crowd.pair[0], [], Counter(matches=len(crowd.matches))
-    wait_until(lambda: player.get("/health").json.get("status") == "ok")
     keys = player.get("/v1/keys").ok()["keys"]
     ends = []
     for match in [*crowd.matches, *crowd.arranged]:

@@ -24,7 +24,7 @@ from service.local.own_redis import OwnRedis
 from tests.faults.crowd import CLOCK_SECONDS, DAWDLING, Crowd
 from tests.faults.invariants import findings
 from tests.faults.seekers import SETTINGS, Seeker
-from tests.running import Running, wait_until
+from tests.running import Running, wait_for_health, wait_until
 
 OUTAGE_SECONDS = CLOCK_SECONDS + 1.5
 PARTS = ("web", "timeouts", "bots", "dispatcher", "projector", "redis", "supervisor")
@@ -132,12 +132,12 @@ def weather(folder, faults, seed=0, env=None, make_storm=Storm):
         for player in players:
             player.join(180)
         stuck = [f"player {n} is stuck" for n, player in enumerate(players) if player.is_alive()]
-        wait_until(lambda: crowd.pair[0].get("/health").json.get("status") == "ok")
+        wait_for_health(crowd.pair[0])
+        stuck += storm.own_findings(crowd)
         wait_until(lambda: not ProjectionStore(storm.store).behind())
         for seeker in seekers:
             stuck += seeker.findings()
             crowd.arranged |= {match["id"] for match in seeker.matches()}
-        stuck += storm.own_findings(crowd)
         found, tally = findings(service, storm.store, crowd, storm.outages_of)
         failovers = sum(count for (how, _), count in storm.done.items() if how == "fail_over")
         tally += Counter(faults=storm.done.total(), failovers=failovers)

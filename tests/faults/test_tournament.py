@@ -10,7 +10,7 @@ import pytest
 
 from tests.faults.crowd import Crowd
 from tests.faults.storm import Storm
-from tests.running import Command, Running, wait_until
+from tests.running import Command, Running, wait_for_health, wait_until
 from tests.service.bot.conftest import FUNCTIONS
 from tests.service.client import Client
 
@@ -102,7 +102,7 @@ def test_sixteen_bots_play_a_swiss_through_faults_and_its_table_verifies(tmp_pat
 
         pairings = view["pairings"]
         matches = sorted(each["match"] for each in pairings if each["match"])
-        wait_until(lambda: cup.api.get("/health").json.get("status") == "ok")
+        wait_for_health(cup.api)
         wait_until(lambda: sorted(m["id"] for m in cup.api.matches(tournament=cup.id)) == matches)
         for player in cup.players:
             told = player.items("/v1/me/notifications")

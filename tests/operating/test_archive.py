@@ -14,7 +14,7 @@ from tests.postgresql import PASSWORD
 from tests.redises import free_port
 from tests.releases import frozen
 from tests.releases.test_data import FIRST, Opened, assert_reads_the_same, use_what_was_left_open
-from tests.running import Command, Running, wait_until
+from tests.running import Command, Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire
 
 pytestmark = pytest.mark.thorough
@@ -27,14 +27,7 @@ def logs_in(url):
 
 def healthy(port):
     wire = over_the_wire(f"http://127.0.0.1:{port}")
-
-    def ok():
-        try:
-            return wire.get("/health").json["status"] == "ok"
-        except OSError:
-            return False
-
-    wait_until(ok, "a healthy service")
+    wait_for_health(wire)
     return wire
 
 

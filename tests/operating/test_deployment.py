@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from games import registry
 from tests.manual import DOCS, needs
 from tests.redises import free_port
-from tests.running import Command, wait_until
+from tests.running import Command, wait_for_health, wait_until
 from tests.service.client import Client, at, over_the_wire, play
 from tests.service.listening import events_until, listening
 
@@ -60,7 +60,7 @@ def test_the_parts_play_and_stream_behind_nginx_through_a_rolling_restart(tmp_pa
         parts = [stack.enter_context(Command(tmp_path, *each, env=settings)) for each in commands]
         nginx(stack, tmp_path, ports)
         wire = over_the_wire(url := f"http://127.0.0.1:{ports[0]}")
-        wait_until(lambda: wire.get("/health").json["status"] == "ok")
+        wait_for_health(wire)
         ada, scraper = wire.sign_up(), Client(wire.send, token="for-prometheus")
         ada.create("me", "bot", first_seat=0, clock={"move_seconds": 1, "forfeit_after": 1})
         match = ada.create("me", "bot", game=registry.find("election-night"))

@@ -16,7 +16,7 @@ from events.times import millis, now
 from service.accounts.tokens import Tokens
 from tests.exports import verified
 from tests.redises import answers, cluster, free_port, redis_with
-from tests.running import Running, wait_until
+from tests.running import Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire, play
 
 pytestmark = pytest.mark.thorough
@@ -24,18 +24,6 @@ pytestmark = pytest.mark.thorough
 FAKETIME = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 # The clock of the matches that must lose no time. A test's set-up has to fit within it.
 SECONDS = 12
-
-
-def health(wire):
-    return wire.get("/health").json
-
-
-def degraded_by(wire, words):
-    return wait_until(lambda: words in " ".join(health(wire).get("causes", ())), words)
-
-
-def recovered(wire):
-    return wait_until(lambda: health(wire)["status"] == "ok", "the service to recover")
 
 
 def timeouts(player, match):
@@ -58,13 +46,13 @@ def test_without_the_queues_moves_are_taken_and_no_bot_loses_time(tmp_path):
         view = ada.create("me", "bot", first_seat=0, clock={"move_seconds": SECONDS})
 
         server.kill()
-        degraded_by(wire, "The queues' Redis")
+        wait_for_health(wire, "The queues' Redis")
         while view["decision"]:
             view = ada.move(view)["view"]
         outlast(view)
         stack.enter_context(redis_with(tmp_path / "queues", port=port))
 
-        recovered(wire)
+        wait_for_health(wire)
         assert timeouts(ada, play(view, ada, None)) == []
 
 
@@ -104,7 +92,7 @@ def test_a_slot_that_is_left_migrating_holds_up_only_its_own_matches(clustered):
         body = {"game": stuck["game"], "seats": [{"kind": kind} for kind in seats], **terms}
         return wait_until(lambda: (r := ada.post("/v1/matches", **body)).status == 201 and r.json)
 
-    degraded_by(wire, f"takes no writes: {partition_of(stuck['id'])}.")
+    wait_for_health(wire, f"takes no writes: {partition_of(stuck['id'])}.")
     bots = elsewhere("bot", "bot")
     idle = elsewhere("me", "bot", clock={"move_seconds": 1, "forfeit_after": 1})
     wait_until(lambda: all(ada.view(match)["status"] == "finished" for match in (bots, idle)))
@@ -112,7 +100,7 @@ def test_a_slot_that_is_left_migrating_holds_up_only_its_own_matches(clustered):
     for node in (source, target):
         node.execute_command("CLUSTER", "SETSLOT", slot, "STABLE")
 
-    recovered(wire)
+    wait_for_health(wire)
     ada.view(stuck, after=stuck["seq"], wait=30)
     assert ada.events(stuck, after=stuck["seq"])[0]["type"] == "clock.credited"
 
@@ -143,13 +131,13 @@ def test_a_frozen_node_holds_up_only_its_own_matches_and_players(clustered):
     frozen = psutil.Process(node.info()["process_id"])
     frozen.send_signal(signal.SIGSTOP)
     try:
-        degraded_by(wire, "takes no writes")
+        wait_for_health(wire, "takes no writes")
         wait_until(lambda: wire.get(at(lapsing, "export")).status != 409)
         outlast(wire.view(spared))
     finally:
         frozen.send_signal(signal.SIGCONT)
 
-    recovered(wire)
+    wait_for_health(wire)
     assert len(timeouts(reachable, lapsing)) == 1
     assert timeouts(cut_off, spared) == []
     assert cut_off.move(cut_off.view(spared))["seq"]
@@ -158,7 +146,13 @@ def test_a_frozen_node_holds_up_only_its_own_matches_and_players(clustered):
 @pytest.mark.skipif(not FAKETIME, reason="needs libfaketime")
 def test_a_clock_that_steps_an_hour_ahead_and_back_costs_nobody_time(tmp_path, monkeypatch):
     port, step = free_port(), tmp_path / "step"
-    step.write_text("+0")
+
+    def step_to(offset):
+        # Redis reads the file at any moment, and must never find it empty.
+        (draft := tmp_path / "draft").write_text(offset)
+        draft.replace(step)
+
+    step_to("+0")
     with ExitStack() as stack:
         with monkeypatch.context() as environment:
             environment.setenv("LD_PRELOAD", str(FAKETIME))
@@ -172,13 +166,13 @@ def test_a_clock_that_steps_an_hour_ahead_and_back_costs_nobody_time(tmp_path, m
         ada = (wire := over_the_wire(service.url)).sign_up()
         before = ada.create("me", "bot", clock={"move_seconds": 600})
 
-        step.write_text("+1h")
+        step_to("+1h")
         assert client.time()[0] * 1000 > now() + 3_000_000
         during = ada.create("me", "bot", clock={"move_seconds": 600})
-        degraded_by(wire, "clock has stepped")
+        wait_for_health(wire, "clock has stepped")
         play(before, ada, None, until=lambda view: view["seq"] > 10)
-        step.write_text("+0")
-        recovered(wire)
+        step_to("+0")
+        wait_for_health(wire)
 
         for match in (before, during, ada.create("me", "bot")):
             events = ada.events(play(ada.view(match), ada, None))

@@ -18,7 +18,7 @@ from tests.lossy import pour, serving
 from tests.manual import needs
 from tests.operating.test_replicas import pair
 from tests.redises import free_port
-from tests.running import Running, wait_until
+from tests.running import Running, wait_for_health, wait_until
 from tests.service.client import Client, over_the_wire, play
 
 __all__ = ["pair"]
@@ -35,7 +35,7 @@ def plays_a_bot_and_lists_the_match(service):
     match = ada.create("me", "bot", game=registry.find("cubicles"))
     assert play(match, ada, None)["status"] == "finished"
     wait_until(lambda: ada.matches(creator=ada.id, status="finished"))
-    wait_until(lambda: ada.get("/health").json["status"] == "ok")
+    wait_for_health(ada)
 
 
 def test_a_planned_failover_behind_a_proxy_that_leaves_old_connections_open(pair, tmp_path):
@@ -117,10 +117,11 @@ def test_a_missing_replica_is_an_outage_only_in_the_partitions_of_its_primary(cl
 
     with Running(tmp_path, cluster.env | {"HUSTINGS_REPLICAS": "1"}) as service:
         visitor = over_the_wire(service.url)
-        wait_until(lambda: visitor.get("/health").json.get("status") == "ok" and all(beats()))
+        wait_for_health(visitor)
+        wait_until(lambda: all(beats()))
         replica.kill()
         cause = f"too few replicas keeping up: {', '.join(map(str, held))}."
-        wait_until(lambda: cause in " ".join(visitor.get("/health").json.get("causes", ())))
+        wait_for_health(visitor, cause)
         since = store.clock.now()
         wait_until(lambda: [p for p, at in enumerate(beats()) if at < since + 4000] == held)
         assert all(beats()[p] < since for p in held)

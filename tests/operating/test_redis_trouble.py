@@ -7,7 +7,7 @@ from events.store.timers import OUTAGE_MS
 from events.times import millis, now
 from service.local.own_redis import OwnRedis
 from tests.redises import free_port
-from tests.running import Running, wait_until
+from tests.running import Running, wait_for_health, wait_until
 from tests.service.client import answer, at, next_to_move, over_the_wire, wanted
 
 
@@ -55,7 +55,7 @@ def test_a_redis_that_takes_no_writes_gives_503_and_costs_nobody_time(own, troub
         accept_writes(redis)
     mover.view(view, after=view["seq"], wait=30)
     assert mover.events(view, after=view["seq"])[0]["type"] == "clock.credited"
-    wait_until(lambda: wire.get("/health").json["status"] == "ok")
+    wait_for_health(wire)
     bots = mover.create("bot", "bot")
     wait_until(lambda: mover.view(bots)["status"] == "finished")
 
