@@ -9,7 +9,7 @@ from games.shapes import Json
 from service.http import idempotency
 from service.http.headers import RATE_HEADERS
 from service.http.problems import MEDIA_TYPE, STATUS
-from service.spec import examples, seek_examples, tournament_examples
+from service.spec.examples import Examples, notifications, seeks, staging, tournaments
 from service.spec.json_schema import SCHEMAS, Schemas, pascal, ref, text, time
 from service.spec.problem_codes import explained
 
@@ -58,13 +58,13 @@ def describe_path(parameter: Json) -> None:
     """Any `THING_id` is understood."""
     name = parameter["name"]
     known = {
-        "match_id": examples.MATCH_ID,
-        "player_id": examples.PLAYER_ID,
-        "dispute_id": f"{examples.MATCH_ID}-5",
-        "token_id": examples.TOKEN_ID,
-        "webhook_id": examples.WEBHOOK_ID,
-        "seek_id": seek_examples.SEEK_ID,
-        "tournament_id": tournament_examples.TOURNAMENT_ID,
+        "match_id": staging.MATCH_ID,
+        "player_id": staging.PLAYER_ID,
+        "dispute_id": f"{staging.MATCH_ID}-5",
+        "token_id": staging.TOKEN_ID,
+        "webhook_id": notifications.WEBHOOK_ID,
+        "seek_id": seeks.SEEK_ID,
+        "tournament_id": tournaments.TOURNAMENT_ID,
         "game": registry.keys()[0],
         "seq": 4,
         "number": 1,
@@ -81,7 +81,7 @@ def describe_path(parameter: Json) -> None:
 class Operations:
     """Collects in `components` what the operations share."""
 
-    def __init__(self, schemas: Schemas, found: examples.Examples) -> None:
+    def __init__(self, schemas: Schemas, found: Examples) -> None:
         self._schemas, self._examples = schemas, found
         headers = {name: header | {"required": True} for name, header in _HEADERS.items()}
         self.components: Json = {

@@ -1,23 +1,27 @@
 """The examples of tournaments, from one that is really decided."""
 
-from collections.abc import Mapping
-
 from events.match.terms import Clock
 from events.tournament import Tournament, entries, rounds
 from events.tournament.pending_events import PendingTournamentEvents
 from events.tournament.terms import TournamentTerms
-from games import registry
 from games.codec import encode
+from games.game import AnyGame
 from games.shapes import Json, load_options
 from projections.tournaments import view
 from service.pages import Page
+from service.spec.examples.staging import (
+    NAME,
+    PLAYER_ID,
+    RIVAL_ID,
+    START,
+)
 
 TOURNAMENT_ID = "03f6b2d81c7e4a905d13e8c62b"
 
 
-def gather(names: Mapping[str, str], now: int) -> Json:
-    """`names` has the director first, by id."""
-    game, players = registry.newest()[0], list(names)
+def gather(game: AnyGame) -> Json:
+    names = {PLAYER_ID: NAME, RIVAL_ID: "Ben"}
+    players = list(names)
     asked: Json = {"name": "Spring league", "game": game.key, "format": "round-robin"}
     terms = TournamentTerms(
         **asked,
@@ -31,7 +35,7 @@ def gather(names: Mapping[str, str], now: int) -> Json:
         invited=None,
         join_seconds=Clock.move_seconds,
     )
-    pending = PendingTournamentEvents(tournament := Tournament(TOURNAMENT_ID, terms), now)
+    pending = PendingTournamentEvents(tournament := Tournament(TOURNAMENT_ID, terms), START)
     rounds.create(pending)
     created = view(tournament, names)
     for player in players:

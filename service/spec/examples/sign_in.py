@@ -1,22 +1,22 @@
-"""The spec's examples for passwords and OAuth."""
+"""The examples of passwords and OAuth."""
 
 from urllib.parse import urlencode
 
 from games.shapes import Json
 from service.routes.oauth import metadata
+from service.spec.examples.staging import NAME
 
 _SERVER, _APP, _USER_CODE = "https://hustings.example", "https://chat.example", "KWTB-DRZM"
 
 
-def gather(name: str) -> Json:
-    """Returns one example for each schema, by its name."""
+def gather() -> Json:
     password, back = "four score and a joker", f"{_APP}/back"
     asked = {"response_type": "code", "client_id": _APP, "redirect_uri": back, "state": "7"}
     asked |= {"code_challenge": "x" * 43, "code_challenge_method": "S256"}
     told = {"code": "x" * 48, "state": "7", "iss": _SERVER}
     return {
         "NewPassword": {"password": password},
-        "Credentials": {"name": name, "password": password},
+        "Credentials": {"name": NAME, "password": password},
         "OAuthMetadata": metadata(_SERVER),
         "DeviceCodes": {
             "device_code": "x" * 42,
