@@ -192,7 +192,9 @@ def _found(dispute_id: str) -> tuple[Match, Dispute]:
     match_id, filed = named_by(dispute_id)
     try:
         match = parts().referee.load(match_id)
-    except Problem:
+    except Problem as problem:
+        if problem.code != "not-found":
+            raise
         raise no_such_dispute() from None
     if filed not in match.disputes or not (
         is_arbiter() or may_see(views.summary(match), visitor())

@@ -46,7 +46,8 @@ def test_while_it_is_down_play_goes_on_and_the_past_gets_503(hustings, api, ada,
         assert {status for status, _ in everything(ada, new).values()} == {200}
 
         assert {status for status, _ in everything(ada, old).values()} == {503}
-        for path in ("/v1/matches", f"/v1/players/{ada.id}", at({"id": "0" * 26})):
+        unknown, dispute = at({"id": "0" * 26}), f"/v1/disputes/{old['id']}-1"
+        for path in ("/v1/matches", f"/v1/players/{ada.id}", unknown, dispute):
             api.get(path).problem(503, "unavailable")
         ada.act(old, "messages", text="Hello?").problem(503, "unavailable")
         ada.act(new, "rematch").problem(503, "unavailable")
