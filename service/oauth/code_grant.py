@@ -10,6 +10,7 @@ from authlib.oauth2.rfc6749 import (
 )
 from authlib.oauth2.rfc7636 import CodeChallenge
 
+from games.shapes import Json
 from service.http.context import parts
 from service.oauth.apps import App
 from service.oauth.granting import Approver
@@ -54,15 +55,30 @@ class CodeGrant(AuthorizationCodeGrant[App, Approver, Code]):
         parts().oauth_codes.add("code", code, record, CODE_SECONDS)
 
     def query_authorization_code(self, code: str, client: App) -> Code | None:
-        found = parts().oauth_codes.find("code", code)
-        usable = found and not found["expired"] and found["client_id"] == client.client_id
-        return Code(**found) if found and usable else None
+        """Finds a used code even after its minute, so that a replay is still noticed."""
+        codes = parts().oauth_codes
+        found = codes.find("code", code)
+        if not found or found["client_id"] != client.client_id:
+            return None
+        return None if found["expired"] and not codes.find("used", code) else Code(**found)
 
     def authenticate_user(self, authorization_code: Code) -> Approver:
-        """Spends the code. Authlib calls this once all else is checked, and before it issues."""
-        if not parts().oauth_codes.spend("code", self.request.form["code"]):
-            raise InvalidGrantError("This code has been used.")
-        return Approver(*authorization_code.by)
+        """Marks the code as used. A second use revokes the token of the first (RFC 6749, 4.1.2).
+
+        Authlib calls this once it has checked the verifier, so the code alone revokes nothing.
+        """
+        codes, code = parts().oauth_codes, self.request.form["code"]
+        by = Approver(*authorization_code.by)
+        if codes.add("used", code, {}, CODE_SECONDS):
+            return by
+        if earlier := codes.find("token", code):
+            parts().tokens.revoke(by.player, earlier["id"])
+        raise InvalidGrantError("This code has been used.")
+
+    def save_token(self, token: Json) -> None:
+        if issued := parts().tokens.caller(token["access_token"]):
+            record = {"id": issued.token_id}
+            parts().oauth_codes.add("token", self.request.form["code"], record, CODE_SECONDS)
 
     def delete_authorization_code(self, authorization_code: Code) -> None:
-        """Does nothing: by now a second request could have been given a token too."""
+        """Does nothing: the code's record is needed to check a replay."""

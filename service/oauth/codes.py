@@ -8,8 +8,14 @@ import orjson
 from events.store import Store
 from games.shapes import Json
 
-# An authorization code; a device's own code; the one that it shows; the player's answer to that.
-Kind = Literal["code", "device", "user", "answer"]
+Kind = Literal[
+    "code",  # an authorization code
+    "used",  # that it has been exchanged
+    "token",  # the token that it was exchanged for
+    "device",  # a device's own code
+    "user",  # the code that the device shows
+    "answer",  # the player's answer to that
+]
 
 # An expired record is kept for a while, so that its holder can be told why it no longer works.
 _KEPT_SECONDS = 600

@@ -1,5 +1,7 @@
 """The code grant with PKCE."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.service.accounts.test_delegates import delegate_of
@@ -25,11 +27,32 @@ def test_a_code_gives_one_token_and_only_to_the_app_that_asked(api, ada, chat):
     assert error_of(chat.exchange(code)) == "invalid_grant"
 
 
-def test_of_two_exchanges_at_once_only_one_gets_a_token(hustings, ada, chat, monkeypatch):
+@pytest.mark.parametrize("later_ms", [0, 120_000])
+def test_a_replayed_code_revokes_its_token_but_only_with_its_verifier(
+    api, clock, ada, chat, later_ms
+):
     code = chat.told_by(ada)["code"]
-    read_by_both = hustings.oauth_codes.find("code", code)
-    monkeypatch.setattr(hustings.oauth_codes, "find", lambda *_: read_by_both)
-    assert [chat.exchange(code).status for _ in range(2)] == [200, 400]
+    app = Client(api.send, token=chat.exchange(code).ok()["access_token"])
+    clock.ms += later_ms
+    assert error_of(chat.exchange(code, code_verifier="w" * 43)) == "invalid_grant"
+    app.get("/v1/me").ok()
+    assert error_of(chat.exchange(code)) == "invalid_grant"
+    app.get("/v1/me").problem(401, "unauthenticated")
+    assert len(ada.items("/v1/me/tokens")) == 1
+
+
+def test_of_two_exchanges_at_once_only_one_gets_a_token(hustings, ada, chat, monkeypatch):
+    code, issue, rivals = chat.told_by(ada)["code"], hustings.tokens.issue, []
+
+    def issue_after_a_rival(*arguments):
+        monkeypatch.setattr(hustings.tokens, "issue", issue)
+        with ThreadPoolExecutor(1) as pool:
+            rivals.append(pool.submit(chat.exchange, code).result())
+        return issue(*arguments)
+
+    monkeypatch.setattr(hustings.tokens, "issue", issue_after_a_rival)
+    chat.exchange(code).ok()
+    assert [error_of(each) for each in rivals] == ["invalid_grant"]
     assert len(ada.items("/v1/me/tokens")) == 2
 
 
