@@ -125,7 +125,8 @@ class Client:
         return items
 
     def sign_up(self, name=None):
-        name = name or f"Guest {secrets.token_hex(6)}"
+        # Digits are all of one width, so the name that is drawn never changes a page's layout.
+        name = name or f"Guest {secrets.randbelow(10**12):012}"
         return Client(self.send, **self.post("/v1/players", name=name).ok(201))
 
     def through(self, other):

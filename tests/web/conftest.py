@@ -6,10 +6,13 @@ from playwright.sync_api import expect, sync_playwright
 from tests.running import PATIENCE
 from tests.web.visitor import AXE, SIZES, Visitor
 
+# The whole browser also builds a window for each visitor, which costs more than loading the client.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not (chromium and AXE.exists()):
         pytest.skip("needs Chromium on PATH, and `make node-tools`")
     expect.set_options(timeout=1000 * PATIENCE / 2)
@@ -35,7 +38,7 @@ def visit(browser, service):
     yield visit
     errors = [error for visitor in visitors for error in visitor.errors]
     for visitor in visitors:
-        visitor.page.context.close()
+        visitor.close()
     assert errors == []
 
 
@@ -44,7 +47,7 @@ def open_browsers(browser, service):
     visitors = {size: Visitor(browser, service.url, size=size).open("me") for size in SIZES}
     yield visitors
     for visitor in visitors.values():
-        visitor.page.context.close()
+        visitor.close()
 
 
 @pytest.fixture

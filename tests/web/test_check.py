@@ -8,30 +8,32 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.forgeries.receipts import STRANGER
-from tests.running import hustings, wait_until
-from tests.service.client import at
+from tests.running import hustings
+from tests.service.client import SEED, at
 
 pytestmark = pytest.mark.thorough
 
 PASSED = "signed. The referee judges each move in play. Here they were not checked against the"
-NO_ED25519 = """crypto.subtle.generateKey = crypto.subtle.importKey = async () => {
-    throw new DOMException("Unrecognized name", "NotSupportedError");
+NO_ED25519 = """() => {
+    crypto.subtle.generateKey = crypto.subtle.importKey = async () => {
+        throw new DOMException("Unrecognized name", "NotSupportedError");
+    };
 }"""
-NO_HTTPS = "Object.defineProperty(crypto, 'subtle', {value: undefined})"
+NO_HTTPS = "() => { Object.defineProperty(crypto, 'subtle', {value: undefined}) }"
 
 
 @pytest.fixture
 def ada(visit, wire):
     """She has just resigned to a bot, and her browser holds her receipts."""
     player = wire.sign_up()
-    ada = visit(f"match/{player.create(player, 'bot')['id']}", player).click("Take a seat")
+    match = player.create(player, "bot", seed=SEED, first_seat=0)
+    ada = visit(f"match/{match['id']}", player).leaves_nothing_to_chance(SEED).click("Take a seat")
+    ada.page.wait_for_selector(".prompt")
     held = []
     ada.page.route("**/resign", lambda route: held.append((route, route.fetch())))
     # The stream ends the match first, and the last receipt must still be checked.
     says(ada.resign(), PASSED).sees("Your 1 receipt,")
-    # Playwright runs a route's handler only during a call to the page.
-    wait_until(lambda: ada.page.title() and held)
-    route, reply = held[0]
+    [(route, reply)] = ada.until(lambda: held, "the reply to her resignation")
     route.fulfill(response=reply)
     return says(ada.sees("Your 2 receipts"), PASSED)
 
@@ -44,14 +46,12 @@ def says(visitor, headline, outcome=None):
 
 
 def served(visitor, path, change):
-    """Reloads the page, with one reply changed and nothing else."""
+    """Opens the screen again, with one reply changed and nothing else."""
     page = visitor.page
     page.unroute_all(behavior="ignoreErrors")
     page.route(f"**{path}", lambda route: route.fulfill(body=change(route.fetch().text())))
     # The stream would put a changed view right.
-    page.route("**/stream", lambda route: None)
-    page.reload()
-    return visitor
+    return visitor.withholds("**/stream").reopens()
 
 
 def changed(change):
@@ -98,7 +98,7 @@ def test_a_check_that_cannot_be_made_is_partial_and_hides_no_fault(ada):
     unlisted = served(ada, "/v1/keys", lambda _: json.dumps({"keys": [STRANGER.jwk]}))
     says(unlisted, "Only partly checked: a signature is by a key").inspect("check-unknown-key")
     for script, why in [(NO_ED25519, "cannot check signatures"), (NO_HTTPS, "only over HTTPS")]:
-        ada.page.add_init_script(script)
+        ada.page.evaluate(script)
         says(served(ada, "/export", str), "Only partly checked: this browser", "Bot 1 wins")
         says(ada, why).inspect(f"check-{why.split()[-1].lower()}")
         served(ada, "/export", lambda text: text.replace('"signature":"', '"signature":"A'))
@@ -109,15 +109,13 @@ def test_a_check_that_cannot_be_made_is_partial_and_hides_no_fault(ada):
 
 def test_a_server_that_never_sends_the_log_or_its_proof_does_not_pass(ada):
     ada.page.clock.install()
-    ada.page.route("**/export", lambda route: None)
-    with ada.page.expect_request("**/export"):
-        ada.page.reload()
+    with ada.withholds("**/export").page.expect_request("**/export"):
+        ada.reopens()
     ada.sees("Checking the log").page.clock.fast_forward(31_000)
     says(ada, "The check failed. The server did not answer", "Not confirmed: Bot 1 wins")
 
     ada.page.unroute("**/export")
-    ada.page.route("**/proof?*", lambda route: None)
-    with ada.page.expect_request("**/proof?*"):
+    with ada.withholds("**/proof?*").page.expect_request("**/proof?*"):
         ada.click("Check again")
     ada.page.clock.fast_forward(31_000)
     says(ada, "Only partly checked: the server's ledger does not have", "Bot 1 wins")

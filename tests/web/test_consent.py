@@ -1,7 +1,7 @@
 """The consent page, and signing in with a password."""
 
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -27,7 +27,8 @@ def own_site(service):
             frame = f'<iframe src="{service.url}/device"></iframe>' * (self.path == "/framing")
             self.wfile.write(f"<h1>The app</h1>{frame}".encode())
 
-    with HTTPServer(("127.0.0.1", 0), Page) as site:
+    # A browser may open a connection that it never uses, which would hold up a single thread.
+    with ThreadingHTTPServer(("127.0.0.1", 0), Page) as site:
         threading.Thread(target=site.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{site.server_port}"
         site.shutdown()

@@ -12,7 +12,7 @@ from tests.service.client import SEED, Client, at, play
 pytestmark = pytest.mark.thorough
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def arbiter_account(service):
     return json.loads(service.run("player", "add", "Judge Joyce", "--arbiter").stdout)
 
@@ -79,7 +79,7 @@ def notifications(player):
 
 def test_a_second_ruling_says_what_it_replaces(visit, wire, arbiter):
     fay, gus = wire.sign_up(), wire.sign_up()
-    match = fay.start(gus)
+    match = fay.start(gus, seed=SEED)
     fay.act(match, "resign").ok(201)
     first, second = file(fay, match, "Once."), file(gus, match, "Twice.")
     ruling = {"verdict": "upheld", "remedy": "set_result", "winners": [0], "reason": "So."}

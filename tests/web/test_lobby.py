@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from games import registry
 from tests.running import wait_until
-from tests.service.client import wanted
+from tests.service.client import SEED, wanted
 
 pytestmark = pytest.mark.thorough
 
@@ -26,7 +26,7 @@ def test_an_invitation_shows_its_terms_and_a_host_hears_that_a_match_has_started
     home.inspect("invitation", both=False).confirm("Decline").sees("Nothing in play")
     assert jon.view(declined)["seats"][1]["declined"]
 
-    hosted = ivy.create("me", "open", first_seat=0)
+    hosted = ivy.create("me", "open", first_seat=0, seed=SEED)
     home.sees("Waiting for 1 player")
     jon.join(hosted)
     row = page.locator(".mine li")

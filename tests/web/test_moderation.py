@@ -2,12 +2,14 @@
 
 import pytest
 
+from tests.service.client import SEED
+
 pytestmark = pytest.mark.thorough
 
 
 def test_a_rival_deletes_their_account_in_mid_match(visit, wire):
     gus, hal = wire.sign_up(), wire.sign_up()
-    match = gus.start(hal)
+    match = gus.start(hal, seed=SEED)
     hal.act(match, "messages", text="Forget me").ok(201)
     dispute = hal.act(match, "disputes", seq=1, reason="And this").ok(201)
     watcher = visit(f"match/{match['id']}", gus).click("Talk").sees("Forget me")
@@ -20,7 +22,7 @@ def test_a_rival_deletes_their_account_in_mid_match(visit, wire):
 
 def test_the_operator_cancels_a_match_in_play(service, visit, wire):
     ivy = wire.sign_up()
-    match = ivy.start(wire.sign_up(), first_seat=0)
+    match = ivy.start(wire.sign_up(), first_seat=0, seed=SEED)
     watcher = visit(f"match/{match['id']}", ivy)
     assert service.run("match", "cancel", match["id"]).returncode == 0
     watcher.sees("This match was called off.").sees("cancelled by the operator")

@@ -6,11 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from games import registry
-from tests.running import wait_until
 from tests.service.client import SEED, at, over_the_wire, play
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def played(service):
     """Cat's last view of a match in which both sides have played at random, and Cat."""
     wire = over_the_wire(service.url)
@@ -72,7 +71,7 @@ def test_from_a_turning_point_to_playing_on(visit, played):
     match, cat = played
     reader = visit(f"replay/{match['id']}", cat, size="phone").click("Analysis")
     page = reader.click("Analyse this match").page
-    analysis = wait_until(lambda: page.title() and ready_analysis(cat, match))
+    analysis = reader.until(lambda: ready_analysis(cat, match), "the analysis")
     positions = analysis["positions"]
     reader.sees("Turning points").click("Chart").sees("Winning chances")
     chances = [f"{math.floor(100 * chance + 0.5)}%" for chance in positions[0]["chances"]]

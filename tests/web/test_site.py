@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from games import registry
 from tests.running import Running, wait_until
-from tests.service.client import at, next_to_move, over_the_wire, wanted
+from tests.service.client import SEED, at, next_to_move, over_the_wire, wanted
 from tests.web.visitor import SIZES
 
 pytestmark = pytest.mark.thorough
@@ -80,7 +80,7 @@ def test_a_second_device_revokes_the_first_which_says_so_and_comes_back(visit, w
     first.sees(f"Welcome, {name}").go("Account").sees("You have none")
     first.fill("New password", PASSWORD).click("Set it").sees("Your password is saved.")
     old = first.player(wire)
-    match = old.start(wire.sign_up())
+    match = old.start(wire.sign_up(), seed=SEED)
     first.open(f"match/{match['id']}")
 
     second = visit(size=size).go("Sign in").inspect("sign-in", both=False)

@@ -22,7 +22,7 @@ LISTENING = """window.told = []; window.notes = 0;
 
 
 def test_a_newcomer_is_taught_plays_and_has_a_rematch(visit, wire):
-    ada = visit().fill("Your name", "<b>Ada</b>. ({0}")
+    ada = visit().leaves_nothing_to_chance(SEED).fill("Your name", "<b>Ada</b>. ({0}")
     ada.page.get_by_role("button", name="Play the bots").first.dblclick()
     ada.click("How to play").sees("Have the most points").inspect("guide", both=False)
     ada.click("Got it").play(until=lambda: True).move()
@@ -85,7 +85,7 @@ def test_a_private_match_from_its_link_to_its_rematch(visit, wire):
 def test_a_timeout_is_announced_and_a_match_can_be_abandoned(visit, wire):
     player, rival = wire.sign_up(), wire.sign_up()
     clock = {"move_seconds": 1, "forfeit_after": None}
-    match = player.start(rival, game=ELECTION, clock=clock)
+    match = player.start(rival, game=ELECTION, clock=clock, seed=SEED)
     wait_until(lambda: player.view(match)["state"]["campaigns"][0]["ticket"])
     for each in (player, rival):
         each.act(match, "proposals", kind="pause").ok(201)
@@ -141,7 +141,8 @@ def test_the_keyboard_is_enough_and_a_score_counts_down_to_its_value(visit, wire
 
 def test_a_sound_and_a_notification_call_the_player_back(visit, wire):
     player, rival = wire.sign_up(), wire.sign_up()
-    waiting, match = player.create("me", rival, first_seat=1), player.create("me", "open")
+    waiting = player.create("me", rival, first_seat=1, seed=SEED)
+    match = player.create("me", "open")
     ada = visit("", player)
     ada.page.add_init_script(LISTENING)
     ada.page.clock.install()
@@ -171,7 +172,7 @@ def test_a_sound_and_a_notification_call_the_player_back(visit, wire):
 
 def test_ten_tabs_all_work(visit, wire):
     player, rival = wire.sign_up(), wire.sign_up()
-    matches = [player.start(rival, game=ELECTION, first_seat=1) for _ in range(10)]
+    matches = [player.start(rival, game=ELECTION, first_seat=1, seed=SEED) for _ in range(10)]
     ada = visit(f"match/{matches[0]['id']}", player)
     tabs = [ada.page, *(ada.page.context.new_page() for _ in matches[1:])]
     for tab, match in zip(tabs[1:], matches[1:], strict=True):
@@ -191,7 +192,7 @@ def test_a_double_click_a_reload_and_a_restart_lose_nothing(visit, tmp_path):
     with Running(tmp_path) as service:
         wire = over_the_wire(service.url)
         player, rival = wire.sign_up(), wire.sign_up()
-        match = player.start(rival, game=CUBICLES, first_seat=1)
+        match = player.start(rival, game=CUBICLES, first_seat=1, seed=SEED)
         ada = visit(f"match/{match['id']}", player, service.url)
         rival.move(rival.view(match))
         passing = ada.reaches(5).page.locator(".table [data-move=pass]")

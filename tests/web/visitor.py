@@ -4,12 +4,13 @@ import json
 import os
 import random
 import re
+from contextlib import suppress
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.manual import NODE_TOOLS
-from tests.running import PATIENCE
+from tests.running import PATIENCE, wait_until
 from tests.service.client import Client
 from tests.web.player import Player
 
@@ -21,6 +22,11 @@ SWITCH = """([account, address]) => {
     history.pushState(null, "", address);
     dispatchEvent(new HashChangeEvent("hashchange"));
 }"""
+# A page hears of a new size or colour scheme, and redraws, just before its next frame.
+AXE_AFTER_A_FRAME = """async () => {
+    await new Promise(requestAnimationFrame);
+    return (await axe.run({preload: false, resultTypes: ["violations"]})).violations;
+}"""
 
 
 class Visitor(Player):
@@ -29,6 +35,7 @@ class Visitor(Player):
         self.size = size
         self.url, self.page, self.errors = url, context.new_page(), []
         self.sent, self.rng = set(), random.Random(0)
+        self._withheld = []
         context.set_default_timeout(1000 * PATIENCE / 2)
         if player:
             account = json.dumps({"id": player.id, "name": player.name, "token": player.token})
@@ -41,6 +48,28 @@ class Visitor(Player):
         path = request.url.removeprefix("blob:").removeprefix(self.url)
         if path != "/" and not path.startswith(("/v1/", "/web/", "/#", "/authorize?", "/device")):
             self.errors.append(f"a request for {request.url}")
+
+    def close(self):
+        """Playwright would keep waiting for the reply to a request that is withheld."""
+        for route in self._withheld:
+            # Taking a route away has already let its requests go.
+            with suppress(Error):
+                route.abort()
+        self.page.context.close()
+
+    def withholds(self, pattern):
+        """Requests for these addresses are never answered."""
+        self.page.route(pattern, lambda route: self._withheld.append(route))
+        return self
+
+    def until(self, condition, what):
+        """Like `wait_until`. Playwright calls a page's handlers only during a call to the page."""
+        return wait_until(lambda: self.page.evaluate("true") and condition(), what)
+
+    def reopens(self):
+        """Opens the present screen afresh, without the cost of a reload."""
+        self.page.evaluate("dispatchEvent(new HashChangeEvent('hashchange'))")
+        return self
 
     def open(self, address):
         self.page.goto(address if address.startswith("http") else f"{self.url}/#/{address}")
@@ -89,7 +118,7 @@ class Visitor(Player):
 
     def expects_error(self, words):
         """Takes the errors that mention these words out of the list. There must be some."""
-        assert any(words in error for error in self.errors), self.errors
+        self.until(lambda: any(words in error for error in self.errors), f"an error with {words!r}")
         self.errors[:] = [error for error in self.errors if words not in error]
         return self
 
@@ -131,15 +160,16 @@ class Visitor(Player):
         page = self.page
         if not page.evaluate("'axe' in window"):
             page.evaluate(AXE.read_text() + "; null")
+        # Under a resting pointer, a tooltip could open at any moment.
+        page.mouse.move(0, 0)
         for size in [*(set(SIZES) - {self.size} if both else ()), self.size]:
             page.set_viewport_size(SIZES[size])
             page.emulate_media(color_scheme=SCHEMES[size])
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
-            found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")
             serious = [
                 (each["id"], each["nodes"][0]["html"], each["nodes"][0]["failureSummary"])
-                for each in found["violations"]
+                for each in page.evaluate(AXE_AFTER_A_FRAME)
                 if each["impact"] in ("serious", "critical")
             ]
             assert serious == [], f"{name} on a {size}: {serious}"
