@@ -26,8 +26,8 @@ from projections.projector import projection
 from projections.reader import Reader
 from tests import postgresql
 from tests.archive.past import opened, select
+from tests.benchmarks.bench import GAMES, TURNS, Bench, compare
 from tests.benchmarks.history import seconds
-from tests.benchmarks.speed import GAMES, TURNS, Bench, compare
 from tests.exports import played
 from tests.matches import agreed, append, seat_the_invited
 from tests.running import wait_until

@@ -13,9 +13,9 @@ from events.match import play
 from events.proof.ledger_entry import entry_for
 from events.store.ledger.ledger import SEGMENT
 from tests.archive.past import opened
+from tests.benchmarks.bench import GAMES, Bench
 from tests.benchmarks.history import seconds
 from tests.benchmarks.measuring import Wire, percentiles
-from tests.benchmarks.speed import GAMES, Bench
 from tests.exports import played
 from tests.matches import append, in_memory
 

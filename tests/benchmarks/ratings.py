@@ -10,9 +10,9 @@ from statistics import median
 
 from events.store.ledger.ledger import SEGMENT
 from tests.archive.past import finished, opened
+from tests.benchmarks.bench import Bench
 from tests.benchmarks.history import seconds
 from tests.benchmarks.measuring import percentiles
-from tests.benchmarks.speed import Bench
 from tests.ratings.entries import entry
 from tests.ratings.simulation import TABLES, matches_needed
 from tests.service.client import over_the_wire

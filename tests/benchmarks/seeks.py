@@ -10,9 +10,9 @@ from collections import Counter
 from contextlib import ExitStack, closing
 
 from service.local import allow_open_files
+from tests.benchmarks.bench import GAMES, Bench
 from tests.benchmarks.load import cpu_seconds
 from tests.benchmarks.measuring import Wire
-from tests.benchmarks.speed import GAMES, Bench
 
 PLAYERS, TARGET_SECONDS = 1000, 5
 

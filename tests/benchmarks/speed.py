@@ -1,6 +1,6 @@
-"""The cost of a turn against a floor, and what the size of a match or of the store does to it.
+"""What a move costs, against release 1 and a floor, and in a long match or a large store.
 
-python -m tests.benchmarks.speed [turns] [release1] [limits] [long] [large] [idle] [memory]
+python -m tests.benchmarks.speed [moves] [turns] [limits] [long] [large] [idle] [memory]
 """
 
 import socket
@@ -8,79 +8,26 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import psutil
 
-from events import times
 from events.event import canonical
-from events.match import play
 from events.store import Store
-from events.store.referee import Referee
 from games import registry
-from projections.store import ProjectionStore
 from service.local.own_redis import OwnRedis
+from tests.benchmarks.bench import GAMES, TURNS, Bench, compare, release_1
+from tests.benchmarks.clients import Clients, with_move_and_poll, with_moves_wait
 from tests.benchmarks.history import add_finished
-from tests.benchmarks.load import AT_ONCE, Players, cpu_seconds, drive
+from tests.benchmarks.load import AT_ONCE, cpu_seconds, drive
 from tests.benchmarks.measuring import percentiles
 from tests.exports import played
-from tests.matches import append, first_decision, in_memory
-from tests.running import Running, wait_until
-from tests.service.client import over_the_wire
+from tests.matches import append
 
-TURNS, ROUNDS = 1500, 7
 USUAL_MOVES = {"campaign-secrets": 110, "election-night": 220, "cubicles": 80}
-GAMES = registry.newest()
-RELEASE_1 = "3aca39c1a386df3a78527181ee47806923a5c3a4"
-
-
-class Bench:
-    """A whole service, with `appendfsync always`."""
-
-    def __init__(self, stack, **settings):
-        folder = stack.enter_context(tempfile.TemporaryDirectory())
-        settings = {"HUSTINGS_RATE_LIMITS": "off", **settings}
-        self.service = stack.enter_context(Running(folder, settings))
-        self.store, wire = Store(OwnRedis(self.service.data).url), over_the_wire(self.service.url)
-        self.pair, self.referee = [wire.sign_up(), wire.sign_up()], Referee(self.store)
-
-    def plant(self, game, padding=0):
-        """A match, drawn out by so many events before its first move."""
-        seats, match_id = [each.id for each in self.pair], self.store.new_match_id()
-        pending = in_memory(
-            *seats, game=game, at=times.now() - padding, match_id=match_id, seed=None
-        )
-        for _ in range(padding):
-            pending.at += 1
-            play.credit(pending, pending.at - 1, pending.at)
-        assert append(self.referee, pending) == "appended"
-        return match_id, first_decision(pending.match).ask.seat
-
-    def players(self, game, padding=0):
-        return Players(self.pair, lambda: self.plant(game, padding))
-
-    def drive(self, script, turns=TURNS, warm=None):
-        return drive(self.service.port, self.service.processes(), script, turns, warm)
-
-    def turns(self, players, matches=2 * AT_ONCE + 40):
-        players.restock(matches)
-        self.settle()
-        return self.drive(players.script)
-
-    def settle(self):
-        while ProjectionStore(self.store).behind():
-            time.sleep(0.2)
-
-    @contextmanager
-    def in_haste(self):
-        """For filling the store, which is not measured."""
-        self.store.redis.config_set("appendfsync", "no")
-        yield
-        self.settle()
-        self.store.redis.config_set("appendfsync", "always")
-        wait_until(lambda: not self.store.redis.info("persistence")["aof_rewrite_in_progress"])
 
 
 def floor(stack):
@@ -113,14 +60,10 @@ def floor(stack):
     return run
 
 
-def compare(title, *contenders):
-    """Medians of interleaved runs, after one round to warm up. Returns each one's runs."""
-    runs = list(zip(*[[each() for each in contenders] for _ in range(ROUNDS + 1)][1:], strict=True))
-    one, other = (median(run.cpu_ms for run in each) for each in runs)
-    print(
-        f"{title}: {one:.2f} ms of CPU against {other:.2f}, or {one / other:.2f} times", flush=True
-    )
-    return runs
+def report(names, contenders, unit):
+    for name, runs in zip(names, contenders, strict=True):
+        rate, seconds = median(r.per_second for r in runs), [s for r in runs for s in r.seconds]
+        print(f"  {name}: {rate:.0f} {unit} a second, {percentiles(seconds)}", flush=True)
 
 
 def turns(stack):
@@ -129,21 +72,20 @@ def turns(stack):
         players, events = bench.players(game), played(game, game.variants[0]).events
         event = sum(len(canonical(each)) for each in events) // len(events)
         contenders = lambda p=players: bench.turns(p), lambda p=players, e=event: run_floor(p, e)
-        for name, runs in zip(("service", "floor"), compare(game.key, *contenders), strict=True):
-            rate, seconds = median(r.per_second for r in runs), [s for r in runs for s in r.seconds]
-            print(f"  {name}: {rate:.0f} turns a second, {percentiles(seconds)}")
+        report(("service", "floor"), compare(game.key, *contenders), "turns")
 
 
-def release1(stack):
-    """Release 1 is taken from git, and runs on this checkout's packages."""
-    source = stack.enter_context(tempfile.TemporaryDirectory())
-    packed = subprocess.run(["git", "archive", RELEASE_1], capture_output=True, check=True).stdout
-    subprocess.run(["tar", "-x", "-C", source], input=packed, check=True)
-    benches = Bench(stack), Bench(stack, PYTHONPATH=source)
-    assert benches[1].store.redis.hget("store", "format") == b"1", "that is not release 1"
+def moves(stack):
+    """One request a turn, against release 1's move and poll. Both play rules version 1."""
+    on = {"HUSTINGS_RATE_LIMITS": "on", "HUSTINGS_SIGN_UP_RATE": "999/60"}
+    now, then = Bench(stack, **on), release_1(stack, **on)
     for game in (registry.find(each.key, 1) for each in GAMES):
-        contenders = (lambda b=b, g=game: b.turns(b.players(g)) for b in benches)
-        compare(f"{game.key}, against release 1", *contenders)
+        with (
+            closing(Clients(now, game, with_moves_wait)) as ours,
+            closing(Clients(then, game, with_move_and_poll)) as theirs,
+        ):
+            runs = compare(game.key, partial(ours.run, TURNS), partial(theirs.run, TURNS))
+        report(("with `wait`", "release 1"), runs, "moves")
 
 
 def limits(stack):
@@ -210,6 +152,6 @@ def memory(stack):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("turns", "release1", "limits", "long", "large", "idle", "memory"):
+    for part in sys.argv[1:] or ("moves", "turns", "limits", "long", "large", "idle", "memory"):
         with ExitStack() as own:
             globals()[part](own)

@@ -8,8 +8,8 @@ import sys
 import time
 from contextlib import ExitStack
 
+from tests.benchmarks.bench import GAMES, Bench
 from tests.benchmarks.measuring import Wire, percentiles
-from tests.benchmarks.speed import GAMES, Bench
 from tests.notifications.receiver import LOOPBACK, receiving
 from tests.running import wait_until
 from tests.service.client import answer
