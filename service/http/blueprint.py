@@ -1,18 +1,18 @@
 """A flask-smorest blueprint with strict request parsing, whose replies are named by class."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING, Any, cast
+from functools import cache, lru_cache, wraps
+from typing import TYPE_CHECKING, Any
 
 import flask_smorest
 from flask import Request, Response, current_app
 from marshmallow import Schema, ValidationError
-from webargs.flaskparser import FlaskParser
 
 from events.fields import schema_name_of
 from events.problem import Code, invalid, misshapen
+from games.shapes import Json
 from service.http.bodies import json_object
-from service.http.context import caller
+from service.http.context import caller, request_context
 
 Route = Callable[..., Response]
 
@@ -42,30 +42,29 @@ def refuse_stray_query(request: Request) -> None:
             raise invalid(name, "Unknown field. This route takes no query.")
 
 
-class _Parser(FlaskParser):
-    def parse(self, argmap: Any, req: Any = None, *, location: Any = None, **_: Any) -> Any:
-        """Loads the body or the query with a cached schema, and skips loading an empty query.
-
-        This replaces webargs's `parse`, so setup.cfg caps its version. An empty query takes 4 µs of
-        CPU, against 75 µs with the stock parser, or 24 µs if that is given a schema instance
-        (webargs 8.7, `AsQuery`, median of 5 runs of 100).
-        """
-        schema, req = _instance(argmap), self.get_default_request()
-        if location == "query" and not req.query_string and (empty := _defaults(argmap)):
-            return empty.copy()
-        if location == "query":
-            _refuse_repeats(req)
-        try:
-            sent = json_object(req) if location == "json" else self.load_querystring(req, schema)
-            return schema.load(sent)
-        except ValidationError as error:
-            raise misshapen(error) from error
+def _body(kind: type[Schema], request: Request) -> Any:
+    return _load(kind, json_object(request))
 
 
-def _refuse_repeats(request: Request) -> None:
-    for name, values in request.args.lists():
+def _query(kind: type[Schema], request: Request) -> Any:
+    return _remembered_query(kind, request.environ.get("QUERY_STRING", "")).copy()
+
+
+@lru_cache(maxsize=256)
+def _remembered_query(kind: type[Schema], text: str) -> Any:
+    """Clients send the same few queries, such as `wait=30`, again and again."""
+    sent = Request({"QUERY_STRING": text}).args
+    for name, values in sent.lists():
         if len(values) > 1:
             raise invalid(name, "Send this parameter only once.")
+    return _load(kind, sent.to_dict())
+
+
+def _load(kind: type[Schema], sent: Json) -> Any:
+    try:
+        return _instance(kind).load(sent)
+    except ValidationError as error:
+        raise misshapen(error) from error
 
 
 @cache
@@ -73,29 +72,48 @@ def _instance(kind: type[Schema]) -> Schema:
     return kind()
 
 
-@cache
-def _defaults(kind: type[Schema]) -> Any:
-    return None if _instance(kind).validate({}) else _instance(kind).load({})
+def _for_the_spec(decorator: Callable[[Route], Route]) -> Callable[[Route], Route]:
+    """Keeps what one of flask-smorest's decorators notes on a route, and leaves out its wrapper."""
+
+    def note(route: Route) -> Route:
+        noted = vars(decorator(route))
+        vars(route).update({name: noted[name] for name in noted.keys() - {"__wrapped__"}})
+        return route
+
+    return note
 
 
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
-    ARGUMENTS_PARSER = _Parser()
-
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         # The classes that its routes send. The spec describes these, and all that they hold.
         self.reply_types: list[type] = []
+
+    def arguments(self, schema: type[Schema], location: str = "json") -> Callable[[Route], Route]:
+        """Checks the body or the query by a schema, and passes it to the route."""
+        document = _for_the_spec(super().arguments(schema, location=location))
+        read = {"json": _body, "query": _query}[location]
+
+        def decorate(route: Route) -> Route:
+            @wraps(route)
+            def checked(*args: Any, **path: Any) -> Response:
+                return route(*args, read(schema, request_context().request), **path)
+
+            return document(checked)
+
+        return decorate
 
     def response(self, status: int, schema: Any = None, **options: Any) -> Callable[[Route], Route]:
         """Documents a route's reply. `schema` is its class, a union's name, or JSON Schema."""
         if isinstance(schema, type):
             self.reply_types.append(schema)
             schema = schema_name_of(schema).format(game="")
-        return cast(Callable[[Route], Route], super().response(status, schema, **options))
+        return _for_the_spec(super().response(status, schema, **options))
+
+    def alt_response(self, status: int, **options: Any) -> Callable[[Route], Route]:
+        return _for_the_spec(super().alt_response(status, **options))
 
     if TYPE_CHECKING:  # flask-smorest has no annotations
 
         def route(self, rule: str, **options: Any) -> Callable[[Route], Route]: ...
-        def arguments(self, schema: Any, **options: Any) -> Callable[[Route], Route]: ...
-        def alt_response(self, status: int, **options: Any) -> Callable[[Route], Route]: ...
         def doc(self, **options: Any) -> Callable[[Route], Route]: ...
