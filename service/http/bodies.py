@@ -13,6 +13,8 @@ from games.shapes import Json
 LARGEST_BODY = 64 * 1024
 DEEPEST_NESTING = 32
 SLOWEST_BODY_SECONDS = 5
+# Where the WSGI environment has the body once it is read, so that a timer is set only once.
+_READ = "hustings.body"
 
 
 def too_large() -> Problem:
@@ -21,9 +23,11 @@ def too_large() -> Problem:
 
 def raw(request: Request) -> bytes:
     """Returns the body's bytes. Raises a Problem if it is too large or arrives too slowly."""
-    slow = Problem("malformed", f"The body did not arrive within {SLOWEST_BODY_SECONDS} s.")
-    with gevent.Timeout(SLOWEST_BODY_SECONDS, slow):
-        body = request.get_data()
+    body: bytes | None = request.environ.get(_READ)
+    if body is None:
+        slow = Problem("malformed", f"The body did not arrive within {SLOWEST_BODY_SECONDS} s.")
+        with gevent.Timeout(SLOWEST_BODY_SECONDS, slow):
+            body = request.environ[_READ] = request.get_data()
     if len(body) > LARGEST_BODY:
         raise too_large()
     return body
