@@ -14,6 +14,7 @@ from events.problem import Problem
 from games.shapes import LARGEST_INTEGER
 from projections.store import ProjectionStore
 from service.http.counters import Allowance, Counters, Use, key_of
+from service.http.request_counts import RequestCounts
 from service.settings import Rate, Settings
 
 # What a write is taken to store beyond its body: its event or record, and its place in indexes.
@@ -42,6 +43,7 @@ class Limits:
         self.on = settings.rate_limits == "on"
         self._settings, self._projections = settings, projections
         self._counters = Counters(counts, projections.store.breakers)
+        self._requests = RequestCounts(self._counters)
 
     def quota(self, most: int) -> int:
         """Returns `most`, or a number too large to reach if limits are off."""
@@ -52,9 +54,9 @@ class Limits:
         settings = self._settings
         if token_id is None:
             use = Use("requests", settings.address_rate, "request", "without a token")
-            return self._count(payer, use)
+            return self._requests.add(payer, use)
         # The token comes first, so that one that has run away does not lock its owner out.
-        return self._count(
+        return self._requests.add(
             payer,
             Use(token_id, settings.token_rate, "request"),
             Use("requests", settings.account_rate, "request", "with all of your tokens"),

@@ -206,7 +206,8 @@ def test_moves_are_taken_while_nothing_can_be_counted(limited, ada, trouble):
         queues.bind(("127.0.0.1", 0))
         if trouble == "frozen":
             queues.listen()
-        api = limited(queue_url=f"redis://127.0.0.1:{queues.getsockname()[1]}")
+        url = f"redis://127.0.0.1:{queues.getsockname()[1]}"
+        api = limited(queue_url=url, token_rate="99/10")
         strict = ada.through(api)
         strict.move(view)
         strict.act(view, "messages", text="Hi.").ok(201)
@@ -216,13 +217,26 @@ def test_moves_are_taken_while_nothing_can_be_counted(limited, ada, trouble):
     assert options["socket_timeout"] == options["socket_connect_timeout"] < 0.5
 
 
-def test_a_move_is_counted_in_one_round_trip(limited, ada, monkeypatch):
-    api, view, trips = limited(), ada.create("me", "bot", first_seat=0), []
-    attempt = Counters.attempt
+def test_requests_are_counted_in_batches_until_half_of_the_limit_is_used(limited, ada, monkeypatch):
+    strict, trips, attempt = ada.through(limited(token_rate=f"300/{DAY}")), [], Counters.attempt
     monkeypatch.setattr(Counters, "attempt", lambda *args: trips.append(1) or attempt(*args))
-    monkeypatch.setattr(api.hustings.store, "fullness", None)
-    ada.through(api).move(view)
-    assert trips == [1]
+    left = [strict.get("/v1/keys").headers["X-RateLimit-Remaining"] for _ in range(150)]
+    assert (left, len(trips)) == ([str(299 - number) for number in range(150)], 50)
+    assert [strict.get("/v1/keys").status for _ in range(151)] == [200] * 150 + [429]
+    assert len(trips) == 50 + 151
+
+
+def test_another_process_lets_less_than_a_batch_too_many_through(limited, ada):
+    one, other = (ada.through(limited(token_rate=f"200/{DAY}")) for _ in range(2))
+    assert {one.get("/v1/keys").status for _ in range(200)} == {200}
+    assert [other.get("/v1/keys").status for _ in range(4)] == [200, 429, 429, 429]
+
+
+def test_a_longer_window_for_the_account_counts_every_request(limited, ada):
+    rates = {"token_rate": "5000/1", "account_rate": f"1000/{DAY}"}
+    ways = [ada.through(limited(**rates)) for _ in range(2)]
+    left = [way.get("/v1/keys").headers["X-RateLimit-Remaining"] for way in ways]
+    assert left == ["999", "998"]
 
 
 def test_the_manual_gives_each_limits_default():
