@@ -58,6 +58,8 @@ class Pacer:
         self._share, self._most_open, self._now, self._sleep = share, most_open, now, sleep
         self._payers: LRUCache[str, _Payer] = LRUCache(10_000)
         self._busy_until: dict[str, float] = {}
+        # No time in `_busy_until` is earlier than this.
+        self._first_idle_at = math.inf
         self._lock = threading.Lock()
 
     def open(self, name: str) -> "Meter":
@@ -108,8 +110,9 @@ class Pacer:
         """Adds work to a payer's debt. Returns the seconds until it is within its share."""
         with self._lock:
             now, busy = self._now(), self._busy_until
-            if busy and min(busy.values()) < now:
+            if self._first_idle_at < now:
                 busy = self._busy_until = {name: at for name, at in busy.items() if at >= now}
+                self._first_idle_at = min(busy.values(), default=math.inf)
             share = self._share * max(_LEAST_PART, 1 / (len(busy) + (payer.name not in busy)))
             passed, payer.charged_at = now - payer.charged_at, now
             payer.debt = max(0.0, payer.debt - share * passed) + seconds
@@ -117,7 +120,8 @@ class Pacer:
             payer.recent += seconds / _RECENT_SECONDS
             ahead = max(0.0, payer.debt - BURST_SECONDS) / share
             if ahead or payer.recent > self._share * _LEAST_PART / 2:
-                busy[payer.name] = now + ahead + _RECENT_SECONDS / 2
+                until = busy[payer.name] = now + ahead + _RECENT_SECONDS / 2
+                self._first_idle_at = min(self._first_idle_at, until)
             return ahead
 
 
