@@ -83,7 +83,7 @@ end
 
 redis.call('PUBLISH', plan.channel, seq)
 for _, channel in ipairs(plan.other_channels) do
-  redis.call('PUBLISH', channel, plan.hashes[#plan.hashes])
+  redis.call('PUBLISH', channel, events[#events])
 end
 redis.call('PUBLISH', 'feed', plan.partition)
 if #plan.outbox > 0 then

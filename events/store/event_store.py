@@ -66,7 +66,7 @@ class Change(NamedTuple):
     timers: Mapping[Lane, int | None]
     outbox: Sequence[OutboxEntry] = ()
     sender: Sender | None = None
-    # Channels, besides the stream's own, that are sent the new head's hash.
+    # Channels, besides the stream's own, that are sent the last event.
     channels: Sequence[str] = ()
     # Sorted sets in the stream's partition, each with a member and whether to add or remove it.
     lists: Sequence[tuple[str, str, bool]] = ()

@@ -104,6 +104,18 @@ class Repository(ABC, Generic[S, P]):
                 return self._keep(_advanced(cached, tail[1:])) if tail[1:] else cached
         return self._keep(self.replay(stream_id))
 
+    def load_after(self, stream_id: str, announced: Event) -> S:
+        """Returns the state after an event that has just been appended, or a later state.
+
+        That needs no read if this process has seen the event, or the one before it.
+        """
+        cached = self._cached(stream_id)
+        if cached and cached.hash == announced["hash"]:
+            return cached
+        if cached and cached.hash == announced["prev"]:
+            return self._keep(_advanced(cached, [announced]))
+        return self.load(stream_id)
+
     def after_entry(self, entry: OutboxEntry) -> S:
         """Returns the state just after the event that an outbox entry names."""
         state = self.load(entry.stream_id)

@@ -4,6 +4,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
+from operator import itemgetter
+
+import orjson
 
 from events.match import Match, schedule
 from events.problem import Problem, no_such_match
@@ -144,16 +147,13 @@ def _wakeups(flag: Flag, seconds: float) -> Iterator[set[bytes]]:
 
 
 def _latest(known: Match, hints: set[bytes]) -> Match:
-    """Returns the match after the events whose hashes are hinted.
-
-    If this process appended them, that needs no read.
-    """
-    referee, news = parts().referee, hints - {known.hash.encode()}
-    if not news:
-        return known
-    recent = referee.recent(known.id)
-    is_hinted = recent.seq > known.seq and news == {recent.hash.encode()}
-    return recent if is_hinted else referee.load(known.id)
+    """Returns the match after the hinted events. Any other hint means that the log must be read."""
+    referee = parts().referee
+    try:
+        last = max(map(orjson.loads, hints), key=itemgetter("seq"))
+    except orjson.JSONDecodeError:
+        return referee.load(known.id)
+    return known if last["hash"] == known.hash else referee.load_after(known.id, last)
 
 
 def _revoked() -> Problem:

@@ -1,3 +1,4 @@
+import json
 """`moves?wait=` and `until=turn`."""
 
 from concurrent.futures import ThreadPoolExecutor
@@ -200,7 +201,7 @@ def test_other_seats_turns_cause_no_wake_up_and_no_view(hustings, hold, ada, ben
         held = hold(move, ada, match)
         finish_turn(ben, match)
         last = cat.move(cat.view(match))
-        assert heard.get_message(timeout=30)["data"].decode() == last["receipt"]["hash"]
+        assert json.loads(heard.get_message(timeout=30)["data"])["hash"] == last["receipt"]["hash"]
     assert soon(held).ok(201)["view"]["seq"] == last["seq"]
     assert viewers.count(0) == 1
 
@@ -236,7 +237,7 @@ def test_a_move_gets_its_receipt_if_redis_fails(hustings, hold, ada, match, monk
 
     moved, polled = hold(move, ada, match), hold(turn, ada, match)
     monkeypatch.setattr(hustings.referee.log, "read", fail)
-    hustings.store.redis.publish(turn_channel(match["id"], ada.id), "0" * 64)
+    hustings.store.redis.publish(turn_channel(match["id"], ada.id), "")
     reply = soon(moved).ok(201)
     assert reply["receipt"]["seq"] == reply["view"]["seq"] == match["seq"] + 1
     soon(polled).problem(503, "unavailable")
