@@ -12,6 +12,7 @@ from projections import dispute_lists, disputes, inbox, involvement, lobby, reco
 from projections.store import Projection, ProjectionStore
 from projections.viewer import SPECTATOR, insiders
 
+QUICK_PLAY_MS = 2000
 _LONGEST_REST_SECONDS = 0.6
 
 
@@ -19,7 +20,7 @@ def projection(match: Match) -> Projection:
     """Returns all that is stored of a match. It depends on the match's log alone."""
     summary, items = views.summary(match), inbox.waiting(match)
     stored = {}
-    if not match.over:
+    if not (match.over or _is_played_quickly(match)):
         stored = {c.player: views.view(match, s) for s, c in enumerate(match.seats) if c.player}
         stored[SPECTATOR] = views.view(match, SPECTATOR)
     entries = lobby.entries(match, summary) + inbox.entries(match, items)
@@ -30,6 +31,11 @@ def projection(match: Match) -> Projection:
         entries += dispute_lists.entries(row["disputes"], summary)
     channels = [inbox.channel(player) for player in insiders(summary)]
     return Projection(match.id, match.seq, match.hash, row, entries, stored, channels)
+
+
+def _is_played_quickly(match: Match) -> bool:
+    """Whether a stored view would probably be out of date before anyone had read it."""
+    return 0 < match.started_seq < match.seq and match.at - match.previous_at < QUICK_PLAY_MS
 
 
 class Projector:

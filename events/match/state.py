@@ -35,6 +35,8 @@ class Match:
         self.seq = 0
         self.hash = NO_HASH
         self.at = 0
+        # The time of the event before the last.
+        self.previous_at = 0
         self.status: Status = "waiting"
         # The `seq` of each restore from a backup.
         self.restores: tuple[int, ...] = ()
@@ -126,6 +128,7 @@ class Match:
 
     def apply(self, event: Event, *, decided: EventData | None = None) -> None:
         """Moves on to the next event. `decided` is its data, if its effects are already applied."""
+        self.previous_at = self.at
         self.seq, self.hash, self.at = event["seq"], event["hash"], millis(event["at"])
         data = decided or decode(EVENT_TYPES[event["type"]], event["data"], self.game)
         if decided is None:

@@ -58,10 +58,11 @@ def test_a_stored_view_that_is_gone_is_not_missed(hustings, ada, view):
     assert ada.view(view) == view
 
 
-def test_stored_live_and_replayed_views_agree_at_every_seq(hustings, api, ada, ben, view):
+def test_stored_live_and_replayed_views_agree_at_every_seq(hustings, clock, api, ada, ben, view):
     seen = []
 
     def compare(now):
+        clock.advance(projector.QUICK_PLAY_MS)
         live = [viewer.view(now) for viewer in (ada, ben, api)]
         hustings.projector.catch_up()
         assert [viewer.view(now) for viewer in (ada, ben, api)] == live
@@ -71,6 +72,16 @@ def test_stored_live_and_replayed_views_agree_at_every_seq(hustings, api, ada, b
     play(view, ada, ben, until=compare)
     for live in seen:
         assert [viewer.view(view, at=live[0]["seq"]) for viewer in (ada, ben, api)] == live
+
+
+def test_no_view_is_stored_after_a_quick_move(hustings, clock, ada, ben, view):
+    for pause, stored in ((projector.QUICK_PLAY_MS, 1), (projector.QUICK_PLAY_MS - 1, 0)):
+        clock.advance(pause)
+        player, asked = next_to_move(view, [ada, ben])
+        view = player.move(asked)["view"]
+        hustings.projector.catch_up()
+        assert len(hustings.store.redis.keys("proj:*views*")) == stored
+        assert player.view(view) == view
 
 
 def test_a_match_that_is_over_keeps_no_views(hustings, ada, view):
