@@ -153,7 +153,9 @@ def _latest(known: Match, hints: set[bytes]) -> Match:
         last = max(map(orjson.loads, hints), key=itemgetter("seq"))
     except orjson.JSONDecodeError:
         return referee.load(known.id)
-    return known if last["hash"] == known.hash else referee.load_after(known.id, last)
+    if last["seq"] > known.seq:
+        return referee.load_after(known.id, last)
+    return known if last["hash"] == known.hash else referee.load(known.id)
 
 
 def _revoked() -> Problem:

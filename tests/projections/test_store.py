@@ -62,7 +62,7 @@ def test_stored_live_and_replayed_views_agree_at_every_seq(hustings, clock, api,
     seen = []
 
     def compare(now):
-        clock.advance(projector.QUICK_PLAY_MS)
+        clock.ms += projector.QUICK_PLAY_MS
         live = [viewer.view(now) for viewer in (ada, ben, api)]
         hustings.projector.catch_up()
         assert [viewer.view(now) for viewer in (ada, ben, api)] == live
@@ -76,7 +76,7 @@ def test_stored_live_and_replayed_views_agree_at_every_seq(hustings, clock, api,
 
 def test_no_view_is_stored_after_a_quick_move(hustings, clock, ada, ben, view):
     for pause, stored in ((projector.QUICK_PLAY_MS, 1), (projector.QUICK_PLAY_MS - 1, 0)):
-        clock.advance(pause)
+        clock.ms += pause
         player, asked = next_to_move(view, [ada, ben])
         view = player.move(asked)["view"]
         hustings.projector.catch_up()

@@ -54,6 +54,18 @@ def test_a_kept_state_that_is_not_the_logs_is_dropped(referee, through):
     assert (now.hash, now.state) == (other.load(match.id).hash, other.load(match.id).state)
 
 
+def test_an_announced_event_is_read_only_if_others_have_been_missed(referee, monkeypatch):
+    match, other, reads = started(referee), Referee(referee.store), []
+    read = other.log.read
+    other.load(match.id)
+    monkeypatch.setattr(other.log, "read", lambda *args: reads.append(1) or read(*args))
+    first, _, third = (referee.submit(match.id, answer) for _ in range(3))
+    for recorded, total in ((first, 0), (first, 0), (third, 1)):
+        loaded = other.load_after(match.id, recorded.events[-1])
+        assert (loaded.state, loaded.hash) == (recorded.head.state, recorded.head.hash)
+        assert len(reads) == total
+
+
 def test_a_refusal_is_checked_against_the_head(referee, send):
     match = started(referee)
     head = Referee(referee.store).submit(match.id, answer).head

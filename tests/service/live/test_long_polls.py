@@ -1,6 +1,6 @@
-import json
 """`moves?wait=` and `until=turn`."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
