@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache, wraps
 from typing import TYPE_CHECKING, Any
 
+import flask
 import flask_smorest
 from flask import Request, Response, current_app
 from marshmallow import Schema, ValidationError
@@ -12,7 +13,7 @@ from events.fields import schema_name_of
 from events.problem import Code, invalid, misshapen
 from games.shapes import Json
 from service.http.bodies import json_object
-from service.http.context import caller, request_context
+from service.http.context import caller
 
 Route = Callable[..., Response]
 
@@ -97,7 +98,7 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         def decorate(route: Route) -> Route:
             @wraps(route)
             def checked(*args: Any, **path: Any) -> Response:
-                return route(*args, read(schema, request_context().request), **path)
+                return route(*args, read(schema, flask.request), **path)
 
             return document(checked)
 
