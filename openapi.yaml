@@ -15668,7 +15668,7 @@ components:
           - string
           - 'null'
           format: date-time
-          description: Null if no use is on record. It may lag by 30 s.
+          description: Null if no use is on record. It may lag 10 s.
         app:
           type:
           - string
@@ -18230,7 +18230,7 @@ components:
           - string
           - 'null'
           format: date-time
-          description: Null if no use is on record. It may lag by 30 s.
+          description: Null if no use is on record. It may lag 10 s.
         app:
           type:
           - string

@@ -24,11 +24,8 @@ Scope = Literal["play", "read", "delegate"]
 # How long a process caches a token. Revoking one waits for this long.
 TRUST_SECONDS = 0.5
 # How often a web process saves, in one round trip, when each token was last used.
-USE_SAVED_SECONDS = 1.0
-# It leaves out a use that comes sooner than this after one that it has noted.
-USE_PRECISION_MS = 30_000
+USE_SAVED_SECONDS = 10.0
 
-_MOST_REMEMBERED = 10_000
 _SAVE_USE = Script("service.accounts", "token_use.lua")
 
 
@@ -61,7 +58,7 @@ class TokenFacts(TypedDict):
     name: str
     scope: Scope
     created_at: Timestamp
-    last_used_at: Annotated[Timestamp | None, "Null if no use is on record. It may lag by 30 s."]
+    last_used_at: Annotated[Timestamp | None, "Null if no use is on record. It may lag 10 s."]
     app: Annotated[str | None, "The `client_id` of the app to which it was granted, if any."]
 
 
@@ -82,9 +79,8 @@ class Tokens:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._trusted: dict[str, tuple[float, Caller]] = {}
-        self._old_names: LRUCache[str, str] = LRUCache(_MOST_REMEMBERED)
+        self._old_names: LRUCache[str, str] = LRUCache(10_000)
         self._unsaved_uses: dict[tuple[str, str], int] = {}
-        self._noted_uses: dict[str, int] = {}
 
     def issue(
         self, player: str, name: str, scope: Scope = "play", app: str | None = None
@@ -111,7 +107,7 @@ class Tokens:
             return trusted[1]
         if not (stored := self._store.redis.get(key)):
             return None
-        if len(self._trusted) > _MOST_REMEMBERED:
+        if len(self._trusted) > 10_000:
             self._trusted = {}
         held = orjson.loads(stored)
         held.pop("arbiter", None)  # release 1 copied it from the account
@@ -120,12 +116,7 @@ class Tokens:
 
     def note_use(self, caller: Caller) -> None:
         """Remembers that a token is in use now, for `save_uses` to store."""
-        now = times.now()
-        if abs(now - self._noted_uses.get(caller.token_id, 0)) >= USE_PRECISION_MS:
-            if len(self._noted_uses) > _MOST_REMEMBERED:
-                self._noted_uses = {}
-            self._unsaved_uses[caller.player, caller.token_id] = now
-            self._noted_uses[caller.token_id] = now
+        self._unsaved_uses[caller.player, caller.token_id] = times.now()
 
     def save_uses(self) -> None:
         """Stores the uses noted since the last call. They are not worth a failure or a retry."""
