@@ -23,15 +23,15 @@ def players(match: Match, events: Iterable[Event]) -> list[str]:
 def lines(
     match: Match, events: Sequence[Event], names: Mapping[str, str], key: Key, keys: list[Json]
 ) -> Iterator[bytes]:
-    """Yields the export's lines. `key` signs the head, and is among the public `keys`."""
-    header = {
-        "format": FORMAT,
-        "version": max(event["v"] for event in events),
-        "match": match.id,
-        "players": names,
-        "keys": keys,
-    }
-    yield orjson.dumps(header) + b"\n"
+    """Returns the export's lines. `key` signs the head, and is among the public `keys`."""
+    about = {"match": match.id, "players": names, "keys": keys}
+    return log_lines(FORMAT, about, events, receipts.for_head(key, match))
+
+
+def log_lines(format_: str, about: Json, events: Sequence[Event], head: Json) -> Iterator[bytes]:
+    """Yields the lines of any kind of log: a header with `about`, the events, and a signed head."""
+    version = max(event["v"] for event in events)
+    yield orjson.dumps({"format": format_, "version": version, **about}) + b"\n"
     for event in events:
         yield canonical(event) + b"\n"
-    yield orjson.dumps({"head": receipts.for_head(key, match)}) + b"\n"
+    yield orjson.dumps({"head": head}) + b"\n"

@@ -1,5 +1,6 @@
 """A match's log, and the proofs of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -95,8 +96,13 @@ def export_match(match_id: str) -> Response:
     names = hustings.accounts.names(export.players(match, events))
     key = hustings.keyring.current
     lines = export.lines(match, events, names, key, hustings.keyring.public())
+    return download(match.id, lines)
+
+
+def download(stream_id: str, lines: Iterable[bytes]) -> Response:
+    """Returns an export as a file to save."""
     body = b"".join(pacing.paced(lines, _LINES_PER_STEP))
-    disposition = {"Content-Disposition": f'attachment; filename="{match.id}.jsonl"'}
+    disposition = {"Content-Disposition": f'attachment; filename="{stream_id}.jsonl"'}
     return Response(body, headers=disposition, content_type="application/x-ndjson")
 
 

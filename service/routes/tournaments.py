@@ -20,10 +20,9 @@ from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in, tagged
 from service.http.storing import charged_as
 from service.pages import Page
+from service.routes.history import download
 from service.routes.new_tournament import NewTournament, terms_of
 from service.routes.requests import PLAYER_ID, NoFields, PageQuery, about, cursor, known_game
-
-_LINES_PER_STEP = 500
 
 routes = Blueprint(
     "tournaments", __name__, url_prefix="/v1/tournaments", description="Round robin and Swiss."
@@ -101,9 +100,7 @@ def export_tournament(tournament_id: str) -> Response:
     events = list(hustings.tournaments.log.read(tournament.id, 1, tournament.seq))
     names, keyring = hustings.accounts.names(tournaments.players(tournament)), hustings.keyring
     lines = tournament_export.lines(events, names, keyring.current, keyring.public())
-    body = b"".join(pacing.paced(lines, _LINES_PER_STEP))
-    disposition = {"Content-Disposition": f'attachment; filename="{tournament.id}.jsonl"'}
-    return Response(body, headers=disposition, content_type="application/x-ndjson")
+    return download(tournament.id, lines)
 
 
 @routes.route("/<tournament_id>/join", methods=["POST"])
