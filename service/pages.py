@@ -1,6 +1,6 @@
 """The replies that are lists. Each is one page of items, with the cursor of the next."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, TypeVar
 
@@ -16,6 +16,14 @@ T = TypeVar("T")
 class Page(Generic[T]):
     items: Sequence[T]
     next: Annotated[str | None, "Send it as `cursor` for the next page. Null on the last."] = None
+
+
+def page_after(
+    cursor: str | None, limit: int, items: Iterable[T], place_of: Callable[[T], str]
+) -> tuple[list[T], str | None]:
+    """Returns a page of items that are in the order of their places, and the next cursor."""
+    later = [item for item in items if place_of(item) > (cursor or "")]
+    return later[:limit], place_of(later[limit - 1]) if len(later) > limit else None
 
 
 @dataclass

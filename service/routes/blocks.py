@@ -10,7 +10,7 @@ from events.times import stamp
 from games.shapes import Json
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, owner_only, parts, reply, signed_in
-from service.pages import Page
+from service.pages import Page, page_after
 from service.routes.players import existing_account
 from service.routes.requests import PageQuery, cursor
 
@@ -44,14 +44,14 @@ def list_blocks(query: Json) -> Response:
     Oldest first.
     """
     blocked = parts().blocks.of(caller().player)
-    places = {player: f"{at:013d}-{player}" for player, at in blocked.items()}
-    later = [player for player, place in places.items() if place > (query["cursor"] or "")]
-    page = later[: query["limit"]]
+    page, following = page_after(
+        query["cursor"], query["limit"], blocked, lambda each: f"{blocked[each]:013d}-{each}"
+    )
     names = parts().accounts.names(page)
     items = [
         Block({"id": each, "name": names.get(each, "")}, stamp(blocked[each])) for each in page
     ]
-    return reply(BlockList(items, places[page[-1]] if len(later) > len(page) else None))
+    return reply(BlockList(items, following))
 
 
 @routes.route("/<player_id>", methods=["PUT"])
@@ -70,9 +70,8 @@ def block_player(player_id: str) -> Response:
     if player_id == player:
         raise invalid("player_id", "You cannot block yourself.")
     if not hustings.blocks.has_blocked(player, player_id):
-        if hustings.blocks.count(player) >= (
-            most := hustings.limits.quota(hustings.settings.blocks)
-        ):
+        most = hustings.limits.quota(hustings.settings.blocks)
+        if hustings.blocks.count(player) >= most:
             raise used_up(f"A player has at most {most} blocks. Lift one first.")
         hustings.blocks.add(player, player_id)
     hustings.invitations.decline_all(hustings.commands, player, player_id)

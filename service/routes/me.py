@@ -14,7 +14,7 @@ from service.accounts.players import InvitationsFrom
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, is_arbiter, owner_only, parts, reply, signed_in
 from service.http.storing import charged_as
-from service.pages import InboxList
+from service.pages import InboxList, page_after
 from service.routes.players import Profile, profile
 from service.routes.requests import PageQuery, about, cursor
 
@@ -108,6 +108,5 @@ def get_inbox(query: Json) -> Response:
     Decisions, soonest first, then offers and invitations. It may lag the log by a moment.
     """
     items = inbox.read(parts().projections, caller().player)
-    items = [item for item in items if inbox.place_of(item) > (query["cursor"] or "")]
-    page = parts().presenter.inbox(items[: query["limit"]])
-    return reply(InboxList(page, inbox.place_of(page[-1]) if len(items) > len(page) else None))
+    page, following = page_after(query["cursor"], query["limit"], items, inbox.place_of)
+    return reply(InboxList(parts().presenter.inbox(page), following))

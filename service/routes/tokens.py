@@ -13,7 +13,7 @@ from service.accounts.tokens import IssuedToken, Scope, TokenFacts, place_of
 from service.http.blueprint import Blueprint, refuses
 from service.http.context import caller, owner_only, parts, reply, signed_in, without_retries
 from service.http.storing import charged_as
-from service.pages import Page
+from service.pages import Page, page_after
 from service.routes.requests import PageQuery, about, cursor
 
 routes = Blueprint("tokens", __name__, url_prefix="/v1/me/tokens", description="More tokens.")
@@ -66,11 +66,9 @@ def list_tokens(query: Json) -> Response:
     """
     parts().tokens.save_uses()
     mine = parts().tokens.of(caller().player)
-    later = [token for token in mine if place_of(token) > (query["cursor"] or "")]
-    page: list[Token] = [
-        {**token, "current": token["id"] == caller().token_id} for token in later[: query["limit"]]
-    ]
-    return reply(TokenList(page, place_of(page[-1]) if len(later) > len(page) else None))
+    page, following = page_after(query["cursor"], query["limit"], mine, place_of)
+    shown: list[Token] = [{**token, "current": token["id"] == caller().token_id} for token in page]
+    return reply(TokenList(shown, following))
 
 
 @routes.route("", methods=["POST"])
