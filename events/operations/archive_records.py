@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from events.operations import backup_file, tournament_records
+from events.operations.backup_file import cannot_back_up
 from events.store.archive import transfer
-from events.store.archive.errors import ArchiveError, Damaged
+from events.store.archive.errors import Damaged
 from events.store.archive.whole_stream import ERASED, WholeStream
 from events.store.event_store import TOURNAMENTS, EventStore
 from events.store.ledger.ledger import Ledger
@@ -26,8 +27,7 @@ def read(log: EventStore) -> Iterator[Json]:
         try:
             body = log.store.archive.body(stream_id)
         except Damaged as error:
-            advice = "Nothing has been written. Run `hustings archive --repair` first."
-            raise ArchiveError(f"{error.cause} {advice}") from None
+            raise cannot_back_up(error) from None
         live = transfer.read_whole(log, stream_id)
         if live and ERASED in live.tally:
             # The archive has the erased words until a worker has replaced its copy.

@@ -15,7 +15,9 @@ from typing import Any
 
 import orjson
 
+from events.folders import sync_folder
 from events.store import StoreError
+from events.store.archive.errors import ArchiveError, Damaged
 from events.store.redis_store import STORE_FORMAT
 from games.shapes import Json
 
@@ -41,9 +43,7 @@ def write(path: Path, header: Json, records: Iterable[Json]) -> None:
         os.fsync(partial.fileno())
         os.link(partial.name, whole := f"{partial.name}.whole")
         Path(whole).replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    os.fsync(folder)
-    os.close(folder)
+    sync_folder(path.parent)
 
 
 def read(path: Path) -> Iterator[Json]:
@@ -67,6 +67,11 @@ def read(path: Path) -> Iterator[Json]:
 
 def damaged(path: Path) -> StoreError:
     return StoreError(f"{path} is cut off, damaged or no backup. Nothing has been restored.")
+
+
+def cannot_back_up(row: Damaged) -> ArchiveError:
+    advice = "Nothing has been written. Run `hustings archive --repair` first."
+    return ArchiveError(f"{row.cause} {advice}")
 
 
 def _check_header(path: Path, header: Any) -> None:

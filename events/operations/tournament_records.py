@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import structlog
 
 from events.match.state import UNREADABLE
-from events.operations.backup_file import PAGE
+from events.operations.backup_file import PAGE, cannot_back_up
 from events.operations.errors import described
 from events.store import Store
 from events.store.archive import transfer
-from events.store.archive.errors import ArchiveError, Damaged
+from events.store.archive.errors import Damaged
 from events.store.archive.whole_stream import WholeStream
 from events.store.keys import partition_of
 from events.store.timers import lane_key
@@ -27,8 +27,7 @@ def read(store: Store) -> Iterator[Json]:
         try:
             events = [event.decode() for event in tournaments.log.read_bytes(tournament_id)]
         except Damaged as error:
-            advice = "Nothing has been written. Run `hustings archive --repair` first."
-            raise ArchiveError(f"{error.cause} {advice}") from None
+            raise cannot_back_up(error) from None
         for start in range(0, len(events), PAGE):
             page = {"events": events[start : start + PAGE], "last": start + PAGE >= len(events)}
             yield {"kind": "tournament", "id": tournament_id, **page}

@@ -15,6 +15,7 @@ from nacl.signing import SigningKey
 
 from events.event import canonical
 from events.fields import schema_name
+from events.folders import sync_folder
 from games.shapes import Json
 
 _TICK_NS = 50_000_000
@@ -162,6 +163,4 @@ class Keyring:
                 os.link(partial.name, self._folder / f"{number}.key")
             except FileExistsError:
                 return
-        folder = os.open(self._folder, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
+        sync_folder(self._folder)

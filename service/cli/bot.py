@@ -10,13 +10,14 @@ from typing import Any, TextIO
 import click
 
 from service.cli.arena import parse_option
+from service.cli.common import server_option
 from service.cli.terminal import printable, say
 from service.settings import Settings
 
 
 @click.command()
 @click.argument("function", metavar="MODULE:FUNCTION")
-@click.option("--server", required=True, metavar="URL")
+@server_option
 @click.option("--token", envvar="HUSTINGS_TOKEN", show_envvar=True, help="Without one it signs up.")
 @click.option("--token-file", type=click.File(errors="replace"), help="A file with the token.")
 @click.option("--name", help="The name to sign up with.  [default: the function's, and a number]")
@@ -80,8 +81,6 @@ def bot(
     from service.local import StartError, folder
     from workers.bots.custom import BadEntrant, import_from_current_folder, load_custom_bot
 
-    if not server.startswith(("http://", "https://")):
-        raise click.BadParameter("Must start with http:// or https://.", param_hint="--server")
     if token_file and not (token := token_file.read().strip()):
         raise click.BadParameter("The file is empty.", param_hint="--token-file")
     if tournament is not None and not re.fullmatch("[0-9a-f]{26}", tournament):

@@ -25,6 +25,15 @@ data_option = click.option(
 )
 
 
+def _server_url(_context: click.Context, _option: click.Parameter, url: str) -> str:
+    if not url.startswith(("http://", "https://")):
+        raise click.BadParameter("Must start with http:// or https://.")
+    return url
+
+
+server_option = click.option("--server", required=True, metavar="URL", callback=_server_url)
+
+
 @contextmanager
 def configured(part: str | None = None, /, **flags: object) -> Iterator[Settings]:
     """Reads the settings and sets up the log. An error in set-up becomes one line."""

@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
+from service.cli.common import server_option
 from service.cli.terminal import printable, progress, say
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--server", required=True, metavar="URL")
+@server_option
 @click.option("--game")
 @click.option("--player", metavar="ID")
 @click.option("--opponent", metavar="ID", help="With --player.")
@@ -30,8 +31,6 @@ def export(folder: Path, server: str, token: str | None, **filters: str | None) 
     from service.mirror.logs import Logs
     from service.mirror.server import Server, ServerError, is_safe_id
 
-    if not server.startswith(("http://", "https://")):
-        raise click.BadParameter("Must start with http:// or https://.", param_hint="--server")
     api, chosen = Server(server, token), {name: value for name, value in filters.items() if value}
     try:
         # Before the matches, so that no match's log is older than the head that this names.

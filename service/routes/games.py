@@ -95,12 +95,17 @@ def get_game(query: Json, game: str) -> Response:
 
     Effects and refusals cite a rule's `id`. Views and moves name a card by its `key`.
     """
-    try:
-        found = registry.find(game, query["rules_version"])
-    except registry.UnknownGame as error:
-        raise Problem("not-found", str(error)) from error
+    found = existing_game(game, query["rules_version"])
     rules, cards = list(found.rules.values()), list(found.cards.values())
     return reply(Game(**vars(_outline(found)), rules=rules, cards=cards))
+
+
+def existing_game(key: str, rules_version: int | None = None) -> AnyGame:
+    """Returns the game that a path names. Raises `not-found`."""
+    try:
+        return registry.find(key, rules_version)
+    except registry.UnknownGame as error:
+        raise Problem("not-found", str(error)) from error
 
 
 def _outline(game: AnyGame) -> GameOutline:

@@ -7,14 +7,13 @@ from flask import Response
 from marshmallow import fields, validate
 
 from events.fields import Player, Positive
-from events.problem import Problem
-from games import registry
 from games.shapes import Json
 from projections.ratings.fold import RatingChange
 from projections.ratings.model import Rating
 from service.http.blueprint import Blueprint
 from service.http.context import parts, reply
 from service.pages import Page
+from service.routes.games import existing_game
 from service.routes.players import existing_account
 from service.routes.requests import PageQuery, about, cursor
 
@@ -67,7 +66,7 @@ def get_leaderboard(query: Json, game: str) -> Response:
     It leaves out provisional ratings, and deleted or disabled accounts. People and programs are
     rated together, and listed apart.
     """
-    _require_game(game)
+    existing_game(game)
     hustings, leaders = parts(), list[Leader]()
     ranked, _, after = (query["cursor"] or "0-").partition("-")
     rank = int(ranked)
@@ -101,17 +100,10 @@ def get_rating_history(query: Json, player_id: str, game: str) -> Response:
     An item for each match that counted, and another whenever a ruling amends one. For a chart, plot
     `rating` against `at`.
     """
-    _require_game(game)
+    existing_game(game)
     existing_account(player_id)
     limit, after = query["limit"], int(query["cursor"]) if query["cursor"] else None
     newest_first = query["order"] == "newest"
     found = parts().ratings.changes(player_id, game, after, limit + 1, newest_first=newest_first)
     following = str(found[limit - 1]["index"]) if len(found) > limit else None
     return reply(RatingHistory(found[:limit], following))
-
-
-def _require_game(game: str) -> None:
-    try:
-        registry.find(game)
-    except registry.UnknownGame as error:
-        raise Problem("not-found", str(error)) from error

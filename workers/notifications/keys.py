@@ -3,8 +3,6 @@
 from events.store.keys import partition_key
 
 SHARDS = range(16)
-# Where it is announced that a webhook has something to send.
-WEBHOOKS_CHANNEL = "webhooks"
 
 
 def shard_of(player: str) -> int:
