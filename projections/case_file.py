@@ -92,10 +92,8 @@ class CaseFiles:
         if event is None:
             raise Problem("not-found", f"The match has events 1 to {match.seq}.")
         before = self._referee.replay(match.id, seq - 1) if seq > 1 else unstarted(event)
-        refusals, talk = (
-            self._side_streams.read(match.id, "refusals"),
-            self._side_streams.read(match.id, "talk"),
-        )
+        refusals = self._side_streams.read(match.id, "refusals")
+        talk = self._side_streams.read(match.id, "talk")
         seat, token = event["actor"]["seat"], None
         if seat is None or seat not in tokens_of:
             refusals = [note | {"sent_with": None} for note in refusals]
@@ -222,5 +220,5 @@ def _summary(case: CaseFile, decision: Decision | None, names: Sequence[str]) ->
         sentences.append(f"The referee refused {counted(len(case.refusals), 'other attempt')}.")
     if case.draws:
         sentences.append(f"It used chance {counted(len(case.draws), 'time')}.")
-    same = "the same" if case.reproduced else "something else: the event is not sound"
-    return " ".join([*sentences, f"Deciding it again gives {same}."])
+    same = "the same result" if case.reproduced else "another result: the event is not sound"
+    return " ".join([*sentences, f"Replaying it under the rules gives {same}."])

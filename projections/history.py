@@ -54,7 +54,7 @@ class History:
         )
 
     def exact_counts(self, prefix: str, lists: Sequence[str]) -> list[int]:
-        """Counts each match once, in lists that have no order and whose names start so."""
+        """Counts each match once, in lists that have no order and whose names have this prefix."""
         if not (archived := archived_lists(self._live.store)):
             return self._live.counts(lists)
         live = self._live.lists_from(prefix)

@@ -51,7 +51,7 @@ def waiting(match: Match) -> dict[str, list[StoredItem]]:
             if seat_state.status == "empty" and not seat_state.vacated:
                 add(seat_state.plan.player, "invitation", seat)
     if match.status == "playing" and not match.paused:
-        present = {s: c.player for s, c in enumerate(match.seats) if c.status == "playing"}
+        present = {n: each.player for n, each in enumerate(match.seats) if each.status == "playing"}
         for seat, decision in match.decisions.items():
             add(present.get(seat), "decision", seat, stamp(decision.deadline))
         for ask in match.game.offers(match.state):

@@ -49,12 +49,10 @@ def seek_views(presenter: Presenter, seeks: Sequence[Seek]) -> list[SeekView]:
 
 
 def _view(seek: Seek) -> SeekView:
-    ticket, conditions, table, status = (
-        seek.ticket,
-        seek.conditions,
-        seek.state.table,
-        status_of(seek),
-    )
+    ticket = seek.ticket
+    conditions = seek.conditions
+    table = seek.state.table
+    status = status_of(seek)
     return SeekView(
         id=ticket.id,
         status=status,

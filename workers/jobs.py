@@ -82,7 +82,7 @@ def _each(
     failing: FailingJobs,
     leases: Leases,
     lanes: tuple[Lane, ...],
-    attend: Callable[[str, int], None],
+    run_one: Callable[[str, int], None],
 ) -> None:
     """Runs a job on each stream. It never retries: what is left undone is leased again."""
     unusable: set[int] = set()
@@ -90,7 +90,7 @@ def _each(
         if partition_of(match_id) in unusable:
             continue
         try:
-            attend(match_id, leased_at)
+            run_one(match_id, leased_at)
         except Exception as error:
             if _will_pass(error):
                 log.warning("job cannot use Redis", match=match_id, error=str(error))

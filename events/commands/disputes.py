@@ -88,7 +88,10 @@ def rule_on_dispute(
 
 
 def words_hash(words: Json) -> str:
-    """Unlike an event, a receipt that a player sends can hold any number and any key."""
+    """Returns the hash by which the log names what was written.
+
+    `canonical` will not do: a receipt that a player sends can hold any number and any key.
+    """
     doubles = json.loads(json.dumps(words), parse_int=float)
     return hashlib.sha256(rfc8785.dumps(doubles)).hexdigest()
 

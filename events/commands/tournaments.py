@@ -43,13 +43,17 @@ class TournamentCommands:
 
     def create(self, terms_of: Callable[[], TournamentTerms], claim: Claim = None) -> Tournament:
         """Creates a tournament, or returns the one that an earlier try with this claim has."""
+
+        def create(pending: PendingTournamentEvents) -> None:
+            rounds.create(pending)
+
         tournaments = self._tournaments
         if claim and claim.resumed and tournaments.log.length(claim.match_id):
             return tournaments.confirmed(tournaments.load(claim.match_id))
         terms = terms_of()
         self._require_room(terms.director)
         empty = Tournament(claim.match_id if claim else tournaments.store.new_match_id(), terms)
-        return tournaments.start(empty, partial(_run, rounds.create)).head
+        return tournaments.start(empty, create).head
 
     def join(self, tournament_id: str, player: str, claim: Claim = None) -> Recorded[Tournament]:
         """Enters a player. For one who is already in, it appends nothing."""
@@ -194,7 +198,3 @@ class TournamentCommands:
                     claim.intend(pending.events[0])
 
         return self._tournaments.submit(tournament_id, once)
-
-
-def _run(decide: Decide, pending: PendingTournamentEvents) -> None:
-    decide(pending)

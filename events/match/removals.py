@@ -80,7 +80,9 @@ def _cannot_start_without(match: Match, player: str) -> bool:
 def _require_authority(match: Match, cause: Cause) -> None:
     directed = [EXPELLED, WITHDRAWN] if match.terms.tournament else []
     if cause not in (*ACCOUNT_CLOSED, *directed):
-        raise Problem("forbidden", "That actor cannot take a player out of this match so.")
+        raise Problem(
+            "forbidden", "That actor cannot remove a player from this match for that reason."
+        )
 
 
 def _require_unfinished(match: Match) -> None:

@@ -35,11 +35,11 @@ def leave(pending: PendingTournamentEvents, player: str, cause: Cause) -> Event:
     """Takes an entrant out. After the start that is for good, and loses any match under way."""
     tournament = pending.tournament
     if cause not in (WITHDRAWN, EXPELLED, *ACCOUNT_CLOSED):
-        raise Problem("forbidden", "That actor cannot take an entrant out so.")
+        raise Problem("forbidden", "That actor cannot remove an entrant for that reason.")
     require_unfinished(tournament)
     if player not in tournament.active:
         who = "You are" if cause == WITHDRAWN else "That player is"
-        raise Problem("wrong-status", f"{who} not in this tournament, or no longer.")
+        raise Problem("wrong-status", f"{who} not in this tournament now.")
     by: By = "player" if cause == WITHDRAWN else cause.by
     return pending.record(by, EntrantLeft(player=player, reason=cause.reason))
 

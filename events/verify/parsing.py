@@ -125,10 +125,8 @@ def _header(line: int, header: Any, format_: str, kind: str) -> Json:
 
 def _values(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
     """Yields each JSON value with its line number, in any layout. A list yields its items."""
-    text, decoder = (
-        _text(file),
-        json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number),
-    )
+    text = _text(file)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)
     if _SPACE.fullmatch(text):
         raise Unreadable("Line 1: the file is empty.")
     line, counted, at, values = 1, 0, 0, 0

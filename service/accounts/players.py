@@ -124,6 +124,7 @@ class Accounts:
         self._store.redis.hset(META, NAMES_PROTECTED, 1)
 
     def reissue(self, name: str, *, enable: bool = False) -> Json:
+        """Returns a player's id and name with a new token. A disabled one needs `enable`."""
         found, redis = self.find(name), self._store.redis
         if enable:
             self._store.confirmed("HDEL", player_key(found["id"]), "disabled")
@@ -133,6 +134,7 @@ class Accounts:
         return found | {"token": issued["token"]}
 
     def disable(self, name: str) -> Json:
+        """Revokes all of a player's tokens. Returns their id, name and how many those were."""
         found = self.find(name)
         self._store.confirmed("HSET", player_key(found["id"]), "disabled", 1)
         return found | {"tokens_revoked": self._tokens.revoke_all(found["id"])}
@@ -156,7 +158,7 @@ class Accounts:
         return self._claims.holder(name)
 
     def suggested(self, text: str, most: int) -> list[Player]:
-        """Returns up to `most` active players with a word in their names that starts so."""
+        """Returns up to `most` active players whose names have a word that starts with `text`."""
         found = self.accounts(self._claims.index.starting_with(text, _SUGGESTIONS_READ))
         fitting: list[Player] = [
             {"id": player, "name": account.name}

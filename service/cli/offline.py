@@ -69,10 +69,8 @@ def replay(file: str, viewer: str, analyse: bool) -> None:
     events = cast(list[Event], export.events[: found.bad_seq - 1 if found.bad_seq else None])
     if events:
         match = Match.replayed(events)
-        names, seen_by = (
-            narration.seat_names(match, export.players),
-            _viewer(viewer, len(match.seats)),
-        )
+        names = narration.seat_names(match, export.players)
+        seen_by = _viewer(viewer, len(match.seats))
         say(f"{match.game.title}, {events[0]['at'][:10]}: {', '.join(names)}")
         positions = _analysed(match, events) if analyse and found.sound else {}
         for event in events:

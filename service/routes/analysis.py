@@ -56,7 +56,7 @@ def request_analysis(_: Json, match_id: str) -> Response:
     against the day's budget, so it is safe to send this again.
     """
     hustings, match = parts(), _finished(match_id)
-    if found := _as_it_stands(match):
+    if found := _ready_or_pending(match):
         return found
     # Those who have asked for fewest today go first, so nobody waits behind another's batch.
     hustings.analyses.request(match.id, place=hustings.limits.count_analysis(caller().player))
@@ -77,7 +77,7 @@ def get_analysis(query: Json, match_id: str) -> Response:
     if query["wait"] and parts().analyses.is_requested(match.id):
         long_polls.wait_for_analysis(match, query["wait"])
         long_polls.require_token()
-    if found := _as_it_stands(match):
+    if found := _ready_or_pending(match):
         return found
     if query["optional"]:
         return reply(Analysis([], "none"))
@@ -92,7 +92,7 @@ def _finished(match_id: str) -> Match:
     return match
 
 
-def _as_it_stands(match: Match) -> Response | None:
+def _ready_or_pending(match: Match) -> Response | None:
     hustings = parts()
     # Read first, as a worker keeps the analysis and then drops the request.
     requested = hustings.analyses.is_requested(match.id)

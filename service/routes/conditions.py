@@ -52,7 +52,7 @@ def clock_of(body: Json) -> Clock:
 def conditions_of(body: Json, seats: int, rules_version: int | None = None) -> Conditions:
     """Returns what a `ConditionsRequest` asks for, with every default filled in.
 
-    Raises a Problem if the game cannot be played so at a table of that many seats.
+    Raises a Problem if the game cannot be played with those options at a table of that many seats.
     """
     try:
         game = registry.find(body["game"], rules_version)

@@ -140,7 +140,7 @@ def _plan(seat: Json, creator: str) -> SeatPlan:
 
 
 def seats_of(body: Json, creator: str, visibility: str, accounts: Accounts) -> list[SeatPlan]:
-    """Returns the seats in a `TableRequest`. Raises `invalid` if they cannot be filled so."""
+    """Returns the seats in a `TableRequest`. Raises `invalid` if they cannot be filled as asked."""
     seats = [_plan(seat, creator) for seat in body["seats"]]
     players = [seat.player for seat in seats]
     for number, seat in enumerate(seats):

@@ -57,10 +57,8 @@ def create_seek(body: Json) -> Response:
     that match's `join_by`. If you do and another player does not, your seek is `open` again.
     """
     hustings, player, claimed = parts(), caller().player, claim()
-    matchmaker, seek_id = (
-        hustings.matchmaker,
-        claimed.match_id if claimed else secrets.token_hex(13),
-    )
+    matchmaker = hustings.matchmaker
+    seek_id = claimed.match_id if claimed else secrets.token_hex(13)
     if claimed and claimed.resumed and (seek := matchmaker.seeks.get(seek_id, confirmed=True)):
         seek = matchmaker.up_to_date(seek)
     else:

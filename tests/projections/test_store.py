@@ -105,10 +105,8 @@ def test_applying_twice_or_late_is_harmless(hustings, busy):
 
 
 def test_everything_is_built_again_from_the_logs(hustings, ada, cat, busy):
-    before, lists = (
-        contents(hustings.store),
-        [cat.matches(), cat.inbox(), ada.matches(player=ada.id)],
-    )
+    before = contents(hustings.store)
+    lists = [cat.matches(), cat.inbox(), ada.matches(player=ada.id)]
     assert all(lists)
     hustings.store.redis.delete(*hustings.store.redis.keys("proj:*"))
     assert cat.matches() == []

@@ -27,7 +27,7 @@ _WHY_CANCELLED: dict[Ending | None, str] = {
 
 @dataclass(frozen=True)
 class Announcer:
-    """The subscriber."""
+    """The subscriber that turns a tournament's events into notifications."""
 
     tournaments: Tournaments
     notifications: Notifications

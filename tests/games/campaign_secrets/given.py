@@ -14,11 +14,9 @@ from tests.games.simulation import Simulation
 GAME = CampaignSecrets(version=1)
 
 GAIN_1, GAIN_3 = "kiss-a-baby", "whistle-stop-tour"
-EARLY_GAIN, LATE_GAIN, TRAILING_GAIN = (
-    "exploratory-committee",
-    "convention-balloon-drop",
-    "plucky-underdog",
-)
+EARLY_GAIN = "exploratory-committee"
+LATE_GAIN = "convention-balloon-drop"
+TRAILING_GAIN = "plucky-underdog"
 LOSS_3 = "wrong-town-right-speech"
 TAKE_3, TAKE_4_LIMIT_2 = "bigger-promises", "big-tent"
 REVEAL_1, REVEAL_2, REVEAL_3 = "anonymous-tip", "chatty-barber", "student-newspaper"
