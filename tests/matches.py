@@ -1,7 +1,6 @@
 """Creates and plays matches through the referee, in Redis or, with `drafted`, in memory."""
 
 import secrets
-import time
 
 from events.match import Match, play, seating, terms
 from events.match.pending_events import PendingEvents
@@ -114,12 +113,3 @@ def play_on(referee, match, until=lambda match: match.over):
 
 def logged(referee, match, kind=None):
     return [event for event in referee.log.read(match.id) if kind in (None, event["type"])]
-
-
-def eventually(check, seconds=20):
-    """What `check` returns, once that is true. The limit only ends a test that has failed."""
-    patience = time.monotonic() + seconds
-    while not (found := check()):
-        assert time.monotonic() < patience, f"Still false after {seconds} s: {check}"
-        time.sleep(0.02)
-    return found

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from events.store.retry_queue import SET_ASIDE_AFTER
 from service.cli.offline import replay
 from tests.forks.forking import ask_fork, finished
-from tests.matches import eventually
+from tests.running import wait_until
 from tests.service.client import at
 from workers import analyses
 from workers.bots import analysis
@@ -92,7 +92,7 @@ def test_a_lease_lasts_as_long_as_its_worker(ada, ben, hustings, clock, monkeypa
     def work_long_and_die(events):
         assert requests.due() == []
         clock.ms += 2 * analyses.LEASE_MS
-        eventually(lambda: requests.due() == [])
+        wait_until(lambda: requests.due() == [])
         raise SystemExit
 
     monkeypatch.setattr(analyses, "_RENEW_SECONDS", 0.01)

@@ -8,7 +8,8 @@ from events.operations import heartbeat
 from events.store import timers
 from events.store.keys import heartbeat_key, partition_of
 from events.store.timers import LEASE_MS
-from tests.matches import BEN, aged, agreed, eventually, logged, seat_the_invited
+from tests.matches import BEN, aged, agreed, logged, seat_the_invited
+from tests.running import wait_until
 from workers.dispatcher import LONG_RUN_MS, ROUTES, SHORT_RUN_MS, Dispatcher
 
 BOTS = ("bot:random", "bot:random")
@@ -107,7 +108,7 @@ def test_another_programs_message_on_our_channel_is_ignored(referee, dispatcher,
     settle(dispatcher)
     assert referee.store.redis.publish("due", said) >= 1
     match = aged(referee, 0, "bot:random", BEN)
-    eventually(lambda: dispatcher.step(1) >= 0 and named(referee, "bots") == [match.id])
+    wait_until(lambda: dispatcher.step(1) >= 0 and named(referee, "bots") == [match.id])
 
 
 def test_a_partition_that_cannot_be_leased_holds_up_no_other(referee, dispatcher):

@@ -9,8 +9,9 @@ from events import times
 from events.store import Store
 from events.store.referee import Referee
 from service.local.own_redis import OwnRedis
-from tests.matches import ADA, BEN, SEED, aged, answer, eventually, logged, started
+from tests.matches import ADA, BEN, SEED, aged, answer, logged, started
 from tests.redises import answers
+from tests.running import wait_until
 from tests.workers.processes import WorkerProcesses
 
 BOTS = ("bot:random", "bot:heuristic")
@@ -45,8 +46,8 @@ def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, proces
             referee.submit(match.id, answer)
         return match.over
 
-    eventually(play_ada)
-    eventually(over(referee, alone + idle))
+    wait_until(play_ada)
+    wait_until(over(referee, alone + idle))
 
     assert set(actors(referee, mixed)) == {"player", "bot"}
     assert {by for match in alone for by in actors(referee, match)} == {"bot"}
@@ -58,7 +59,7 @@ def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, proces
         assert timeout["actor"] == {"by": "timeout", "seat": 0}
         assert times.millis(timeout["at"]) >= match.decisions[0].deadline
     client = referee.store.redis
-    eventually(lambda: not client.keys("rq:job:*") and SimpleWorker.count(client) == 3)
+    wait_until(lambda: not client.keys("rq:job:*") and SimpleWorker.count(client) == 3)
     for worker, how in zip(workers, [signal.SIGTERM, signal.SIGINT, signal.SIGTERM], strict=True):
         worker.send_signal(how)
     assert [worker.wait(10) for worker in workers] == [0, 0, 0]
@@ -75,8 +76,8 @@ def test_a_stuck_bot_costs_its_match_one_default_move(referee, processes):
     stuck = {level: started(referee, f"bot:{level}", BEN) for level in errors}
     sound = started(referee, *BOTS)
 
-    eventually(lambda: all(actors(referee, match) for match in stuck.values()))
-    eventually(over(referee, [sound]))
+    wait_until(lambda: all(actors(referee, match) for match in stuck.values()))
+    wait_until(over(referee, [sound]))
 
     for level, match in stuck.items():
         first = logged(referee, match, "move.made")[0]
@@ -97,13 +98,13 @@ def test_a_lost_job_is_leased_again_once_redis_is_back(tmp_path):
         with server.running():
             client, match = referee.store.redis, aged(referee, 0, "bot:random", BEN)
             processes.dispatcher()
-            eventually(lambda: client.llen("rq:queue:bots"))
+            wait_until(lambda: client.llen("rq:queue:bots"))
             client.delete(*client.keys("rq:*"))
             worker = processes.worker("bots")
-            eventually(lambda: SimpleWorker.count(client))
+            wait_until(lambda: SimpleWorker.count(client))
         assert not answers(client)
         with server.running():
-            assert eventually(lambda: actors(referee, match))[0] == "bot"
+            assert wait_until(lambda: actors(referee, match))[0] == "bot"
         # It stops on request with Redis down, too.
         worker.terminate()
         assert worker.wait(10) == 0

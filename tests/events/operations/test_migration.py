@@ -4,7 +4,7 @@ from events.operations import heartbeat, liveness, migration
 from events.store import Store, StoreError
 from events.store.redis_store import META, STORE_FORMAT
 from events.store.timers import OUTAGE_MS
-from tests.matches import eventually
+from tests.running import wait_until
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_the_upgrade_waits_for_the_old_web_servers_to_stop(old, clock):
 @pytest.mark.parametrize("part", liveness.PARTS)
 def test_the_upgrade_is_refused_while_an_old_worker_reports_itself(old, part):
     with liveness.present(old, part):
-        eventually(lambda: part not in liveness.absent(old))
+        wait_until(lambda: part not in liveness.absent(old))
         with pytest.raises(StoreError, match=rf"\({part}\)"):
             migration.upgrade(old)
 

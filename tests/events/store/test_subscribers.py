@@ -9,7 +9,8 @@ from events.store import outbox, subscribers
 from events.store.retry_queue import SET_ASIDE_AFTER
 from events.store.subscribers import Subscriber
 from tests.events.listener import Listener, begun, of
-from tests.matches import ADA, answer, append, eventually, in_memory, logged
+from tests.matches import ADA, answer, append, in_memory, logged
+from tests.running import wait_until
 
 
 def test_the_outbox_names_the_rare_events_and_no_move(referee):
@@ -111,7 +112,7 @@ def test_a_running_subscriber_hears_of_new_entries(referee):
     thread.start()
     try:
         match = begun(referee)
-        eventually(lambda: len(listener.heard) == 2)
+        wait_until(lambda: len(listener.heard) == 2)
     finally:
         stop.set()
         thread.join()

@@ -5,7 +5,7 @@ import pytest
 from events.operations import liveness
 from events.store.retry_queue import SET_ASIDE_AFTER
 from projections import projector
-from tests.matches import eventually
+from tests.running import wait_until
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def all_parts(hustings):
     with contextlib.ExitStack() as stack:
         for part in liveness.PARTS:
             stack.enter_context(liveness.present(hustings.store, part))
-        eventually(lambda: not liveness.absent(hustings.store))
+        wait_until(lambda: not liveness.absent(hustings.store))
         yield
 
 
