@@ -57,6 +57,9 @@ class Organised:
         points = {line["player"]["id"]: line["points"] for line in self.view()["standings"]}
         return [points[player.id] for player in self.players]
 
+    def outcomes(self):
+        return [(each["outcome"], each["points"]) for each in self.view()["pairings"]]
+
     def tables(self):
         """The matches with no outcome, each with its two players."""
         by_id = {player.id: player for player in self.players}
