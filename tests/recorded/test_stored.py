@@ -1,6 +1,9 @@
 """A backup in each released store format opens whole."""
 
+import pytest
+
 from events.operations import restore
+from events.store.event_store import MATCHES
 from tests.exports import verified
 from tests.recorded.record import FOLDER
 from tests.service.client import Client, at
@@ -9,16 +12,17 @@ from tests.service.client import Client, at
 TOKEN = "hst_QwPCNWuVfYvHrb4AVklBL2LIa2FYNMsLQlpdRrP_tbc"
 
 
-def test_store_format_1(limited, tmp_path):
-    # With a folder of its own, since a restore adds signing keys.
-    api = limited(data=tmp_path)
-    hustings = api.hustings
-    file = FOLDER / "store-1.backup"
+@pytest.fixture
+def api(limited, tmp_path):
+    """The service on the restored backup. It has a folder of its own, for the backup's keys."""
+    api, file = limited(data=tmp_path), FOLDER / "store-1.backup"
     assert restore.examine(file) == 3
-    assert (
-        restore.restore(hustings.store, hustings.settings.data / "keys", file, lambda _: None) == 2
-    )
-    hustings.projector.catch_up()
+    assert restore.restore(api.hustings.store, tmp_path / "keys", file, lambda _: None) == 2
+    api.hustings.projector.catch_up()
+    return api
+
+
+def test_store_format_1(api):
     ada = Client(api.send, token=TOKEN)
     me = ada.get("/v1/me").ok()
     assert ada.items("/v1/players", name="ADA")[0]["id"] == me["id"]
@@ -31,3 +35,26 @@ def test_store_format_1(limited, tmp_path):
     assert verified(ada.get(at(finished, "export")).body, receipts, keys).sound
     assert ada.move(playing)["seq"] == playing["seq"] + 1
     assert api.sign_up().join(waiting, code=waiting["seats"][1]["code"])["view"]["you"] == 1
+
+
+def test_words_in_store_format_1_are_erased_one_author_at_a_time(api):
+    ada, clean_ups = Client(api.send, token=TOKEN), api.hustings.clean_ups
+    [match] = ada.matches(status="finished")
+    [message], [dispute] = (ada.items(at(match, part)) for part in ("messages", "disputes"))
+    authors = {
+        "Good game.": message["player"]["id"],
+        "Too quick.": dispute["player"]["id"],
+        "It was fair.": dispute["ruling"]["player"]["id"],
+    }
+    log, remaining = ada.export(match)[1:-1], set(authors.values())
+    assert len(remaining) > 1
+    for author in sorted(remaining):
+        clean_ups.finish(clean_ups.erase_words(author))
+        remaining.remove(author)
+        stored = str([api.hustings.side_streams.read(match["id"], each) for each in MATCHES.topics])
+        assert {words for words in authors if words in stored} == {
+            words for words, by in authors.items() if by in remaining
+        }
+    [dispute] = ada.items(at(match, "disputes"))
+    assert (dispute["erased"], dispute["ruling"]["erased"]) == (True, True)
+    assert ada.export(match)[1:-1] == log
