@@ -1,6 +1,8 @@
 """From rules version 2, the right seats win whoever leaves, and whenever."""
 
+import operator
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +10,7 @@ from games import registry
 from tests.every_game import leaving
 from tests.every_game.conftest import VARIANTS
 from tests.every_game.leaving import PROPERTIES, Walkout, check
+from tests.games.cubicles.given import given
 
 # Of each variant. The `soak` benchmark plays a thousand.
 MATCHES = 8
@@ -49,3 +52,12 @@ def test_seats_both_resign_and_forfeit_in_those_matches(key):
 def test_version_1_breaks_the_property(holds):
     with pytest.raises(AssertionError):
         all(holds(each) is None for each in walkouts_of(registry.find("election-night", 1)))
+
+
+def test_version_1_can_end_with_a_seat_ahead_and_no_winner():
+    """Random play seldom gets there: a seat that has resigned must outlast all the others."""
+    result = given(budgets=(100, 10, 20), quarter=19).resign(0).next_quarter().result
+    ranks = {place.seat: place.rank for place in result.standings}
+    ended = SimpleNamespace(winners=[*result.winners], ranks=ranks, are_partners=operator.eq)
+    with pytest.raises(AssertionError, match=r"Nobody wins, though \[2\] is ahead"):
+        leaving.somebody_wins_or_it_is_a_true_draw(ended)
