@@ -95,7 +95,10 @@ class PostgreSQL:
             import psycopg
             from psycopg.conninfo import conninfo_to_dict
         except ImportError:
-            advice = "In the checkout, run: .venv/bin/pip install '.[postgresql]'"
+            advice = (
+                "In the checkout, run: .venv/bin/pip install --constraint constraints.txt "
+                "--editable '.[postgresql]'"
+            )
             raise ArchiveError(f"A PostgreSQL archive needs psycopg. {advice}") from None
         try:
             parts = conninfo_to_dict(url)
