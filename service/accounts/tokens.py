@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Annotated, Literal, NamedTuple, TypedDict, cast
@@ -23,8 +23,10 @@ Scope = Literal["play", "read", "delegate"]
 
 # How long a process caches a token. Revoking one waits for this long.
 TRUST_SECONDS = 0.5
-# How often a web process saves, in one round trip, when each token was last used.
-USE_SAVED_SECONDS = 10.0
+# How often a web process saves, in one round trip, when tokens were last used.
+USE_SAVED_SECONDS = 1.0
+# A token that is in constant use is saved only once in this many rounds.
+_BUSY_TOKEN_ROUNDS = 10
 
 _SAVE_USE = Script("service.accounts", "token_use.lua")
 
@@ -118,20 +120,30 @@ class Tokens:
         """Remembers that a token is in use now, for `save_uses` to store."""
         self._unsaved_uses[caller.player, caller.token_id] = times.now()
 
-    def save_uses(self) -> None:
-        """Stores the uses noted since the last call. They are not worth a failure or a retry."""
-        uses, self._unsaved_uses = self._unsaved_uses, {}
+    def save_uses(self, but: Container[tuple[str, str]] = ()) -> list[tuple[str, str]]:
+        """Stores the uses that have been noted, and returns the player and token id of each.
+
+        Those in `but` are left for later. None is worth a failure or a retry.
+        """
+        due = [each for each in list(self._unsaved_uses) if each not in but]
         calls = [
             ([_list_key(player), _uses_key(player)], (token_id, at))
-            for (player, token_id), at in list(uses.items())
+            for player, token_id in due
+            if (at := self._unsaved_uses.pop((player, token_id), None))
         ]
         if calls:
             with suppress(*STORE_ERRORS):
                 self._store.run_many(_SAVE_USE, calls)
+        return due
 
     def keep_saving_uses(self, stop: threading.Event) -> None:
-        while not stop.wait(USE_SAVED_SECONDS):
-            self.save_uses()
+        """Saves an idle token's use at the next round, as signing in waits no longer for it."""
+        while True:
+            saved: set[tuple[str, str]] = set()
+            for _ in range(_BUSY_TOKEN_ROUNDS):
+                if stop.wait(USE_SAVED_SECONDS):
+                    return
+                saved.update(self.save_uses(but=saved))
 
     def sent_with(self, caller: Caller) -> SentWith:
         """Returns a token's id and name. Only one from release 1 costs a read, and only once."""

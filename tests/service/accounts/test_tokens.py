@@ -1,5 +1,9 @@
+import itertools
 import json
+from types import SimpleNamespace
 
+from service.accounts import tokens as tokens_module
+from service.accounts.tokens import Tokens
 from tests.service.client import Client, at
 
 
@@ -25,6 +29,21 @@ def test_a_read_token_sees_all_and_does_nothing(ada, ben):
     for path in (at(match, "resign"), at(match, "moves"), "/v1/matches", "/v1/me/tokens"):
         reader.post(path).problem(403, "forbidden")
     reader.request("DELETE", f"/v1/me/tokens/{made['id']}").problem(403, "forbidden")
+
+
+def test_a_use_is_saved_at_the_next_round_and_a_busy_tokens_at_every_tenth(hustings, monkeypatch):
+    tokens, player, rounds, saved = Tokens(hustings.store), "0" * 20, itertools.count(1), []
+    caller = tokens.caller(tokens.issue(player, "busy")["token"])
+
+    def use_it_during_the_wait(_):
+        saved.append(tokens.of(player)[0]["last_used_at"])
+        number = next(rounds)
+        monkeypatch.setattr(tokens_module, "times", SimpleNamespace(now=lambda: number, stamp=int))
+        tokens.note_use(caller)
+        return number > 11
+
+    tokens.keep_saving_uses(SimpleNamespace(wait=use_it_during_the_wait))
+    assert saved == [None, *[1] * 10, 11]
 
 
 def test_an_operator_reissues_disables_and_enables(service, wire):
