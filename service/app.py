@@ -13,16 +13,26 @@ from service.wiring import Hustings
 
 def create_app(hustings: Hustings) -> Flask:
     """Builds the app, and starts the heartbeat and wake-ups, which run until `hustings` closes."""
+    return serve(routed_app(), hustings)
+
+
+def routed_app() -> Flask:
+    """Returns an app with every route and hook. This is the slow part, and it needs no settings."""
     app = Flask("hustings", static_folder=None)
     app.url_map.strict_slashes = False
     # Werkzeug silently truncates a chunked body here. The extra byte shows that it was too large.
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1
-    app.extensions["hustings"] = hustings
     api.install(app)
     problems.install(app)
     app.before_request(_before_request)
     app.after_request(_after_request)
     app.teardown_request(_close_meter)
+    return app
+
+
+def serve(app: Flask, hustings: Hustings) -> Flask:
+    """Gives a `routed_app`, or a shallow copy of one, the parts that it serves, and starts them."""
+    app.extensions = app.extensions | {"hustings": hustings}
     if proxies := hustings.settings.proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=1)  # type: ignore[method-assign]
     hustings.start_serving()

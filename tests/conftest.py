@@ -11,7 +11,7 @@ from service.wiring import Hustings
 from tests import postgresql
 from tests.clock import ManualClock
 from tests.running import Running
-from tests.service.client import in_process, over_the_wire
+from tests.service.client import app_of, in_process, over_the_wire
 
 
 @pytest.fixture(scope="session")
@@ -124,7 +124,7 @@ def limited(hustings):
     def limited(**flags):
         own = {"redis_url": hustings.settings.redis_url, "data": hustings.settings.data}
         started.append(Hustings(Settings.from_environment({}, **own | flags)))
-        client = in_process(create_app(started[-1]))
+        client = in_process(app_of(started[-1]))
         client.hustings = started[-1]
         return client
 

@@ -4,9 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from service.app import create_app
 from tests.archive.past import opened
-from tests.service.client import Client, in_process
+from tests.service.client import Client, app_of, in_process
 
 
 @pytest.fixture
@@ -18,7 +17,7 @@ def hustings(redis_url, archive_url, tmp_path):
 
 @pytest.fixture
 def api(hustings):
-    return in_process(create_app(hustings))
+    return in_process(app_of(hustings))
 
 
 @pytest.fixture

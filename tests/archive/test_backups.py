@@ -9,10 +9,9 @@ from events.operations import archive_records, backup, restore
 from events.store import StoreError
 from events.store.archive.errors import ArchiveError
 from projections.rebuild import file_archived
-from service.app import create_app
 from service.local.own_redis import OwnRedis
 from tests.archive.past import archive_all, everything, execute, finished, in_redis, opened
-from tests.service.client import in_process
+from tests.service.client import app_of, in_process
 
 
 @pytest.fixture
@@ -34,7 +33,7 @@ def restored(folder, archive_url):
         last_steps = file_lists, parts.rater.rebuild
         restore.restore(parts.store, data / "keys", path, lambda _: None, 60, *last_steps)
         parts.projector.catch_up()
-        yield parts, in_process(create_app(parts))
+        yield parts, in_process(app_of(parts))
 
 
 @pytest.mark.thorough

@@ -7,7 +7,6 @@ from events.store import Store
 from events.store.archive.errors import ArchiveError
 from events.store.archive.start_up import open_archive
 from events.store.archive.whole_stream import WholeStream
-from service.app import create_app
 from service.settings import Settings
 from service.wiring import Hustings
 from tests.archive.past import (
@@ -21,7 +20,7 @@ from tests.archive.past import (
     select,
 )
 from tests.postgresql import PASSWORD
-from tests.service.client import at, in_process
+from tests.service.client import app_of, at, in_process
 from workers import archive_job
 from workers.failing_jobs import FailingJobs
 
@@ -131,7 +130,7 @@ def test_a_server_that_was_not_given_the_archive_says_503_and_never_404(hustings
     match = finished(ada, ben)
     archive_all(hustings)
     untold = Hustings(Settings(redis_url=hustings.store.url, data=hustings.settings.data))
-    visitor = in_process(create_app(untold))
+    visitor = in_process(app_of(untold))
     untold.close()
     visitor.get(at(match)).problem(503, "unavailable")
     visitor.get("/v1/matches").problem(503, "unavailable")

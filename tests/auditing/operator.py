@@ -7,17 +7,16 @@ from contextlib import contextmanager
 from click.testing import CliRunner
 from werkzeug.serving import make_server
 
-from service.app import create_app
 from service.cli import main
 from tests.archive.past import opened
 from tests.ledger.following import entered
-from tests.service.client import at, in_process
+from tests.service.client import app_of, at, in_process
 
 
 class Server:
     def __init__(self, redis_url, folder):
         self.parts, self.folder = opened(redis_url, "", folder / "data"), folder
-        self.app, self.redis = create_app(self.parts), self.parts.store.redis
+        self.app, self.redis = app_of(self.parts), self.parts.store.redis
         self.visitor = in_process(self.app)
         self.ada, self.ben = self.visitor.sign_up("Ada"), self.visitor.sign_up("Ben")
         self.save("keys.json", self.visitor.get("/v1/keys").body)

@@ -7,18 +7,17 @@ import pytest
 
 from events.operations import backup
 from projections.rebuild import rebuild
-from service.app import create_app
 from service.local.parts import BOT_NICENESS
 from tests.archive.past import archive_all, opened
 from tests.archive.test_backups import restored
 from tests.forks.forking import ask_fork, finished
 from tests.manual import follow, needs
-from tests.service.client import at, in_process
+from tests.service.client import app_of, at, in_process
 
 
 def test_both_work_on_an_archived_match_and_survive_a_restore(redis_url, tmp_path):
     with closing(opened(redis_url, f"sqlite:///{tmp_path / 'old.sqlite3'}", tmp_path)) as old:
-        ada, ben = map(in_process(create_app(old)).sign_up, ("Ada", "Ben"))
+        ada, ben = map(in_process(app_of(old)).sign_up, ("Ada", "Ben"))
         analysed, pending = (finished(ada, ben, seq=5) for _ in range(2))
         archive_all(old)
         fork = ask_fork(ada, analysed, "me", "bot", at=5).ok(201)

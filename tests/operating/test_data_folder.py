@@ -15,14 +15,13 @@ from events.proof.keyring import Keyring, KeysUnusable
 from events.store import Store
 from events.store.connections import connect
 from events.store.referee import Referee
-from service.app import create_app
 from service.settings import Settings
 from service.wiring import Hustings
 from tests.exports import verified
 from tests.matches import started
 from tests.redises import answers, free_port, redis_with
 from tests.running import Running, wait_until
-from tests.service.client import answer, at, in_process, over_the_wire, wanted
+from tests.service.client import answer, app_of, at, in_process, over_the_wire, wanted
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def serve(tmp_path):
         def start(url):
             hustings = Hustings(Settings(redis_url=url, data=tmp_path))
             stack.callback(hustings.close)
-            return hustings, in_process(create_app(hustings))
+            return hustings, in_process(app_of(hustings))
 
         yield start
 

@@ -1,11 +1,12 @@
 """A client of the API that knows no rules. It works the same in process and over the wire."""
 
 import base64
+import copy
 import json
 import random
 import secrets
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import urlencode
 
 import requests
@@ -14,10 +15,13 @@ from nacl.signing import VerifyKey
 from requests.structures import CaseInsensitiveDict
 
 from games import registry
+from service.app import routed_app, serve
 from tests.running import PATIENCE
 from tests.service.contract import hold
 
 SEED = "5e" * 32
+
+_routed_app = cache(routed_app)
 
 
 @dataclass
@@ -65,6 +69,11 @@ def for_good(reply):
     assert "Waiting will not help" in problem["detail"]
     assert "Retry-After" not in reply.headers
     assert "retry_after" not in problem
+
+
+def app_of(hustings):
+    """Like `create_app`, but all such apps share one set of routes, which is slow to build."""
+    return serve(copy.copy(_routed_app()), hustings)
 
 
 def in_process(app):

@@ -6,11 +6,10 @@ import pytest
 
 from events.operations import archive_records, backup
 from projections.rebuild import rebuild
-from service.app import create_app
 from tests.archive.past import archive_all, execute, opened
 from tests.archive.test_backups import restored
 from tests.redises import cluster
-from tests.service.client import in_process
+from tests.service.client import app_of, in_process
 from tests.tournaments.organising import Organised, verify
 
 
@@ -23,7 +22,7 @@ def hustings(redis_url, tmp_path):
 
 @pytest.fixture
 def api(hustings):
-    return in_process(create_app(hustings))
+    return in_process(app_of(hustings))
 
 
 def test_a_finished_tournament_leaves_redis_and_a_ruling_brings_it_back(hustings, api, tmp_path):
@@ -76,7 +75,7 @@ def test_it_runs_on_a_cluster(tmp_path, redis_url):
     with cluster(tmp_path) as (url, _):
         parts = opened(url, f"sqlite:///{tmp_path / 'archive'}", tmp_path, queue_url=redis_url)
         with closing(parts), closing(parts.store.archive.database):
-            cup = Organised(parts, api := in_process(create_app(parts)), 3)
+            cup = Organised(parts, api := in_process(app_of(parts)), 3)
             cup.direct("pause")
             cup.direct("resume")
             assert parts.tournaments.involving(cup.director.id) == [cup.id]

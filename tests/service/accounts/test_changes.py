@@ -2,9 +2,8 @@
 
 import pytest
 
-from service.app import create_app
 from service.wiring import Hustings
-from tests.service.client import in_process
+from tests.service.client import app_of, in_process
 
 
 def change(player, **body):
@@ -14,7 +13,7 @@ def change(player, **body):
 def test_a_new_name_shows_at_once_in_every_process(hustings, api, ada, ben):
     match, other = ada.start(ben), Hustings(hustings.settings)
     try:
-        elsewhere = in_process(create_app(other))
+        elsewhere = in_process(app_of(other))
         assert elsewhere.view(match)["seats"][0]["player"]["name"] == "Ada"
         assert change(ada, name=" Countess ").ok()["name"] == "Countess"
         assert elsewhere.view(match)["seats"][0]["player"]["name"] == "Countess"

@@ -4,11 +4,10 @@ import pytest
 import requests
 
 from events.operations.liveness import PARTS
-from service.app import create_app
 from service.settings import Settings
 from service.wiring import Hustings
 from tests.running import PATIENCE
-from tests.service.client import in_process
+from tests.service.client import app_of, in_process
 
 LARGEST = 64 * 1024
 ORIGIN = {"Origin": "https://example.org"}
@@ -98,7 +97,7 @@ def test_health_names_the_missing_parts_and_a_redis_that_could_lose_moves(api):
 def test_without_redis_a_client_is_told_to_try_again(tmp_path):
     hustings = Hustings(Settings(redis_url=f"unix://{tmp_path}/gone", data=tmp_path))
     hustings.close()
-    api = in_process(create_app(hustings))
+    api = in_process(app_of(hustings))
     assert api.get("/health").problem(503, "unavailable")["down"] == ["redis"]
     for reply in (api.post("/v1/players", name="Ada"), api.get("/v1/matches")):
         reply.problem(503, "unavailable")
