@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -85,6 +86,20 @@ def clock(hustings, monkeypatch):
 
 
 @pytest.fixture
+def short_waits(monkeypatch):
+    """Shortens each cache of this process along with the wait for it. Not for use with `service`."""
+    for name in (
+        "service.accounts.tokens.TRUST_SECONDS",
+        "service.accounts.name_cache.LOOK_SECONDS",
+        "service.accounts.players.LOOK_SECONDS",
+        "service.accounts.sign_in.USE_SAVED_SECONDS",
+        "projections.store.GENERATION_SECONDS",
+        "projections.rebuild.GENERATION_SECONDS",
+    ):
+        monkeypatch.setattr(name, 0)
+
+
+@pytest.fixture
 def api(app, hustings):
     """A visitor with no token, of the API in this process, which has no workers."""
     return in_process(app)
@@ -138,6 +153,12 @@ def pytest_configure():
     for name in list(os.environ):
         if name == "REDIS_URL" or name.startswith("HUSTINGS_"):
             del os.environ[name]
+
+
+def pytest_collection_finish():
+    """Keeps the garbage collector from going through every imported module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 def pytest_sessionfinish(session):
