@@ -17,6 +17,8 @@ from tests.archive.past import archive_all, in_redis, select
 from tests.service.accounts.test_leaving import work
 from tests.service.client import Client, answer, at
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 # All that is to be erased has this in it, and nothing else has.
 MARK = "Zanzibar"
 

@@ -151,9 +151,8 @@ def test_a_cursor_never_names_an_unlisted_match(hustings, api, ada, ben, monkeyp
 
 
 def test_a_rebuild_makes_the_lists_again_from_the_archived_logs(
-    hustings, api, ada, history, monkeypatch
+    hustings, api, ada, history, short_waits
 ):
-    monkeypatch.setattr("projections.rebuild.GENERATION_SECONDS", 0)
     archive_all(hustings)
     before = api.matches(), api.get(f"/v1/players/{ada.id}").ok()
     execute(hustings, "UPDATE hustings_totals SET total = 7")
@@ -162,5 +161,4 @@ def test_a_rebuild_makes_the_lists_again_from_the_archived_logs(
     execute(hustings, "INSERT INTO hustings_entries VALUES ('public|all', '9|x', 'x')")
 
     assert rebuild(hustings.store) == set()
-    hustings.projections._good_until = 0
     assert (api.matches(), api.get(f"/v1/players/{ada.id}").ok()) == before

@@ -2,15 +2,10 @@ import pytest
 
 from events.store import StoreError
 from projections import rebuild
-from projections import store as projection_store
 from tests.projections.contents import contents
 from tests.service.client import play
 
-
-@pytest.fixture(autouse=True)
-def quick_switch(monkeypatch):
-    monkeypatch.setattr(rebuild, "GENERATION_SECONDS", 0)
-    monkeypatch.setattr(projection_store, "GENERATION_SECONDS", 0)
+pytestmark = pytest.mark.usefixtures("short_waits")
 
 
 def test_the_result_equals_what_was_there(hustings, ada, ben, game):

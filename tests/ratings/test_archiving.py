@@ -2,10 +2,14 @@
 
 import random
 
+import pytest
+
 from projections.ratings.fold import ratings_in
 from tests.archive.past import archive_all
 from tests.ratings.entries import season
 from tests.ratings.serving import enter, everything, rated, signed_up
+
+pytestmark = pytest.mark.usefixtures("short_waits")
 
 
 def test_redis_keeps_nothing_for_a_match_and_a_move_can_be_repeated(hustings, api):

@@ -18,6 +18,8 @@ from tests.ratings.entries import amended, entry, season
 from tests.ratings.serving import archive_url, enter, everything, rated, ratings, signed_up
 from tests.service.client import play
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 __all__ = ["archive_url"]
 
 
@@ -92,7 +94,6 @@ def test_a_rebuild_shows_nothing_half_made_and_takes_in_what_ends_meanwhile(
 
 
 def test_a_rebuild_mends_ratings_and_history(hustings, api, players, played, monkeypatch):
-    monkeypatch.setattr("projections.rebuild.GENERATION_SECONDS", 0)
     rated(hustings)
     archive_all(hustings)
     before, redis = everything(api, players), hustings.store.redis

@@ -12,6 +12,8 @@ from tests.ratings.entries import GAME, TEAMS, amended, entry, season
 from tests.ratings.serving import archive_url, enter, history, leaderboard, rated, signed_up
 from tests.service.client import play
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 __all__ = ["archive_url"]
 
 

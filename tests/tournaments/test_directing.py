@@ -1,9 +1,13 @@
 """What a director does to a tournament, and what happens without one."""
 
+import pytest
+
 from events.match.removals import DELETED_BY_OWNER
 from events.times import stamp
 from tests.service.client import at
 from tests.tournaments.organising import work
+
+pytestmark = pytest.mark.usefixtures("short_waits")
 
 
 def test_a_pause_stops_every_clock_and_the_next_round(organise, clock):

@@ -12,6 +12,8 @@ from service.accounts import clean_ups
 from tests.service.client import at, wanted
 from workers.clean_up_queue import LEASE_MS
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 
 def work(hustings):
     while hustings.clean_ups.queue.retries.due():

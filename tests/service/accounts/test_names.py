@@ -5,6 +5,8 @@ import pytest
 from events.problem import Problem
 from events.store.checks import META, NAMES_PROTECTED
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 CYRILLIC_ALICE = "\u0410lice"
 
 

@@ -15,6 +15,8 @@ from tests.service.accounts.test_delegates import delegate_of
 from tests.service.client import Client
 from tests.service.oauth.apps import App, error_of
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 PASSWORD = "four score and a joker"
 NEVER_RESETS = 999_999
 

@@ -6,6 +6,8 @@ from events.store.checks import META, NAMES_PROTECTED
 from service.routes.players import MOST_SUGGESTED
 from tests.service.client import Client
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 INDEX = "names:by-word"
 
 

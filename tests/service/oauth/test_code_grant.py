@@ -8,6 +8,8 @@ from tests.service.accounts.test_delegates import delegate_of
 from tests.service.client import Client
 from tests.service.oauth.apps import CLIENT_ID, VERIFIER, error_of
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 
 def test_a_code_gives_one_token_and_only_to_the_app_that_asked(api, ada, chat):
     told = chat.told_by(ada)

@@ -10,6 +10,8 @@ from tests.service.accounts.test_delegates import delegate_of
 from tests.service.client import Client, at, for_good
 from tests.service.oauth.apps import CLIENT_ID, App, answer_device, error_of
 
+pytestmark = pytest.mark.usefixtures("short_waits")
+
 
 def test_a_device_gets_one_token_once_the_player_allows_it(api, ada, chat):
     codes = chat.start_device()
