@@ -60,14 +60,14 @@ def test_the_node_script_takes_a_recorded_match_and_a_fork(tmp_path):
 
 @needs("node")
 def test_the_node_script_passes_no_forgery_without_saying_what_it_left_out(tmp_path):
-    for name, make in FORGERIES.items():
-        (tmp_path / name).write_bytes(make().file)
+    forgeries = {name: make() for name, make in FORGERIES.items()}
+    for name, forged in forgeries.items():
+        (tmp_path / name).write_bytes(forged.file)
     command = ["node", DOCS / "examples" / "verify.mjs", *FORGERIES, "absent"]
     done = subprocess.run(command, capture_output=True, text=True, check=False, cwd=tmp_path)
     said = dict(line.split(": ", 1) for line in (done.stdout + done.stderr).splitlines())
     assert (done.returncode, said.keys()) == (1, {*FORGERIES, "absent"})
-    for name, make in FORGERIES.items():
-        forged = make()
+    for name, forged in forgeries.items():
         left_out = {
             "against the rules": forged.needs_rules,
             "receipts": forged.receipts,
@@ -76,7 +76,7 @@ def test_the_node_script_passes_no_forgery_without_saying_what_it_left_out(tmp_p
         _, _, not_checked = said[name].partition("Not checked:")
         excused = any(needed and words in not_checked for words, needed in left_out.items())
         assert excused or said[name].startswith(("NOT SOUND", "CANNOT BE CHECKED")), name
-    assert node(FORGERIES["a_file_with no head head is missing"]().file, tmp_path).returncode == 2
+    assert node(forgeries["a_file_with no head head is missing"].file, tmp_path).returncode == 2
 
 
 def test_the_formats_page_has_every_event_type_and_true_vectors():

@@ -30,7 +30,7 @@ class Mangler:
     def moves(self, state, seat, count):
         """Up to `count` moves that the referee would pass on to the game from this seat."""
         asked = any(ask.seat == seat for ask in self.game.asks(state))
-        listed = [move for to, moves in self.sample.listings(state) if to == seat for move in moves]
+        listed = [move for _, moves in self.sample.listings(state, [seat]) for move in moves]
         for _ in range(count):
             move = self._candidate(listed)
             if asked or move.anytime:

@@ -1,11 +1,14 @@
 """A few seeded matches of one variant, played once and then shared by all the checks."""
 
 import random
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from games import shapes
+import orjson
+
+from games import registry, shapes
 from games.protocol import OfferClosed, OfferRepeated, Refusal, State, Table
 from tests.games.simulation import (
     MOST_MOVES,
@@ -19,7 +22,8 @@ from tests.games.simulation import (
 
 PLAYERS = (at_random, by_default, by_heuristic, at_random)
 # Costly checks stop at this many positions a game, so more variants do not mean a slower suite.
-STOPS = 240
+# Older rules get fewer, as they share most of their code with the newest and never change.
+STOPS, STOPS_IN_OLDER_RULES = 240, 80
 
 
 class Watched(Seeded):
@@ -91,7 +95,10 @@ class Sample:
         for at in self.positions:
             if self.game.asks(at.state):
                 states[tuple(sorted({ask.kind for ask in self.questions(at.state)}))].append(at)
-        each = max(2, STOPS // len(self.game.variants) // len(states))
+        newest = self.game.version == registry.find(self.game.key).version
+        each = max(
+            2, (STOPS if newest else STOPS_IN_OLDER_RULES) // len(self.game.variants) // len(states)
+        )
         rng = random.Random(0)
         return {
             kind: [at.state for at in rng.sample(found, min(each, len(found)))]
@@ -109,11 +116,13 @@ class Sample:
     def questions(self, state):
         return [*self.game.asks(state), *self.game.offers(state)]
 
-    def listings(self, state):
-        """Each list of moves that a seat is shown, with that seat."""
+    def listings(self, state, seats=None):
+        """Each list of moves that one of these seats, or any, is shown, with that seat."""
+        seats = seats or self.seats
         for ask in self.questions(state):
-            yield ask.seat, self.game.choices(state, ask).moves
-        for seat in self.seats:
+            if ask.seat in seats:
+                yield ask.seat, self.game.choices(state, ask).moves
+        for seat in seats:
             yield seat, self.game.anytime(state, seat)
 
     def attempt(self, state, seat, move):
@@ -129,7 +138,8 @@ class Sample:
 
     def cards_named(self, value):
         """The card keys anywhere in a view or an effect."""
-        return self.game.cards.keys() & set(leaves(shapes.plain(value)))
+        without_tags = re.sub(r'"type":"[^"]*"', "", orjson.dumps(value).decode())
+        return self.game.cards.keys() & without_tags.split('"')
 
 
 def leaves(value):

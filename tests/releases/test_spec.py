@@ -5,9 +5,9 @@ from functools import cache, reduce
 
 import pytest
 
-from service.spec import build
 from tests.releases import frozen
 from tests.releases.spec import spec_losses
+from tests.service.contract import document as current
 
 GONE = object()
 MOVE = "paths /v1/matches/{match_id}/moves post"
@@ -42,12 +42,12 @@ def edited(path, value):
 
 @pytest.mark.parametrize("release", frozen.RELEASES, ids=lambda release: release.name)
 def test_the_spec_has_lost_nothing(release):
-    losses = [loss for loss in spec_losses(released(release), build()) if loss not in CORRECTED]
+    losses = [loss for loss in spec_losses(released(release), current()) if loss not in CORRECTED]
     assert not losses, "\n".join(losses[:40])
 
 
 def test_a_matchs_status_has_no_new_value():
-    schemas = (each["components"]["schemas"] for each in (released(), build()))
+    schemas = (each["components"]["schemas"] for each in (released(), current()))
     was, now = (each["OtherView"]["properties"]["status"]["x-extensible-enum"] for each in schemas)
     assert set(now) == set(was)
 
