@@ -2,8 +2,13 @@ import itertools
 import json
 from types import SimpleNamespace
 
+from click.testing import CliRunner
+from structlog.testing import capture_logs
+
+from service import logs
 from service.accounts import tokens as tokens_module
 from service.accounts.tokens import Tokens
+from service.cli import main
 from tests.service.client import Client, at
 
 
@@ -46,16 +51,22 @@ def test_a_use_is_saved_at_the_next_round_and_a_busy_tokens_at_every_tenth(husti
     assert saved == [None, *[1] * 10, 11]
 
 
-def test_an_operator_reissues_disables_and_enables(service, wire):
-    def operator(command, name):
-        return Client(wire.send, **json.loads(service.run("player", command, name).stdout))
+def test_an_operator_reissues_disables_and_enables(hustings, api, short_waits, ada, monkeypatch):
+    monkeypatch.setattr(logs, "configure", lambda *_: None)
+    env = {"REDIS_URL": hustings.settings.redis_url, "HUSTINGS_DATA": str(hustings.settings.data)}
 
-    ada = wire.sign_up()
-    found = operator("token", ada.name.upper())
+    def run(command, name):
+        with capture_logs():
+            return CliRunner().invoke(main, ["player", command, name], env=env)
+
+    def with_token(command, name):
+        return Client(api.send, **json.loads(run(command, name).stdout))
+
+    found = with_token("token", ada.name.upper())
     assert found.get("/v1/me").ok() == ada.get("/v1/me").ok()
-    assert json.loads(service.run("player", "disable", ada.id).stdout)["tokens_revoked"] == 2
+    assert json.loads(run("disable", ada.id).stdout)["tokens_revoked"] == 2
     for client in (ada, found):
         client.get("/v1/me").problem(401, "unauthenticated")
-    assert "disabled" in service.run("player", "token", ada.name).stderr
-    assert operator("enable", ada.name).get("/v1/me").ok()["id"] == ada.id
-    assert "No player" in service.run("player", "token", "Nobody at all").stderr
+    assert "disabled" in run("token", ada.name).stderr
+    assert with_token("enable", ada.name).get("/v1/me").ok()["id"] == ada.id
+    assert "No player" in run("token", "Nobody at all").stderr

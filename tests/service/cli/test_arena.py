@@ -1,8 +1,11 @@
 import json
 import shutil
+import sys
 
 import pytest
+from click.testing import CliRunner
 
+from service.cli import main
 from tests.exports import verified
 from tests.manual import DOCS
 from tests.running import hustings
@@ -67,11 +70,19 @@ def test_an_authors_bot_plays_and_its_matches_can_be_replayed(tmp_path):
         ("cubicles random clever", "not a level (random, heuristic, search)"),
         ("cubicles random absent:bot", "Cannot load"),
         ("cubicles random random --option auction=3", "auction: Not a valid boolean"),
-        ("cubicles random builtins:len", "as a dict, not int"),
-        ("cubicles random builtins:dict", "refused"),
     ],
 )
-def test_a_wrong_entry_is_named(arguments, words):
-    done = hustings("arena", *arguments.split(), "--matches", 1)
+def test_a_wrong_entry_is_named(arguments, words, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])  # the command adds the current folder
+    done = CliRunner().invoke(main, f"arena {arguments} --matches 1", catch_exceptions=False)
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert words in done.stderr.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("function", "words"), [("len", "as a dict, not int"), ("dict", "refused")]
+)
+def test_a_wrong_move_is_named(function, words):
+    done = hustings("arena", "cubicles", "random", f"builtins:{function}", "--matches", 1)
     assert (done.returncode, done.stdout) == (1, "")
     assert words in done.stderr.splitlines()[-1]
