@@ -10,12 +10,14 @@ from tests.running import PATIENCE, wait_until
 from tests.service.client import over_the_wire
 
 EXAMPLE = DOCS / "examples" / "play.py"
+# Random play at a large table takes thousands of requests, and no seed fixes how many.
+LONGEST_MATCH = 10 * PATIENCE
 
 
 def run(*arguments):
     """With no site-packages: the example needs only Python."""
     command = [sys.executable, "-S", EXAMPLE, *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    return subprocess.run(command, capture_output=True, text=True, timeout=LONGEST_MATCH)
 
 
 def test_it_plays_four_seats_to_the_end_and_tells_the_whole_story(service):
