@@ -14,8 +14,9 @@ run: .venv/.run
 
 install: .venv/.dev
 
+# A third process uses the two cores while the others wait for Redis, a disk or a worker.
 test: .venv/.dev
-	$(BIN)/pytest -n 2 -m 'not thorough' $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal -m 'not thorough' $(ARGS)
 
 thorough: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal -m thorough $(ARGS)
