@@ -87,7 +87,7 @@ def clock(hustings, monkeypatch):
 
 @pytest.fixture
 def short_waits(monkeypatch):
-    """Shortens each cache of this process along with the wait for it. Not for use with `service`."""
+    """Turns off this process's caches, and the waits for others' to lapse. Not for `service`."""
     for name in (
         "service.accounts.tokens.TRUST_SECONDS",
         "service.accounts.name_cache.LOOK_SECONDS",

@@ -125,16 +125,19 @@ class Tokens:
 
         Those in `but` are left for later. None is worth a failure or a retry.
         """
-        due = [each for each in list(self._unsaved_uses) if each not in but]
+        due = {each: at for each, at in self._unsaved_uses.copy().items() if each not in but}
         calls = [
             ([_list_key(player), _uses_key(player)], (token_id, at))
-            for player, token_id in due
-            if (at := self._unsaved_uses.pop((player, token_id), None))
+            for (player, token_id), at in due.items()
         ]
         if calls:
             with suppress(*STORE_ERRORS):
                 self._store.run_many(_SAVE_USE, calls)
-        return due
+        # Only now, so that a request that saves meanwhile does not take them for stored.
+        for each, at in due.items():
+            if self._unsaved_uses.get(each) == at:
+                self._unsaved_uses.pop(each, None)
+        return list(due)
 
     def keep_saving_uses(self, stop: threading.Event) -> None:
         """Saves an idle token's use at the next round, as signing in waits no longer for it."""

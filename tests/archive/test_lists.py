@@ -150,9 +150,8 @@ def test_a_cursor_never_names_an_unlisted_match(hustings, api, ada, ben, monkeyp
     assert [each["id"] for each in api.matches(player=ada.id, limit=1)] == [listed["id"]]
 
 
-def test_a_rebuild_makes_the_lists_again_from_the_archived_logs(
-    hustings, api, ada, history, short_waits
-):
+@pytest.mark.usefixtures("short_waits")
+def test_a_rebuild_makes_the_lists_again_from_the_archived_logs(hustings, api, ada, history):
     archive_all(hustings)
     before = api.matches(), api.get(f"/v1/players/{ada.id}").ok()
     execute(hustings, "UPDATE hustings_totals SET total = 7")

@@ -132,7 +132,8 @@ def test_a_dispute_and_a_ruling_that_ends_the_match(news, hustings, api, ada, be
     assert finished["text"] == "Your match of Campaign Secrets is void."
 
 
-def test_nothing_is_told_again_after_a_crash_or_a_rebuild(news, hustings, ada, ben, short_waits):
+@pytest.mark.usefixtures("short_waits")
+def test_nothing_is_told_again_after_a_crash_or_a_rebuild(news, hustings, ada, ben):
     match = ada.start(ben, first_seat=0)
     ben.act(match, "messages", text="Hello").ok(201)
     told = news(ada)

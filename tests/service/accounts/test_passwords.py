@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import gevent
 import pytest
@@ -159,7 +160,12 @@ def test_a_token_shows_its_last_use_and_a_request_writes_nothing(hustings, ada, 
     assert last_use() >= made["created_at"]
 
 
-def test_at_the_quota_signing_in_retires_the_token_used_least_recently(cheap, limited, ada):
+def test_at_the_quota_signing_in_retires_the_token_used_least_recently(
+    cheap, limited, hustings, ada, monkeypatch
+):
+    # The uses are in another web process, which saves them while the sign-in waits.
+    waiting = SimpleNamespace(sleep=lambda _: hustings.tokens.save_uses())
+    monkeypatch.setattr("service.accounts.sign_in.time", waiting)
     api = limited(tokens=3)
     set_password(ada)
     for name in ("idle", "busy"):

@@ -2,6 +2,7 @@ import itertools
 import json
 from types import SimpleNamespace
 
+import pytest
 from click.testing import CliRunner
 from structlog.testing import capture_logs
 
@@ -51,7 +52,8 @@ def test_a_use_is_saved_at_the_next_round_and_a_busy_tokens_at_every_tenth(husti
     assert saved == [None, *[1] * 10, 11]
 
 
-def test_an_operator_reissues_disables_and_enables(hustings, api, short_waits, ada, monkeypatch):
+@pytest.mark.usefixtures("short_waits")
+def test_an_operator_reissues_disables_and_enables(hustings, api, ada, monkeypatch):
     monkeypatch.setattr(logs, "configure", lambda *_: None)
     env = {"REDIS_URL": hustings.settings.redis_url, "HUSTINGS_DATA": str(hustings.settings.data)}
 
