@@ -19074,7 +19074,7 @@ components:
           text: Ada plays Lawn Sign Bloom for themselves. Ada gains 2 points. Turn 2 goes to Ben.
         summary: Event 5 was sent by Ada at 2026-03-01T12:00:04.000Z, 86,396.0 s before its deadline.
           Ada plays Lawn Sign Bloom for themselves. Ada gains 2 points. Turn 2 goes to Ben. The seat was
-          shown 10 choices. Deciding it again gives the same.
+          shown 10 choices. Replaying it under the rules gives the same result.
         time_left_ms: 86396000
         view:
           id: 0a7c41d9e2b85f3306c1ab94de
