@@ -21,8 +21,8 @@ from workers.worker import work
 Loop = Callable[[threading.Event], None]
 
 
-def run(hustings: Hustings, part: Part) -> None:
-    """Runs one part until SIGTERM or SIGINT."""
+def run(hustings: Hustings, part: Part, *, with_webhooks: bool = False) -> None:
+    """Runs one part until SIGTERM or SIGINT. `with_webhooks` is as for `parts.run`."""
     store, stop, queue_url = hustings.store, hustings.stop, hustings.settings.queue_url
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
@@ -33,10 +33,7 @@ def run(hustings: Hustings, part: Part) -> None:
                 [*followers, hustings.rater.run, partial(rebuild_if_outdated, store)], stop
             )
         elif part == "dispatcher":
-            archiving = Archiving(hustings.archive_schedule, hustings.archiver)
-            dispatcher = Dispatcher(store, queue_url, archiving)
-            webhooks = partial(dispatch_webhooks, store, queue_url)
-            _run_together([dispatcher.run, webhooks, _analysis_worker(hustings, dispatcher)], stop)
+            _run_together(_dispatcher_loops(hustings, with_webhooks), stop)
         elif part == "analysis":
             work(part, {"analysis": hustings.analyses.run_next}, queue_url, stop)
         elif part == "webhooks":
@@ -53,12 +50,17 @@ def _run_together(loops: Sequence[Loop], stop: threading.Event) -> None:
         ended.result()
 
 
-def _analysis_worker(hustings: Hustings, dispatcher: Dispatcher) -> Loop:
-    """Returns a loop that starts a process for analysis, once anyone has asked for one."""
-    settings = hustings.settings
-    return partial(
-        parts.keep_child, "analysis", settings, lambda: "analysis" in dispatcher.queues_needed
-    )
+def _dispatcher_loops(hustings: Hustings, with_webhooks: bool) -> list[Loop]:
+    """Returns the dispatcher's own loops, and one for each worker that it keeps as a child."""
+    store, settings = hustings.store, hustings.settings
+    archiving = Archiving(hustings.archive_schedule, hustings.archiver)
+    dispatcher = Dispatcher(store, settings.queue_url, archiving)
+    needed = {
+        "webhooks": lambda: with_webhooks,
+        "analysis": lambda: "analysis" in dispatcher.queues_needed,
+    }
+    keepers = [partial(parts.keep_child, part, settings, when) for part, when in needed.items()]
+    return [dispatcher.run, partial(dispatch_webhooks, store, settings.queue_url), *keepers]
 
 
 def _match_jobs(hustings: Hustings) -> dict[str, Callable[..., None]]:

@@ -42,9 +42,8 @@ def up(**flags: str | None) -> None:
         _say_if_no_archive(hustings.settings)
         # The workers stop first, so that nobody times out while no move can be sent.
         stages = [
-            [parts.workers(hustings.settings)],
+            [parts.workers(hustings.settings, "projector")],
             [parts.web(listener, hustings.settings)],
-            [parts.projector(hustings.settings)],
         ]
         Supervisor(stages).run(_announcer(listener, settings))
 
@@ -85,12 +84,9 @@ def work(only: str | None, data: str | None) -> None:
     from service.local.supervisor import Supervisor
 
     with configured(only, data=data) as settings, connected(settings, queues=True) as hustings:
-        if only == "dispatcher":
-            # A deployment from before webhooks runs no worker for them.
-            with parts.webhooks_beside(hustings.settings):
-                parts.run(only, hustings.settings)
-        elif only:
-            parts.run(only, hustings.settings)
+        if only:
+            # A deployment from before webhooks runs a dispatcher, but no worker for them.
+            parts.run(only, hustings.settings, with_webhooks=True)
         else:
             Supervisor([[parts.workers(hustings.settings)]]).run()
 

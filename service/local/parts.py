@@ -9,8 +9,7 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
@@ -25,33 +24,17 @@ ANALYSIS_NICENESS = 15  # and analysis after bots
 
 
 def web(listener: socket.socket, settings: Settings) -> Child:
-    return _program("web", settings, listener.fileno())
+    return _program("web", settings, listener.fileno(), files=[listener.fileno()])
 
 
-def workers(settings: Settings) -> Child:
-    return _program("workers", settings)
+def workers(settings: Settings, *others: str) -> Child:
+    """Returns the process that forks the dispatcher, the workers and these other parts."""
+    return _program("workers", settings, *others)
 
 
-def projector(settings: Settings) -> Child:
-    return _program("projector", settings)
-
-
-def _program(part: str, settings: Settings, *files: int) -> Child:
-    command = python_module("service.local.parts", part, *files)
+def _program(part: str, settings: Settings, *arguments: object, files: Sequence[int] = ()) -> Child:
+    command = python_module("service.local.parts", part, *arguments)
     return Child(part, partial(Program, command, {**os.environ, **settings.environment()}, files))
-
-
-@contextmanager
-def webhooks_beside(settings: Settings) -> Iterator[None]:
-    """Keeps a worker for webhooks running as a child, for as long as the block lasts."""
-    ended = threading.Event()
-    arguments = "webhooks", settings, lambda: True, ended
-    (keeper := threading.Thread(target=keep_child, args=arguments)).start()
-    try:
-        yield
-    finally:
-        ended.set()
-        keeper.join()
 
 
 def keep_child(
@@ -67,16 +50,20 @@ def keep_child(
         child.kill()
 
 
-def run(part: str, settings: Settings) -> None:
-    """Runs any part but the web server in this process, until SIGTERM or SIGINT."""
+def run(part: str, settings: Settings, *, with_webhooks: bool = False) -> None:
+    """Runs any part but the web server in this process, until SIGTERM or SIGINT.
+
+    `with_webhooks` has a dispatcher keep a worker for webhooks as its child.
+    """
     from events.operations.liveness import Part
+    from service import background
     from service.wiring import Hustings
 
     if part == "bots":
         os.nice(BOT_NICENESS)
     elif part == "analysis":
         os.nice(ANALYSIS_NICENESS)
-    Hustings(settings).run(cast(Part, part))
+    background.run(Hustings(settings), cast(Part, part), with_webhooks=with_webhooks)
 
 
 def _exit_with_supervisor() -> None:
@@ -106,17 +93,18 @@ def _run_as_child(part: str, settings: Settings) -> None:
     run(part, settings)
 
 
-def _fork_workers(settings: Settings) -> None:
-    """Supervises the dispatcher and the workers. Importing once saves a second of CPU for each."""
+def _fork_workers(settings: Settings, others: Sequence[str]) -> None:
+    """Supervises the background parts. Importing once saves over a second of CPU for each."""
     importlib.import_module("service.background")
     # A collection would write to every page, and so copy the memory that the forks share.
     gc.freeze()
-    parts = ["dispatcher", "timeouts", "quick-bots", "webhooks"] + ["bots"] * settings.bot_workers
+    parts = ["dispatcher", "timeouts", "quick-bots", "webhooks", *others]
+    parts += ["bots"] * settings.bot_workers
     forks = [Child(p, partial(Fork, p, partial(_run_as_child, p, settings))) for p in parts]
     Supervisor([forks]).run()
 
 
-def _main(part: str, *files: str) -> None:
+def _main(part: str, *arguments: str) -> None:
     settings = Settings.from_environment()
     if part not in ("web", "workers"):
         _run_as_child(part, settings)
@@ -124,11 +112,11 @@ def _main(part: str, *files: str) -> None:
     _watch_without_a_thread()
     logs.configure(settings, part)
     if part == "workers":
-        _fork_workers(settings)
+        _fork_workers(settings, arguments)
     else:
         from service.local.web_server import WebServer
 
-        WebServer(settings, int(files[0])).run()
+        WebServer(settings, int(arguments[0])).run()
 
 
 if __name__ == "__main__":

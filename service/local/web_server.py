@@ -1,10 +1,12 @@
 """gunicorn with gevent workers, on a socket that is already listening.
 
 A worker patches the standard library before it loads the app. Whatever is imported earlier keeps
-the blocking sockets and locks, so nothing here imports Flask or redis at the top.
+the blocking sockets and locks, so nothing here imports Flask or redis at the top. The games and the
+pure match use neither, so they are imported once, before the workers are forked.
 """
 
 import gc
+import importlib
 import logging
 import sys
 import time
@@ -37,6 +39,7 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         self._listener = listener
         self.hustings: Hustings | None = None
         allow_open_files(4 * CONNECTIONS)
+        importlib.import_module("events.match")
         super().__init__()
 
     def load_config(self) -> None:
