@@ -1,5 +1,6 @@
 """Redis servers on loopback, as an operator would run them."""
 
+import os
 import random
 import socket
 import subprocess
@@ -12,20 +13,34 @@ from tests.running import wait_until
 
 
 def free_port():
-    """From below the range that the system hands out, so that it stays free."""
+    """Returns a port that stays free: the system does not hand it out, and nor does this again."""
     while True:
-        with (
-            suppress(OSError),
-            socket.create_server(
-                ("127.0.0.1", random.SystemRandom().randrange(15_000, 30_000))
-            ) as door,
-        ):
+        with suppress(OSError), socket.create_server(("127.0.0.1", next(_PORTS))) as door:
             return door.getsockname()[1]
+
+
+def _own_ports():
+    """Returns ports that no other process of this test run will try, in a random order."""
+    number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    ports = range(15_000 + number, 30_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+    return iter(random.SystemRandom().sample(ports, len(ports)))
+
+
+_PORTS = _own_ports()
 
 
 def answers(client):
     with suppress(redis.RedisError):
         return client.ping()
+
+
+def self_signed(folder):
+    """Returns the files of a key and its certificate, for 127.0.0.1."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis"
+    command += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
+    return key, certificate
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 import random
 import re
-import socket
 import subprocess
 import sys
 import threading
@@ -12,6 +11,7 @@ import pytest
 
 from tests.manual import DOCS
 from tests.notifications.receiver import LOOPBACK
+from tests.redises import free_port
 from tests.running import Running, wait_until
 from tests.service.client import over_the_wire
 
@@ -25,9 +25,7 @@ class Chat:
     """The bot's process, and players who know nothing but what it tells them."""
 
     def __init__(self, folder, url):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
-        self.command = [sys.executable, DOCS / "examples" / "chat_bot.py", url, str(port)]
+        self.command = [sys.executable, DOCS / "examples" / "chat_bot.py", url, str(free_port())]
         self.folder, self.lines, self.unanswered, self.turns = folder, [], {}, set()
         self.start()
 
