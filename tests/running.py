@@ -14,6 +14,9 @@ import psutil
 HUSTINGS = (sys.executable, "-m", "service")
 PATIENCE = 60  # seconds; it only bounds a test that is failing
 
+# Settings for a test that does not depend on several processes of a kind. Each costs time to start.
+ONE_OF_EACH = {"HUSTINGS_WEB_WORKERS": "1", "HUSTINGS_BOT_WORKERS": "1"}
+
 
 def wait_until(condition, what="the condition to hold"):
     """Returns the first true value of `condition()`."""
@@ -135,8 +138,8 @@ class Command:
         return [top, *top.children(recursive=True)]
 
     def parts(self, name):
-        """The live processes of web (gunicorn's master first), projector, workers (which forks the
-        next three), dispatcher, timeouts, bots, redis_owner or redis."""
+        """The live processes of web (gunicorn's master first), workers (which forks the next four),
+        projector, dispatcher, timeouts, bots, redis_owner or redis."""
         return [process for process in self.processes() if _part(process) == name]
 
     def stop(self):

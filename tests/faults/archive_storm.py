@@ -7,14 +7,13 @@ python -m tests.faults.archive_storm [FAULTS [SEED]]
 
 import random
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from events.store.timers import overdue
 from tests import postgresql
-from tests.faults.storm import BRIEF, OUTAGE_SECONDS, Storm, weather
+from tests.faults.storm import BRIEF, OUTAGE_SECONDS, Storm, main, weather
 from tests.faults.students import study
 from tests.running import wait_until
 
@@ -50,10 +49,10 @@ class ArchiveStorm(Storm):
         with self.database.frozen():
             return time.sleep(OUTAGE_SECONDS)
 
-    def meanwhile(self, crowd):
+    def meanwhile(self):
         with ThreadPoolExecutor() as pool:
-            self.student = pool.submit(study, crowd)
-            self._talk(crowd)
+            for each in [pool.submit(study, self.crowd), pool.submit(self._talk, self.crowd)]:
+                each.result()
 
     def _talk(self, crowd):
         """Talks at tables that are over, which races the archiver for them."""
@@ -66,13 +65,12 @@ class ArchiveStorm(Storm):
                 self.said.append((match, text))
             time.sleep(0.3)
 
-    def own_findings(self, crowd):
-        self.student.result(timeout=0)
+    def own_findings(self):
         wait_until(lambda: not self.store.redis.keys("log:*"), "every match to be archived")
         wait_until(lambda: not overdue(self.store, "archive", -60_000), "the timers to be cleared")
         found = [] if self.said else ["no message was sent"]
         for match in {match for match, _ in self.said}:
-            talk = crowd.pair[0].items(f"/v1/matches/{match}/messages")
+            talk = self.crowd.pair[0].items(f"/v1/matches/{match}/messages")
             if [each["text"] for each in talk] != [text for of, text in self.said if of == match]:
                 found.append(f"{match} has lost or doubled a message")
         return found
@@ -85,7 +83,4 @@ def archive_weather(folder, faults, seed=0):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as place:
-        wrong, counts = archive_weather(place, *map(int, sys.argv[1:] or [100]))
-    print(dict(counts), *wrong or ["Nothing was lost."], sep="\n")
-    sys.exit(bool(wrong))
+    main(archive_weather, sys.argv[1:], 100)

@@ -1,5 +1,6 @@
 """Players who keep going through anything, as the guide tells client authors to."""
 
+import itertools
 import random
 import secrets
 import threading
@@ -16,12 +17,17 @@ CLOCK_SECONDS = 3
 # For each player, how often it leaves a decision to the clock while the storm lasts. The first
 # always does, so that a clock runs into every outage and on to its timeout.
 DAWDLING = [1] + [0.02] * 9
+# After the storm, a match must still take this many events. Then it is resigned.
+EVENTS_IN_THE_CALM = 12
 
 
 class Crowd:
+    """A reply may lack its usual fields if a write was lost. `call` has then noted a surprise."""
+
     def __init__(self, url, seed, failovers=False):
-        self.failovers = failovers
-        self.url, self.seed, self.calm = url, seed, threading.Event()
+        self.url, self.seed, self.failovers = url, seed, failovers
+        # Set when the storm is over.
+        self.calm = threading.Event()
         self.pair = [over_the_wire(url).sign_up() for _ in range(2)]
         # The pair, and then whoever else sends requests through `call`.
         self.players = [*self.pair]
@@ -31,21 +37,30 @@ class Crowd:
         # Every checkpoint of the ledger that has been seen.
         self.notes = set()
 
+    def add(self, player):
+        """Returns the number by which `call` knows another player."""
+        self.players.append(player)
+        return len(self.players) - 1
+
+    def send_once(self, method, path, timeout=2, **request):
+        """Returns the reply, or None if there is none or it says to try again."""
+        with suppress(requests.RequestException), requests.Session() as session:
+            session.trust_env = False
+            reply = session.request(method, f"{self.url}/v1{path}", timeout=timeout, **request)
+            return None if "Retry-After" in reply.headers else reply
+        return None
+
     def call(self, seat, path, body=None, excused=None, method=None):
         """Sends one request until it is answered. `excused` is a wrong field, or a code."""
         headers = {"Authorization": f"Bearer {self.players[seat].token}"}
-        method, url = method or ("GET" if body is None else "POST"), f"{self.url}/v1{path}"
+        method = method or ("GET" if body is None else "POST")
         if body is not None and not body.get("decision"):
             headers["Idempotency-Key"] = secrets.token_hex(16)
-        while True:
-            try:
-                with requests.Session() as session:
-                    session.trust_env = False
-                    reply = session.request(method, url, json=body, headers=headers, timeout=2)
-                if "Retry-After" not in reply.headers:
-                    break
-            except requests.RequestException:
-                pass
+        # It grows more patient, or a slow machine might never answer in time.
+        for timeout in itertools.count(2, 0.25):
+            reply = self.send_once(method, path, timeout, json=body, headers=headers)
+            if reply is not None:
+                break
             time.sleep(0.2)
         found = reply.json() if reply.content else {}
         if "receipt" in found:
@@ -90,28 +105,31 @@ class Crowd:
 
     def watch_ledger(self):
         while not self.calm.wait(0.5):
-            with suppress(requests.RequestException), requests.Session() as session:
-                session.trust_env = False
-                if (reply := session.get(f"{self.url}/v1/ledger/checkpoint", timeout=2)).ok:
-                    self.notes.add(reply.content.decode())
+            if (reply := self.send_once("GET", "/ledger/checkpoint")) is not None and reply.ok:
+                self.notes.add(reply.content.decode())
 
     def _dispute(self, match_id):
         """However often a reply has to be sent, it is there once and with its words."""
         filed = self.call(0, f"/matches/{match_id}/disputes", {"seq": 1, "reason": "Why?"})
-        if "id" in filed:  # or else `call` has noted the refusal
+        if "id" in filed:
             found = self.call(1, f"/disputes/{filed['id']}/replies", {"reason": "We agreed."})
             if [each["reason"] for each in found.get("replies", ())] != ["We agreed."]:
                 self.surprises.append(f"a reply gave {found}")
 
     def _finish(self, path, rng, dawdling):
-        view = self.call(0, path)
+        view, last_seq = self.call(0, path), None
         while view.get("status") == "playing":
+            if self.calm.is_set() and not last_seq:
+                last_seq = view["seq"] + EVENTS_IN_THE_CALM
+            if last_seq and view["seq"] >= last_seq:
+                self.call(0, f"{path}/resign", {}, excused="wrong-status")
+                return
             seat = view["waiting_for"][0]["seat"]
             if view["seats"][seat]["kind"] == "bot":
                 view = self._next(0, path, view)
                 continue
             view = view if view["you"] == seat else self.call(seat, path)
-            if "anytime" not in view:  # the match is lost, and `call` has noted that
+            if "anytime" not in view:
                 return
             if not self.calm.is_set() and rng.random() < dawdling:
                 self._sit_out(seat, path, view)

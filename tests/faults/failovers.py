@@ -3,8 +3,8 @@
 python -m tests.faults.failovers sentinel|cluster [FAULTS [SEED]]
 """
 
+import math
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager, suppress
@@ -16,8 +16,9 @@ import redis
 from events import times
 from events.store.keys import heartbeat_key, partition_of
 from events.store.timers import OUTAGE_MS
+from games import registry
 from tests.faults import replicated
-from tests.faults.storm import BRIEF, LONG, OUTAGE_SECONDS, Storm, weather
+from tests.faults.storm import BRIEF, LONG, OUTAGE_SECONDS, Storm, main, weather
 from tests.running import wait_until
 
 DEPLOYMENTS = {"sentinel": replicated.Sentinels, "cluster": replicated.Cluster}
@@ -37,6 +38,11 @@ class FailoverStorm(Storm):
         super().__init__(service, seed)
         self.deployment, self.kinds = deployment, kinds
         self.partition_outages = defaultdict(list)
+        self.waits = bool(int(service.env["HUSTINGS_REPLICAS"]))
+        # The partitions of the shard that is being broken.
+        self.held = []
+        # If no replica is waited for: a match in that shard, whose resignation will be lost.
+        self.witness = None
 
     def outages_of(self, match):
         return self.outages + self.partition_outages[partition_of(match)]
@@ -44,37 +50,46 @@ class FailoverStorm(Storm):
     def fail_over(self, how):
         """It counts only once another node is the primary."""
         with self._shard() as (primary, replicas):
+            self.witness = None if self.waits else self._replicated_match(primary)
             getattr(self, f"_{how}")(primary, replicas)
+        self._resign(self.witness)
 
     def _killed(self, primary, replicas):
-        with self._outage(primary):
-            primary.kill()
+        primary.kill()
+        with self._outage():
             _wait_for_promotion(replicas)
         primary.start()
 
     def _hung(self, primary, replicas):
         """The old primary wakes up with its clients, and does not know that it was replaced."""
-        with self._outage(primary):
-            primary.freeze()
+        primary.freeze()
+        with self._outage():
             _wait_for_promotion(replicas)
         primary.thaw()
 
     def _planned(self, _primary, replicas):
-        def handed_over():
-            with suppress(redis.RedisError):
-                self.deployment.hand_over(replicas[0])
-            time.sleep(2)
-            return any(each.is_primary() for each in replicas)
+        asked_at = -math.inf
 
-        wait_until(handed_over)
+        def handed_over():
+            nonlocal asked_at
+            if any(each.is_primary() for each in replicas):
+                return True
+            # A request can be refused, or come to nothing.
+            if time.monotonic() > asked_at + 2:
+                asked_at = time.monotonic()
+                with suppress(redis.RedisError):
+                    self.deployment.hand_over(replicas[0])
+            return False
+
+        wait_until(handed_over, "the primary to hand over")
 
     def _lagging(self, primary, replicas):
         """One replica has lost its link. It takes over, as the others die with the primary."""
         behind, *others = self.rng.sample(replicas, len(replicas))
-        with self._outage(primary):
-            behind.client.config_set("masterauth", "wrong")
-            behind.client.client_kill_filter(_type="master")
-            time.sleep(BEHIND_SECONDS)
+        behind.client.config_set("masterauth", "wrong")
+        behind.client.client_kill_filter(_type="master")
+        with self._outage():
+            self._run_ahead()
             for node in (primary, *others):
                 node.kill()
             behind.client.config_set("masterauth", replicated.PASSWORD)
@@ -83,17 +98,37 @@ class FailoverStorm(Storm):
             node.start()
 
     def _frozen(self, primary, replicas):
-        with self._outage(primary):
-            for node in replicas:
-                node.freeze()
-            # Or else the writes would wait for them in their sockets.
-            primary.client.client_kill_filter(_type="replica")
-            time.sleep(BEHIND_SECONDS)
+        for node in replicas:
+            node.freeze()
+        # Or else the writes would wait for them in their sockets.
+        primary.client.client_kill_filter(_type="replica")
+        with self._outage():
+            self._run_ahead()
             primary.kill()
             for node in replicas:
                 node.thaw()
             _wait_for_promotion(replicas)
         primary.start()
+
+    def _run_ahead(self):
+        """Lets the primary take writes that its replicas do not get."""
+        time.sleep(BEHIND_SECONDS)
+        self._resign(self.witness)
+
+    def _resign(self, match):
+        if match:
+            self.crowd.call(0, f"/matches/{match}/resign", {})
+
+    def _replicated_match(self, primary):
+        """Returns a new match in the shard that is being broken, once every replica has it."""
+        seats = [{"kind": "me"}, {"kind": "bot"}]
+        terms = {"game": registry.keys()[0], "seats": seats, "first_seat": 0}
+        while True:
+            self.crowd.matches.append(match := self.crowd.call(0, "/matches", terms)["id"])
+            if partition_of(match) in self.held:
+                self.deployment.replicate(primary)
+                return match
+            self._resign(match)
 
     def restart(self, role):
         with self._shard() as (primary, replicas):
@@ -102,11 +137,11 @@ class FailoverStorm(Storm):
             node.kill()
             node.start()
 
-    def freeze(self, _):
+    def freeze(self, _role):
         """A replica is away for longer than any clock, and the primary stays."""
-        with self._shard() as (primary, replicas):
-            with self._outage(primary):
-                replicas[0].freeze()
+        with self._shard() as (_, replicas):
+            replicas[0].freeze()
+            with self._outage():
                 time.sleep(OUTAGE_SECONDS)
             replicas[0].thaw()
 
@@ -120,20 +155,19 @@ class FailoverStorm(Storm):
     def _shard(self):
         """Gives a whole shard to break, and waits until it is whole again."""
         shard = self.rng.choice(self.deployment.shards)
-        yield self.deployment.roles(shard)
+        primary, replicas = self.deployment.roles(shard)
+        partitions = self.store.partitions
+        self.held = [p for p in partitions if self.deployment.holds(primary, heartbeat_key(p))]
+        yield primary, replicas
         self.deployment.roles(shard)
 
     @contextmanager
-    def _outage(self, primary):
-        """Notes a time in which a primary's partitions can confirm nothing."""
-        held = [p for p in range(16) if self.deployment.holds(primary, heartbeat_key(p))]
-        # The fault itself takes a moment to make.
-        began = times.now() + 200
+    def _outage(self):
+        """Notes a time in which the broken shard can confirm nothing. Enter it after the fault."""
+        began = times.now()
         yield
-        if (ended := times.now()) - began > OUTAGE_MS and int(
-            self.service.env["HUSTINGS_REPLICAS"]
-        ):
-            for partition in held:
+        if (ended := times.now()) - began > OUTAGE_MS and self.waits:
+            for partition in self.held:
                 self.partition_outages[partition].append((began, ended))
 
 
@@ -149,7 +183,4 @@ def weather_on(name, folder, faults, seed=0, kinds=EVERY_KIND, waiting=True):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as place:
-        wrong, counts = weather_on(sys.argv[1], place, *map(int, sys.argv[2:] or [250]))
-    print(dict(counts), *wrong or ["Nothing was lost."], sep="\n")
-    sys.exit(bool(wrong))
+    main(partial(weather_on, sys.argv[1]), sys.argv[2:], 250)

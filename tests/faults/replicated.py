@@ -99,6 +99,16 @@ class Replicated:
 
         return wait_until(settled, "one primary with all its replicas")
 
+    def replicate(self, primary):
+        """Waits until every replica has all that the primary has now."""
+        written = primary.replication()["master_repl_offset"]
+
+        def offsets():
+            state = primary.replication()
+            return [state.get(f"slave{n}", {}).get("offset", 0) for n in range(self.replicas)]
+
+        wait_until(lambda: min(offsets()) >= written, "the replicas to catch up")
+
 
 class Sentinels(Replicated):
     """A primary, its replicas and three Sentinels."""
@@ -110,7 +120,7 @@ class Sentinels(Replicated):
         self.shards = [[first, *rest]]
         for node in self.nodes:
             node.start()
-        wait_until(lambda: first.replication()["connected_slaves"] == replicas)
+        wait_until(lambda: first.replication().get("connected_slaves") == replicas)
         config = f"""
             requirepass {SENTINEL_PASSWORD}
             sentinel monitor {NAME} 127.0.0.1 {first.port} 2

@@ -14,15 +14,11 @@ TERMS = {"game": registry.keys()[0], "clock": {"move_seconds": 3600}}
 
 
 class Seeker:
-    """Has one seek at a time. It withdraws some, and stays away from some of its matches.
-
-    A reply may lack its usual fields if a write was lost. `Crowd.call` has then noted that.
-    """
+    """Has one seek at a time. It withdraws some, and stays away from some of its matches."""
 
     def __init__(self, crowd):
         self.crowd, self.player = crowd, over_the_wire(crowd.url).sign_up()
-        self.seat = len(crowd.players)
-        crowd.players.append(self.player)
+        self.seat = crowd.add(self.player)
         self.rng = random.Random(f"{crowd.seed} seeker {self.seat}")
         self.seeks = self.matched = self.requeued = 0
 

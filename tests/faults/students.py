@@ -2,13 +2,14 @@
 
 
 def study(crowd):
-    """A reply may lack its usual fields if a write was lost. `Crowd.call` has then noted that."""
     seats = [{"kind": "me"}, {"kind": "bot"}]
     terms = {"game": "election-night", "seats": seats, "clock": {"move_seconds": 3600}}
     while not crowd.calm.wait(0.5):
         parent = crowd.call(0, "/matches", terms | {"first_seat": 1})
         path = f"/matches/{parent['id']}"
-        stood = crowd.call(0, f"{path}?wait=1&until=turn")
+        # Until the bot has moved, there is nothing to analyse.
+        while not (stood := crowd.call(0, f"{path}?wait=1&until=turn"))["decision"]:
+            pass
         crowd.call(0, f"{path}/resign", {})
         crowd.matches.append(parent["id"])
 

@@ -5,7 +5,7 @@ import pytest
 from events.store import Store
 from service.local.own_redis import OwnRedis
 from tests.exports import verified
-from tests.running import Running, wait_until
+from tests.running import ONE_OF_EACH, Running, wait_until
 from tests.service.client import at, over_the_wire
 from workers.clean_up_queue import CleanUpQueue
 
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.thorough
 
 
 def test_a_deletion_survives_a_kill_of_everything(tmp_path):
-    with Running(tmp_path, {"HUSTINGS_ARCHIVE_AFTER": "0"}) as service:
+    with Running(tmp_path, ONE_OF_EACH | {"HUSTINGS_ARCHIVE_AFTER": "0"}) as service:
         api = over_the_wire(service.url)
         ada, ben = api.sign_up("Ada"), api.sign_up("Ben")
         matches = [ada.start(ben) for _ in range(40)]
@@ -25,12 +25,13 @@ def test_a_deletion_survives_a_kill_of_everything(tmp_path):
 
         assert ada.request("DELETE", "/v1/me").status == 204
         service.kill()
+        with OwnRedis(service.data).running():
+            assert tasks.items()
         service.start()
 
         def erased(match):
             return ben.items(at(match, "messages"))[0]["text"] == ""
 
-        assert tasks.items()
         wait_until(lambda: all(map(erased, matches)))
         keys = api.get("/v1/keys").ok()["keys"]
         for number, match in enumerate(matches):

@@ -3,16 +3,14 @@ import pytest
 from events.store.timers import OUTAGE_MS
 from events.times import millis, now
 from games import registry
-from tests.running import Running, wait_until
+from tests.running import ONE_OF_EACH, Running, wait_until
 from tests.service.client import SEED, answer, next_to_move, over_the_wire, play
-
-SMALL = {"HUSTINGS_WEB_WORKERS": "1", "HUSTINGS_BOT_WORKERS": "1"}
 
 
 @pytest.mark.thorough
 def test_matches_outlive_a_kill_and_a_ctrl_c(tmp_path):
     """One test, because each start of the service costs seconds."""
-    with Running(tmp_path, env=SMALL) as up:
+    with Running(tmp_path, ONE_OF_EACH) as up:
         api = over_the_wire(up.url)
         players = [api.sign_up(), api.sign_up()]
         kill_in_mid_play(up, players)

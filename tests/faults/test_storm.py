@@ -17,7 +17,7 @@ def test_every_kind_of_fault_loses_nothing(tmp_path):
     assert found == []
     assert tally["faults"] == kinds
     assert min(tally["receipts"], tally["credits"], tally["timeouts_across_outages"]) > 0
-    assert tally["seek_matches"] > 0
+    assert min(tally["seek_matches"], tally["tokens"]) > 0
 
 
 @pytest.mark.thorough

@@ -3,9 +3,8 @@
 import json
 import time
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
-import psutil
 import pytest
 
 from tests.faults.crowd import Crowd
@@ -79,8 +78,7 @@ def play_through_faults(cup, storm, absent_bot):
             won = next(each for each in view["pairings"] if each["outcome"] == "win")
             cup.overturn(won)
         for how, part in faults[number - 1 :: ROUNDS]:
-            with suppress(psutil.NoSuchProcess):
-                getattr(storm, how)(part)
+            storm.strike(how, part)
     return cup.until(lambda view: view["status"] != "playing"), won
 
 
