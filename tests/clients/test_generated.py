@@ -13,7 +13,7 @@ import pytest
 from games import registry
 from games.shapes import moves_of
 from tests.manual import DOCS, NODE_TOOLS, needs_node_tools
-from tests.running import Running
+from tests.running import ONE_OF_EACH, Running
 from tests.service.client import over_the_wire
 
 SPEC = DOCS.parent / "openapi.yaml"
@@ -38,7 +38,7 @@ def test_schemathesis_finds_no_fault_and_no_mismatch(tmp_path, phases, examples)
     left_out = "^(stream_match|stream_inbox|revoke_token|delete_me|create_webhook)$"
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     checks += ",response_headers_conformance,response_schema_conformance,negative_data_rejection"
-    with Running(tmp_path, {"HUSTINGS_RATE_LIMITS": "off"}) as service:
+    with Running(tmp_path, ONE_OF_EACH | {"HUSTINGS_RATE_LIMITS": "off"}) as service:
         ada, fixed = over_the_wire(service.url).sign_up(), {"wait": 0}
         if phases != "stateful":  # which finds its own
             match = ada.start(ada.sign_up())

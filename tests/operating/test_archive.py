@@ -14,7 +14,7 @@ from tests.postgresql import PASSWORD
 from tests.redises import free_port
 from tests.releases import frozen
 from tests.releases.test_data import FIRST, Opened, assert_reads_the_same, use_what_was_left_open
-from tests.running import Command, Running, wait_for_health, wait_until
+from tests.running import ONE_OF_EACH, Command, Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire
 
 pytestmark = pytest.mark.thorough
@@ -32,7 +32,7 @@ def healthy(port):
 
 
 def test_a_data_folder_archives_by_itself_and_keeps_it_through_a_restart(tmp_path):
-    settings = {"HUSTINGS_ARCHIVE_AFTER": "1", "HUSTINGS_METRICS_TOKEN": "scraper"}
+    settings = ONE_OF_EACH | {"HUSTINGS_ARCHIVE_AFTER": "1", "HUSTINGS_METRICS_TOKEN": "scraper"}
     with Running(tmp_path, settings) as service:
         wire, url = over_the_wire(service.url), OwnRedis(service.data).url
         ada, ben = wire.sign_up(), wire.sign_up()
@@ -54,14 +54,14 @@ def test_a_data_folder_archives_by_itself_and_keeps_it_through_a_restart(tmp_pat
 
 
 def test_without_an_archive_start_up_says_so_once(tmp_path, redis_url):
-    with Running(tmp_path, {"REDIS_URL": redis_url}) as service:
+    with Running(tmp_path, ONE_OF_EACH | {"REDIS_URL": redis_url}) as service:
         assert service.log.count("history will stay in Redis's memory") == 1
         assert "Set HUSTINGS_ARCHIVE_URL" in service.run("archive").stderr
 
 
 @pytest.mark.parametrize("share", [0.8, 1.2], ids=["short", "full"])
 def test_matches_go_at_once_when_memory_is_short(tmp_path, share):
-    with Running(tmp_path) as service:
+    with Running(tmp_path, ONE_OF_EACH) as service:
         store = Store(url := OwnRedis(service.data).url)
         add_finished(store, 300)
         wait_until(lambda: len(over_the_wire(service.url).matches(limit=100)) == 300)
@@ -77,9 +77,9 @@ def test_release_1s_store_is_upgraded_by_two_machines_and_moves_to_postgresql(tm
         frozen.unpack_data(FIRST, machine / "data")
     with OwnRedis(machines[0] / "data").running() as url, ExitStack() as stack:
         settings = {"REDIS_URL": url, "HUSTINGS_ARCHIVE_URL": postgres.new_database()}
-        settings |= {"HUSTINGS_RATE_LIMITS": "off", "HUSTINGS_WEB_WORKERS": "1"}
+        settings |= {"HUSTINGS_RATE_LIMITS": "off", **ONE_OF_EACH}
         # The workers must leave the old matches to the command.
-        settings |= {"HUSTINGS_BOT_WORKERS": "1", "HUSTINGS_ARCHIVE_AFTER": str(10**9)}
+        settings |= {"HUSTINGS_ARCHIVE_AFTER": str(10**9)}
         ports, stored = [free_port(), free_port()], logs_in(url)
         parts = [
             stack.enter_context(Command(machine, *command, env=settings))
@@ -123,7 +123,7 @@ def test_the_commands_move_a_data_folder_to_postgresql(tmp_path, postgres, redis
 
     (tmp_path / "new").mkdir()
     settings = {"REDIS_URL": redis_url, "HUSTINGS_ARCHIVE_URL": postgres.new_database()}
-    new = Running(tmp_path / "new", settings | {"HUSTINGS_RATE_LIMITS": "off"})
+    new = Running(tmp_path / "new", settings | ONE_OF_EACH | {"HUSTINGS_RATE_LIMITS": "off"})
     assert new.run("restore", tmp_path / "backup").stdout.startswith(f"Restored {saved} matches")
     assert logs_in(redis_url) == int(saved) - moved
     with new:

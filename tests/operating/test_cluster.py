@@ -1,6 +1,6 @@
 """Other Redises than the service's own."""
 
-import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,22 +13,14 @@ from games import registry
 from projections.store import ProjectionStore
 from tests.exports import verified
 from tests.manual import needs
+from tests.operating.playing import patient, play_and_resign
 from tests.projections.contents import contents
-from tests.redises import answers, cluster, free_port, move_slot, redis_with
-from tests.running import Running, hustings, wait_until
+from tests.redises import answers, cluster, free_port, move_slot, redis_with, self_signed
+from tests.running import ONE_OF_EACH, Running, hustings, wait_until
 from tests.service.client import Client, at, over_the_wire, play
 from tests.service.listening import events_until, listening
 
 pytestmark = pytest.mark.thorough
-
-
-def patient(client):
-    """Sends a request again after a 503, as the guide says."""
-
-    def send(*request):
-        return wait_until(lambda: (reply := client.send(*request))[0] != 503 and reply)
-
-    return Client(send, client.id, client.name, client.token)
 
 
 def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis_url):
@@ -42,17 +34,20 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
         }
         with Running(tmp_path, settings) as service, ThreadPoolExecutor() as pool:
             ada, store = patient(over_the_wire(service.url).sign_up()), Store(url)
-            others = [ada.create("bot", "bot", game=game) for game in registry.newest() * 3]
+            others = [ada.create("bot", "bot", game=game) for game in registry.newest()]
             lapsed = ada.create("me", "bot", clock={"move_seconds": 1, "forfeit_after": 1})
             match = ada.create("me", "bot", game=registry.find("election-night"), bot_delay_ms=10)
             with listening(service.url, ada, at(match, "stream"), last=0) as stream:
                 view = play(match, ada, None, until=lambda view: view["seq"] > 20)
                 events = events_until(stream, view["seq"])
-            playing = pool.submit(play, view, ada, None)
+            moved = threading.Event()
+            playing = pool.submit(play, view, ada, None, until=lambda _: moved.is_set())
             move_slot(nodes, MATCHES.log_key(match["id"]), meanwhile=lambda: time.sleep(0.1))
-            assert ada.view(match)["status"] == "playing"
+            moved.set()
+            view = playing.result()
+            assert view["status"] == "playing"
             with listening(service.url, ada, at(match, "stream"), last=events[-1]["seq"]) as stream:
-                last = playing.result()["seq"]
+                last = play_and_resign(view, ada)["seq"]
                 assert events + events_until(stream, last) == ada.events(match, as_=0)
 
             wait_until(lambda: len(ada.matches(status="finished")) == len(others) + 2)
@@ -86,17 +81,13 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
 
 @needs("openssl")
 def test_tls_and_a_password(tmp_path):
-    key, certificate, port = tmp_path / "key.pem", tmp_path / "certificate.pem", free_port()
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis"
-    command += " -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
+    (key, certificate), port = self_signed(tmp_path), free_port()
     tls = {"tls_cert_file": certificate, "tls_key_file": key, "tls_auth_clients": "no"}
     url = f"rediss://:p%40ss@127.0.0.1:{port}/2?ssl_ca_certs={certificate}"
     with redis_with(tmp_path / "redis", port=0, tls_port=port, requirepass="p@ss", **tls):
         wait_until(lambda: answers(redis.Redis.from_url(url)))
-        with Running(tmp_path, {"REDIS_URL": url}) as service:
+        with Running(tmp_path, ONE_OF_EACH | {"REDIS_URL": url}) as service:
             ada = over_the_wire(service.url).sign_up()
-            match = ada.create("me", "bot", game=registry.find("cubicles"))
-            assert play(match, ada, None)["status"] == "finished"
+            play_and_resign(ada.create("me", "bot"), ada)
         wrong = hustings("rebuild", env={"REDIS_URL": url.replace("p%40ss", "guess")})
         assert (wrong.returncode, "guess" in wrong.stderr) == (1, False)

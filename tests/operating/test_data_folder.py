@@ -20,7 +20,7 @@ from service.wiring import Hustings
 from tests.exports import verified
 from tests.matches import started
 from tests.redises import answers, free_port, redis_with
-from tests.running import Running, wait_until
+from tests.running import ONE_OF_EACH, Running, wait_for_health, wait_until
 from tests.service.client import answer, app_of, at, in_process, over_the_wire, wanted
 
 
@@ -48,13 +48,13 @@ def own(tmp_path):
 
 @pytest.mark.thorough
 def test_keys_that_are_removed_while_it_runs(tmp_path):
-    with Running(tmp_path, {"HUSTINGS_WEB_WORKERS": "1"}) as service:
+    with Running(tmp_path, ONE_OF_EACH) as service:
         wire = over_the_wire(service.url)
         ada, [old] = wire.sign_up(), wire.get("/v1/keys").ok()["keys"]
         view = ada.create("me", "bot", first_seat=0)
         shutil.rmtree(service.data / "keys")
         receipt = ada.move(view)["receipt"]
-        assert "signing keys are missing" in wire.get("/health").ok()["causes"][0]
+        wait_for_health(wire, "signing keys are missing")
         service.wait_for("signing keys are missing")
         assert service.stop() == 0
 

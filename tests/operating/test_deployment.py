@@ -11,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from games import registry
 from tests.manual import DOCS, needs
+from tests.operating.playing import play_and_resign
 from tests.redises import free_port
 from tests.running import Command, wait_for_health, wait_until
 from tests.service.client import Client, at, over_the_wire, play
@@ -70,7 +71,7 @@ def test_the_parts_play_and_stream_behind_nginx_through_a_rolling_restart(tmp_pa
             wait_until(lambda: metrics(scraper)["open_streams"] == 1)
         assert parts[0].stop() == 0
         with listening(url, ada, at(match, "stream"), last=events[-1]["seq"]) as stream:
-            events += events_until(stream, play(view, ada, None)["seq"])
+            events += events_until(stream, play_and_resign(view, ada)["seq"])
         assert events == ada.events(match, as_=0)
 
         moves = sum(e["type"] == "move.made" and e["actor"]["by"] == "player" for e in events)

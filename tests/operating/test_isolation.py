@@ -15,6 +15,7 @@ from events.store.keys import partition_of
 from events.times import millis, now
 from service.accounts.tokens import Tokens
 from tests.exports import verified
+from tests.operating.playing import play_and_resign
 from tests.redises import answers, cluster, free_port, redis_with
 from tests.running import Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire, play
@@ -53,7 +54,7 @@ def test_without_the_queues_moves_are_taken_and_no_bot_loses_time(tmp_path):
         stack.enter_context(redis_with(tmp_path / "queues", port=port))
 
         wait_for_health(wire)
-        assert timeouts(ada, play(view, ada, None)) == []
+        assert timeouts(ada, play_and_resign(ada.view(view), ada)) == []
 
 
 @pytest.fixture
@@ -175,7 +176,7 @@ def test_a_clock_that_steps_an_hour_ahead_and_back_costs_nobody_time(tmp_path, m
         wait_for_health(wire)
 
         for match in (before, during, ada.create("me", "bot")):
-            events = ada.events(play(ada.view(match), ada, None))
+            events = ada.events(play_and_resign(ada.view(match), ada))
             assert max(millis(event["at"]) for event in events) < now() + 60_000
             assert timeouts(ada, match) == []
             assert verified(ada.get(at(match, "export")).body, keys=None).sound

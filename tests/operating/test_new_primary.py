@@ -1,7 +1,6 @@
 """Every part finds the new primary by itself."""
 
 import socket
-import subprocess
 import threading
 
 import pytest
@@ -10,30 +9,25 @@ from events.operations import heartbeat
 from events.store import Store
 from events.store.keys import heartbeat_key, outages_key
 from events.store.redis_store import META
-from games import registry
 from service.live.wakeups import Wakeups
 from tests.faults import replicated
 from tests.faults.replicated import PASSWORD
 from tests.lossy import pour, serving
 from tests.manual import needs
+from tests.operating.playing import patient, play_and_resign
 from tests.operating.test_replicas import pair
-from tests.redises import free_port
+from tests.redises import free_port, self_signed
 from tests.running import Running, wait_for_health, wait_until
-from tests.service.client import Client, over_the_wire, play
+from tests.service.client import over_the_wire
 
 __all__ = ["pair"]
 pytestmark = pytest.mark.thorough
 
 
 def plays_a_bot_and_lists_the_match(service):
-    def send(*request):
-        """Each web process learns of the new primary in its own time."""
-        return wait_until(lambda: (reply := wire.send(*request))[0] != 503 and reply)
-
-    wire = over_the_wire(service.url)
-    ada = Client(send).sign_up()
-    match = ada.create("me", "bot", game=registry.find("cubicles"))
-    assert play(match, ada, None)["status"] == "finished"
+    # Each web process learns of the new primary in its own time.
+    ada = patient(over_the_wire(service.url)).sign_up()
+    play_and_resign(ada.create("me", "bot"), ada)
     wait_until(lambda: ada.matches(creator=ada.id, status="finished"))
     wait_for_health(ada)
 
@@ -131,10 +125,7 @@ def test_a_missing_replica_is_an_outage_only_in_the_partitions_of_its_primary(cl
 
 @needs("openssl")
 def test_sentinel_over_tls(tmp_path):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=redis"
-    command += " -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
+    key, certificate = self_signed(tmp_path)
     tls = f"""
         tls-cert-file {certificate}
         tls-ca-cert-file {certificate}

@@ -11,10 +11,11 @@ from events.store.urls import option_fault
 from service.cli import start_checks
 from service.local import StartError, redis_program
 from tests.manual import DOCS
+from tests.operating.playing import play_and_resign
 from tests.redises import answers, free_port, redis_with
-from tests.running import Running, wait_until
+from tests.running import ONE_OF_EACH, Running, wait_until
 from tests.service.cli.test_errors import refusal
-from tests.service.client import at, over_the_wire, play, wanted
+from tests.service.client import at, over_the_wire, wanted
 from tests.service.listening import events_until, listening
 
 
@@ -68,15 +69,21 @@ def test_such_a_user_gets_one_line(admin, tmp_path, variable, denied):
     assert (denied in line.lower(), "sesame" in line) == (True, False)
 
 
-@pytest.mark.thorough
-@pytest.mark.parametrize("rule", ["the manual's", "only what is checked"])
-def test_a_user_that_passes_is_never_denied(admin, tmp_path, rule):
-    """If this fails after a change, add the command or channel that it names to `permissions`."""
+def test_the_manuals_rule_passes(admin):
     assert permissions.RULE in (DOCS / "running.md").read_text()
-    checked = [f"+{each.split()[0]}" for each in permissions.COMMANDS + permissions.QUEUE_COMMANDS]
+    start_checks.check_permissions(Store(url := user(admin, permissions.RULE)))
+    start_checks.check_queues(url)
+
+
+@pytest.mark.thorough
+def test_a_user_that_passes_is_never_denied(admin, tmp_path):
+    """If this fails after a change, add the command or channel that it names to `permissions`."""
+    calls = [each.split() for each in permissions.COMMANDS + permissions.QUEUE_COMMANDS]
+    # No more than is checked, so that this also holds for any other rule that passes.
+    checked = [f"+script|{call[1]}" if call[0] == "SCRIPT" else f"+{call[0]}" for call in calls]
     checked += [f"&{each.replace(':0', ':*')}" for each in permissions.CHANNELS]
-    words = permissions.RULE if rule == "the manual's" else " ".join(["~*", *checked])
-    settings = {"REDIS_URL": user(admin, words), "HUSTINGS_METRICS_TOKEN": "m"}
+    url = user(admin, " ".join(["~*", *checked]))
+    settings = ONE_OF_EACH | {"REDIS_URL": url, "HUSTINGS_METRICS_TOKEN": "m"}
     with nothing_denied(admin), Running(tmp_path, settings) as service:
         ada = over_the_wire(service.url).sign_up()
         lapsed = ada.create("me", "bot", clock={"move_seconds": 1, "forfeit_after": 1})
@@ -84,7 +91,7 @@ def test_a_user_that_passes_is_never_denied(admin, tmp_path, rule):
             "POST", "/v1/matches", wanted("me", "bot"), {"Idempotency-Key": "k"}
         ).ok(201)
         with listening(service.url, ada, at(match, "stream"), last=0) as stream:
-            events_until(stream, play(match, ada, None)["seq"])
+            events_until(stream, play_and_resign(match, ada)["seq"])
         ada.act(match, "messages", text="Hello.").ok(201)
         ada.act(match, "disputes", seq=1, reason="Why?").ok(201)
         wait_until(lambda: len(ada.matches(status="finished")) == len([match, lapsed]))

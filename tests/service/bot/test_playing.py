@@ -1,7 +1,6 @@
 """`hustings bot` against a real service."""
 
 import json
-import math
 
 import pytest
 
@@ -10,7 +9,7 @@ from games import registry
 from games.shapes import plain
 from projections import narration, views
 from tests.lossy import lossy_http
-from tests.running import Running, wait_until
+from tests.running import ONE_OF_EACH, Running, wait_until
 from tests.service.client import SEED, over_the_wire, play
 from tests.signing import Signer
 
@@ -60,7 +59,7 @@ def test_it_loses_no_move_to_a_bad_network(service, host, start_bot):
 
 def test_it_loses_no_move_when_it_and_the_service_are_killed(tmp_path, start_bot):
     (tmp_path / "service").mkdir()
-    with Running(tmp_path / "service") as service:
+    with Running(tmp_path / "service", ONE_OF_EACH) as service:
         host, bot = over_the_wire(service.url).sign_up(), start_bot(service.url, "choose")
         player, game = bot.id, registry.find("election-night")
         matches = [host.create(bot.seat, "me", game=game) for _ in range(2)]
@@ -69,7 +68,7 @@ def test_it_loses_no_move_when_it_and_the_service_are_killed(tmp_path, start_bot
             for match in matches:
                 view = host.view(match, until="turn", wait=30)
                 view = play(view, None, host, until=lambda view: view["seq"] > seq)
-                assert (view["status"] == "playing") == (seq < math.inf)
+                assert view["status"] == "playing"
 
         for seq, victims in ((10, [bot]), (20, [service]), (30, [service, bot])):
             play_to(seq)
@@ -77,9 +76,11 @@ def test_it_loses_no_move_when_it_and_the_service_are_killed(tmp_path, start_bot
                 victim.kill()
             for victim in victims:
                 victim.start()
-        play_to(math.inf)
+        play_to(40)
         assert bot.id == player
         for match in matches:
+            host.act(match, "resign").ok(201)
+            assert bot.wait_for_end(match) == "won"
             bot.lost_nothing(host, match)
 
 

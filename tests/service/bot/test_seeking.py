@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.running import PATIENCE, Running, hustings, wait_until
+from tests.running import ONE_OF_EACH, PATIENCE, Running, hustings, wait_until
 from tests.service.client import over_the_wire
 
 pytestmark = pytest.mark.thorough
@@ -13,7 +13,7 @@ SEEKING = ("--seek", "cubicles", "--clock", "move_seconds=300", "--rated", "--ma
 
 def test_it_seeks_through_a_lapse_and_restarts_and_then_exits(tmp_path, start_bot):
     (tmp_path / "service").mkdir()
-    with Running(tmp_path / "service") as service:
+    with Running(tmp_path / "service", ONE_OF_EACH) as service:
         ada = over_the_wire(service.url).sign_up()
         bot = start_bot(service.url, "choose", *SEEKING)
 
