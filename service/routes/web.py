@@ -1,11 +1,13 @@
 """The web client: static files, which use only the public routes."""
 
+import re
 from pathlib import Path
 
 import flask
 from flask import Response
 
 from service.http.blueprint import Blueprint
+from service.http.context import tagged
 
 routes = Blueprint("web", __name__, description="The web client.")
 # Its own files are no part of the API, so they stay out of the spec.
@@ -17,6 +19,7 @@ _POLICY = (
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
+_IMPORT = re.compile(r'^@import "(.+)";$', re.MULTILINE)
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
     "Referrer-Policy": "no-referrer",
@@ -34,6 +37,17 @@ def get_client() -> Response:
 def client_page() -> Response:
     """Returns the web client's one page, which picks its screen from the address."""
     return Response((_FOLDER / "index.html").read_bytes(), headers=_HEADERS, mimetype="text/html")
+
+
+@assets.route("/web/styles/index.css")
+@tagged
+def get_styles() -> Response:
+    """Returns every stylesheet in one, as a page shows nothing until it has them all."""
+    index = _FOLDER / "styles" / "index.css"
+    text = _IMPORT.sub(
+        lambda found: (index.parent / found[1]).read_text("utf-8"), index.read_text("utf-8")
+    )
+    return Response(text, headers=_HEADERS, mimetype="text/css")
 
 
 @assets.route("/web/<path:name>")

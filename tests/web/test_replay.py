@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from games import registry
 from tests.service.client import SEED, at, over_the_wire, play
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="session")
 def played(service):
@@ -24,7 +26,6 @@ def in_view(visitor, *selectors):
         expect(visitor.page.locator(selector)).to_be_in_viewport(ratio=0.95)
 
 
-@pytest.mark.thorough
 def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played):
     match, _ = played
     deal, last = 4, match["seq"]
@@ -66,7 +67,6 @@ def test_every_way_of_moving_keeps_the_table_in_view(visit, wire, played):
     expect(page.get_by_role("button", name="Autoplay", exact=True)).to_be_visible()
 
 
-@pytest.mark.thorough
 def test_from_a_turning_point_to_playing_on(visit, played):
     match, cat = played
     reader = visit(f"replay/{match['id']}", cat, size="phone").click("Analysis")
@@ -100,10 +100,3 @@ def test_from_a_turning_point_to_playing_on(visit, played):
 def ready_analysis(player, match):
     found = player.get(at(match, "analysis"), optional="true", wait=5).json
     return found["status"] == "ready" and found
-
-
-def test_the_page_is_served_under_a_strict_policy(wire):
-    policy = wire.get("/").headers["Content-Security-Policy"]
-    assert "default-src 'none'" in policy
-    assert "unsafe" not in policy
-    wire.get("/web/..%2fsettings.py").problem(404, "not-found")

@@ -10,7 +10,7 @@ function outline(value, table) {
     return Object.hasOwn(table.cards, value) ? cardName(table.cards[value]) : String(value);
   const fields = Object.entries(value ?? {}).filter(([, inner]) => inner !== null);
   return h(
-    "dl.outline",
+    "dl.facts",
     fields.map(([name, inner]) => [h("dt", titled(name)), h("dd", outline(inner, table))]),
   );
 }
