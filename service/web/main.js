@@ -1,48 +1,35 @@
 // The page around every screen, and the way from an address to its screen.
 
-import { me } from "./account/account.js";
-import { authorize, device } from "./account/consent.js";
-import { signedOutPage } from "./account/signin.js";
-import { audit } from "./hearings/case-file.js";
-import { dispute } from "./hearings/dispute.js";
-import { disputes } from "./hearings/disputes.js";
 import { keepPlace, placeKept } from "./lib/address.js";
 import { setTitle, startAlerts } from "./lib/alerts.js";
 import { account, connection, sendUnsent } from "./lib/api.js";
 import { button } from "./lib/controls.js";
 import { h, patch } from "./lib/dom.js";
+import { loaded } from "./lib/modules.js";
 import { recall } from "./lib/store.js";
-import { lobby } from "./lobby/lobby.js";
 import { resumeSeek, seekBar } from "./lobby/seek.js";
-import { setup } from "./lobby/setup.js";
-import { leaderboards } from "./players/leaderboards.js";
-import { player } from "./players/player.js";
-import { search } from "./players/search.js";
-import { replay } from "./replay/replay.js";
 import { masthead, useTheme } from "./shell/masthead.js";
 import { announcement, startNotifications } from "./shell/notifications.js";
 import { newPage, wordsFor } from "./shell/page.js";
-import { match } from "./table/match/screen.js";
-import { tournaments } from "./tournaments/list.js";
-import { tournament } from "./tournaments/tournament.js";
 
-/** @type {Record<string, Opener>} */
+/** By the first part of the address. Each is loaded when it is first opened.
+ * @type {Record<string, () => Promise<Opener>>} */
 const SCREENS = {
-  "": lobby,
-  new: setup,
-  matches: search,
-  player,
-  leaderboards,
-  match,
-  replay,
-  audit,
-  disputes,
-  dispute,
-  tournaments,
-  tournament,
-  me,
-  authorize,
-  device,
+  "": async () => (await import("./lobby/lobby.js")).lobby,
+  new: async () => (await import("./lobby/setup.js")).setup,
+  matches: async () => (await import("./players/search.js")).search,
+  player: async () => (await import("./players/player.js")).player,
+  leaderboards: async () => (await import("./players/leaderboards.js")).leaderboards,
+  match: async () => (await import("./table/match/screen.js")).match,
+  replay: async () => (await import("./replay/replay.js")).replay,
+  audit: async () => (await import("./hearings/case-file.js")).audit,
+  disputes: async () => (await import("./hearings/disputes.js")).disputes,
+  dispute: async () => (await import("./hearings/dispute.js")).dispute,
+  tournaments: async () => (await import("./tournaments/list.js")).tournaments,
+  tournament: async () => (await import("./tournaments/tournament.js")).tournament,
+  me: async () => (await import("./account/account.js")).me,
+  authorize: async () => (await import("./account/consent.js")).authorize,
+  device: async () => (await import("./account/consent.js")).device,
 };
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 let leaving = new AbortController();
@@ -77,11 +64,12 @@ function draw(page, content) {
     root.querySelector(/** @type {"h2"} */ ("[data-landing]"))?.focus({ preventScroll: true });
 }
 
-/** @param {string} name @returns {Opener} */
-function screenOf(name) {
+/** @param {string} name @returns {Promise<Opener>} */
+async function screenOf(name) {
   // An app's request has a form of its own for signing in.
-  if (recall("signed-out") && !["authorize", "device"].includes(name)) return signedOutPage;
-  if (Object.hasOwn(SCREENS, name)) return SCREENS[name];
+  if (recall("signed-out") && !["authorize", "device"].includes(name))
+    return (await import("./account/signin.js")).signedOutPage;
+  if (Object.hasOwn(SCREENS, name)) return SCREENS[name]();
   return async () => () => deadEnd("There is no such page", "The link may be mistyped, or cut short.");
 }
 
@@ -103,7 +91,9 @@ async function open() {
   setTitle("Hustings");
   redraw();
   try {
-    content = await screenOf(page.name)(page);
+    const opener = await loaded(screenOf(page.name));
+    if (page.leaving.aborted) return;
+    content = await opener(page);
   } catch (error) {
     const why = wordsFor(error);
     content = () => deadEnd("That cannot be shown", why);

@@ -141,6 +141,15 @@ def test_refusals_reach_a_player_in_plain_words(visit, wire):
     assert told == list(refusals)
 
 
+def test_a_screen_that_fails_to_load_is_tried_once_more(visit):
+    visitor = visit("me")
+    visitor.page.route("**/leaderboards.js", lambda route: route.abort(), times=1)
+    visitor.go("Leaderboards").sees("Everyone starts from")
+    visitor.page.route("**/disputes.js", lambda route: route.abort())
+    visitor.go("Disputes").sees("That cannot be shown")
+    visitor.expects_error("Failed to fetch dynamically").expects_error("net::ERR_FAILED")
+
+
 def test_the_reference_links_back_and_its_example_name_is_never_taken(browser, service, wire):
     with browser.new_context() as context:
         page = context.new_page()

@@ -169,10 +169,9 @@ def test_a_game_with_no_table_is_played_from_its_choices(visit, wire):
     ada.page.route(
         "**/table/games.js",
         lambda route: route.fulfill(
-            response=(real := route.fetch()), body=real.text().replace("TABLES[game.id]", "null")
+            response=(real := route.fetch()), body=real.text().replace("TABLES[game]", "null")
         ),
     )
     match = player.create("me", "bot", game=CUBICLES, seed=SEED, first_seat=0)
-    ada.open(f"match/{match['id']}").page.reload()
-    ada.sees("Resource deck size").send("bid")
+    ada.open(f"match/{match['id']}").sees("Resource deck size").send("bid")
     ada.sees(f"{player.name} takes")

@@ -1,11 +1,13 @@
 // The case file of one event, and the way to dispute it.
+
 import { withFilters } from "../lib/address.js";
 import { setTitle } from "../lib/alerts.js";
-import { all, gameOf, get, post } from "../lib/api.js";
+import { all, get, post } from "../lib/api.js";
 import { button, form, panel, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { receiptsOf } from "../lib/store.js";
 import { gameName } from "../lib/words.js";
+import { gameOf } from "../table/games.js";
 import { tableFor } from "../table/index.js";
 import { messageText } from "../table/sidebar.js";
 import { isOver, maySeeAll } from "./access.js";

@@ -144,13 +144,13 @@ export async function sendUnsent() {
   }
 }
 
-/** @type {Map<string, Promise<Api["Game"]>>} */
-const games = new Map();
+/** @type {Map<string, Promise<any>>} */
+const constants = new Map();
 
-/** The rules and cards under which a match is played. @param {Api["View"]} view */
-export function gameOf(view) {
-  const path = `/games/${view.game}?rules_version=${view.rules_version}`;
-  const game = games.get(path) ?? get(path);
-  games.set(path, game);
-  return game;
+/** For what is public and never changes. A refusal is not kept. @param {string} path */
+export function getOnce(path) {
+  const reply = constants.get(path) ?? get(path, "");
+  constants.set(path, reply);
+  reply.catch(() => constants.delete(path));
+  return reply;
 }

@@ -1,5 +1,5 @@
 // The terms of a match, a seek or a tournament: in words, and as the fields of a form.
-import { get } from "./api.js";
+import { getOnce } from "./api.js";
 import { checkbox, select } from "./controls.js";
 import { h } from "./dom.js";
 import { counted, gameName, span, titled } from "./words.js";
@@ -15,13 +15,8 @@ const BANK_SECONDS = [60, 300, 600, 3600, 86_400];
 /** @type {Record<string, string>} */
 const SEEN_BY = { unlisted: "Anyone with the link", private: "Only its players" };
 
-/** @type {Promise<Api["GameOutline"][]> | undefined} */
-let games;
-
-export function allGames() {
-  games ??= get("/games", "").then((list) => list.items);
-  return games;
-}
+/** @returns {Promise<Api["GameOutline"][]>} */
+export const allGames = async () => (await getOnce("/games")).items;
 
 /** As in "30 seconds a move". @param {Pick<Api["Clock"], "move_seconds" | "bank_seconds">} clock */
 export const clockInWords = ({ move_seconds, bank_seconds }) =>

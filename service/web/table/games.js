@@ -1,14 +1,31 @@
 // Gives each game its table. A game with none is played from its listed choices.
-import { campaignSecrets } from "./campaign-secrets/index.js";
-import { cubicles } from "./cubicles/index.js";
-import { electionNight } from "./election-night/index.js";
+import { getOnce } from "../lib/api.js";
+import { loaded } from "../lib/modules.js";
 import { plain } from "./plain.js";
 
-/** @type {Partial<Record<string, GameTable<any>>>} */
-const TABLES = { "campaign-secrets": campaignSecrets, "election-night": electionNight, cubicles };
+/** @type {Partial<Record<string, () => Promise<GameTable<any>>>>} */
+const TABLES = {
+  "campaign-secrets": async () => (await import("./campaign-secrets/index.js")).campaignSecrets,
+  "election-night": async () => (await import("./election-night/index.js")).electionNight,
+  cubicles: async () => (await import("./cubicles/index.js")).cubicles,
+};
+/** Those that have been loaded. @type {Map<string, GameTable<any>>} */
+const tables = new Map();
 
-/** @param {{id: string}} game */
-export const tableOf = (game) => TABLES[game.id] ?? plain;
+/** Loads a match's table, and gives the rules and cards under which it is played.
+ * @param {Pick<Api["View"], "game" | "rules_version">} view @returns {Promise<Api["Game"]>} */
+export async function gameOf({ game, rules_version }) {
+  const own = TABLES[game]?.();
+  const [rules, table] = await Promise.all([
+    getOnce(`/games/${game}?rules_version=${rules_version}`),
+    own && loaded(own),
+  ]);
+  if (table) tables.set(game, table);
+  return rules;
+}
+
+/** @param {{id: string}} game one that `gameOf` has given */
+export const tableOf = (game) => tables.get(game.id) ?? plain;
 
 /** A game's cards by key, each with its face. @param {Api["Game"]} game @returns {Record<string, Card>} */
 export function cardsOf(game) {

@@ -2,12 +2,13 @@
 
 import { reopen } from "../../lib/address.js";
 import { setTitle } from "../../lib/alerts.js";
-import { answered, gameOf, get, Refused } from "../../lib/api.js";
+import { answered, get, Refused } from "../../lib/api.js";
 import { form } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { playerLink } from "../../lib/players.js";
 import { guest, join, nameField, signedUp } from "../../lib/seating.js";
 import { termsInFull } from "../../lib/terms.js";
+import { gameOf } from "../games.js";
 import { guide } from "../guide.js";
 
 export const SPENT_LINK = "This link has been used, or its match has been called off. Ask its host for a new one.";
@@ -52,7 +53,7 @@ export async function invitation(page) {
         h("a.button", { href: "#/" }, "Back to the lobby"),
       );
   }
-  const [game, host] = await Promise.all([gameOf(/** @type {Api["View"]} */ (summary)), hostOf(summary)]);
+  const [game, host] = await Promise.all([gameOf(summary), hostOf(summary)]);
   setTitle(game.title);
   return () =>
     h(

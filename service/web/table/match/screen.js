@@ -1,11 +1,13 @@
 // A match as it is played or watched, on one screen.
+
 import { setTitle, waitingMatches } from "../../lib/alerts.js";
-import { account, gameOf, get, post, Refused } from "../../lib/api.js";
+import { account, get, post, Refused } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { followMe } from "../../lib/live.js";
 import { recall, remember } from "../../lib/store.js";
 import { duration, gameName } from "../../lib/words.js";
 import { timeLeft, turnReminder } from "../dock.js";
+import { gameOf } from "../games.js";
 import { tableFor } from "../index.js";
 import { art } from "../parts/art.js";
 import { iconButton, press } from "../parts/sheet.js";
