@@ -134,11 +134,17 @@ def test_refusals_reach_a_player_in_plain_words(visit, wire):
             "/v1/matches", **wanted("me", pat)
         ),
     }
-    told = visit("me").page.evaluate(
+    home = visit("me", oli)
+    told = home.page.evaluate(
         "async (all) => all.map((await import('/web/lib/refusals.js')).inPlainWords)",
         [reply.json for reply in refusals.values()],
     )
     assert told == list(refusals)
+
+    # A proxy's refusal is not in the API's format, and sending the request again would not help.
+    home.page.route("**/me/password", lambda route: route.fulfill(status=413, body="<h1>413</h1>"))
+    home.fill("New password", "long enough").click("Set it").sees("That is too long.")
+    home.expects_error("status of 413")
 
 
 def test_a_screen_that_fails_to_load_is_tried_once_more(visit):

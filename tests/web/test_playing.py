@@ -163,6 +163,34 @@ def test_eight_firms_an_auction_and_every_event_in_one_hand(sit, wire):
     at_both_sizes(ada.click("End turn").sees("Discard 35 Events"))
 
 
+def test_a_firm_is_warned_before_it_spends_or_loses_its_last_money(sit, wire):
+    def reckless(view):
+        moves = [each["move"] for each in view["decision"]["choices"]]
+        bids = [move for move in moves if move["type"] == "bid"]
+        staff = [bid for bid in bids if CUBICLES.cards[bid["card"]].type == "employee"]
+        attacks = [move for move in moves if move["type"] == "attack"]
+        dearest = max(staff, key=lambda bid: bid["amount"], default=None)
+        return dearest or max(attacks, key=lambda move: len(move["attackers"]), default=None)
+
+    def left_after_hiring(view):
+        return view["state"]["offices"][view["you"]]["budget"] - reckless(view)["amount"]
+
+    players = wire.sign_up(), wire.sign_up()
+    view = players[0].start(players[1], game=CUBICLES, seed=SEED, first_seat=0)
+    view = first_choices(view, players, lambda view: left_after_hiring(view) <= 20_000, reckless)
+    ada = opened(sit, players, view).press(f".pool [data-card={reckless(view)['card']}]")
+    ada.press("[data-move=bid]").is_asked(f"That leaves you ${left_after_hiring(view):,}.")
+    ada.is_asked("at $0 you are out").click("Go back").open("me")
+
+    view = first_choices(view, players, lambda v: v["decision"]["kind"] == "defence", reckless)
+    ada = opened(sit, players, view)
+    for _ in range(ada.page.locator(".near [aria-pressed=true]").count()):
+        ada.press(".near [aria-pressed=true]")
+    ada.click("Take the hit").is_asked("and be bankrupt").is_asked("could help")
+    assert players[view["you"]].view(view)["seq"] == view["seq"]
+    ada.confirm("Take the hit").sees("You lost").sees("is bankrupt, so one firm is left")
+
+
 def test_a_game_with_no_table_is_played_from_its_choices(visit, wire):
     player = wire.sign_up()
     ada = visit("me", player)

@@ -49,6 +49,19 @@ function revoked() {
   connection.onrevoked();
 }
 
+/** Gives null if there is none, and the request is worth sending again. @param {Response} reply */
+async function problemIn(reply) {
+  const { status, statusText, headers } = reply;
+  if (headers.get("Content-Type")?.includes("json")) return reply.json().catch(() => null);
+  // A proxy in front of the service refuses in a format of its own.
+  const isFinal = status < 500 && status !== 408 && status !== 429;
+  return isFinal ? { code: status === 413 ? "too-large" : "proxy", detail: statusText } : null;
+}
+
+/** A browser that cannot store a receipt must not make a move that was taken look like one that failed.
+ * @param {{receipt?: Api["Receipt"]}} reply */
+const keepReceiptOf = ({ receipt }) => receipt && keepReceipt(receipt).catch(console.error);
+
 /** Tries until the server says yes or no.
  * @param {string} path @param {RequestInit} [init] @param {string} [token] */
 export async function answered(path, init = {}, token = account()?.token) {
@@ -58,7 +71,7 @@ export async function answered(path, init = {}, token = account()?.token) {
     const reply = await fetch(`/v1${path}`, { ...init, headers, signal }).catch(() => null);
     init.signal?.throwIfAborted();
     const wait = Number(reply?.headers.get("Retry-After") ?? 0);
-    const problem = reply && !reply.ok ? await reply.json().catch(() => null) : null;
+    const problem = reply && !reply.ok ? await problemIn(reply) : null;
     const busy =
       wait &&
       wait <= LONGEST_WAIT_SECONDS &&
@@ -69,7 +82,7 @@ export async function answered(path, init = {}, token = account()?.token) {
       return reply;
     }
     if (problem?.code && !busy) {
-      if (problem.receipt) await keepReceipt(problem.receipt);
+      await keepReceiptOf(problem);
       if (problem.code === "unauthenticated" && token && token === account()?.token) revoked();
       throw new Refused(problem);
     }
@@ -129,7 +142,7 @@ export async function post(path, body = {}, key = randomHex()) {
   if (path.startsWith("/matches/")) remember(`unsent:${key}`, { path, body, player: account()?.id });
   try {
     const reply = await json(path, { method: "POST", body: JSON.stringify(body), headers: { "Idempotency-Key": key } });
-    if (reply.receipt) await keepReceipt(reply.receipt);
+    await keepReceiptOf(reply);
     return reply;
   } finally {
     remember(`unsent:${key}`, null);

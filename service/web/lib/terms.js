@@ -2,7 +2,7 @@
 import { getOnce } from "./api.js";
 import { checkbox, select } from "./controls.js";
 import { h } from "./dom.js";
-import { counted, gameName, span, titled } from "./words.js";
+import { gameName, span, titled } from "./words.js";
 
 /** Each level of bot, from the weakest, with its label. @type {[string, string][]} */
 export const BOTS = [
@@ -22,6 +22,14 @@ export const allGames = async () => (await getOnce("/games")).items;
 export const clockInWords = ({ move_seconds, bank_seconds }) =>
   `${span(move_seconds)} a move${bank_seconds ? ` + ${span(bank_seconds)}` : ""}`;
 
+/** Gives "" if nobody forfeits. @param {Api["Clock"]} clock */
+export function forfeitInWords({ forfeit_after }) {
+  if (!forfeit_after) return "";
+  return forfeit_after === 1
+    ? "One missed turn loses the match."
+    : `${forfeit_after} missed turns in a row lose the match.`;
+}
+
 /** Each option that is on, or has a value. @param {object} options */
 export const optionsInWords = (options) =>
   Object.entries(options).flatMap(([name, value]) => (value ? titled(value === true ? name : `${name} ${value}`) : []));
@@ -32,21 +40,17 @@ export const termsInBrief = ({ rated, practice, clock }) =>
 
 /** All that somebody should know before agreeing to play. @param {Terms} terms */
 export function termsInFull({ game, clock, options, rated, practice, visibility }) {
-  const { move_seconds, reaction_seconds, bank_seconds, forfeit_after } = clock;
+  const { move_seconds, reaction_seconds, bank_seconds } = clock;
   const time = [
     `${span(move_seconds)} a move`,
     reaction_seconds !== move_seconds && `${span(reaction_seconds)} to react`,
     bank_seconds && `${span(bank_seconds)} spare`,
   ];
-  const forfeit =
-    forfeit_after === 1
-      ? "One missed turn loses the match."
-      : `${counted(forfeit_after ?? 0, "missed turn")} in a row lose the match.`;
   const rows = [
     ["Game", gameName(game)],
     ["Mode", practice ? "Practice: it counts for nothing" : rated ? "Rated" : "Casual: no rating changes"],
     ["Clock", time.filter(Boolean).join(", ")],
-    ["Out of time", `A move is made for you. ${forfeit_after ? forfeit : "Nobody forfeits."}`],
+    ["Out of time", `A move is made for you. ${forfeitInWords(clock) || "Nobody forfeits."}`],
     ["Options", optionsInWords(options).join(", ")],
     ["Seen by", SEEN_BY[visibility ?? ""]],
   ];

@@ -52,8 +52,9 @@ function answerInvitation(page, match, reload) {
   const accept = () => join(match).then(() => (location.hash = `#/match/${match.id}`));
   const sender = inbox().find((item) => item.match === match.id)?.sender;
   const kind = match.rematch_of ? "a rematch" : "a match";
+  const invitation = sender ? [h("bdi", sender.name), ` invites you to ${kind}`] : `You are invited to ${kind}`;
   const dialog = openDialog(() => ({
-    title: sender && !match.tournament ? [h("bdi", sender.name), ` invites you to ${kind}`] : "You have been paired",
+    title: match.tournament || match.seek ? "You have been paired" : invitation,
     body: [
       h(
         "p",

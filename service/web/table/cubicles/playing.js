@@ -25,7 +25,7 @@ function harm({ state, you }, { action, name }, target) {
   if (action === "morale" && !employees.length) return `You have no Employees, so ${name} will do nothing.`;
   const idle =
     ["skillz", "clout"].includes(action) && employees.some(({ card, delegated }) => card === target && delegated);
-  return idle && "That Employee is delegated until the Quarter ends, and so does the boost.";
+  return idle && "That Employee is delegated until the Quarter ends, and the boost ends with it.";
 }
 
 /** Gives `source`, for the cards that can be played. Once one is picked, also what to ask and what it may be aimed at.

@@ -51,7 +51,9 @@ export function face(card) {
     };
   }
   const drawing = card.type === "candidate" ? "lectern" : "person";
-  return { art: drawing, tint: PARTIES[card.party], kind: card.party, foot: discounts(card.modifiers) };
+  // A small card has room for the party's letter, but not for its name.
+  const figure = card.party[0].toUpperCase();
+  return { art: drawing, tint: PARTIES[card.party], kind: card.party, figure, foot: discounts(card.modifiers) };
 }
 
 /** @param {string} type @param {string} holder @returns {Card} */

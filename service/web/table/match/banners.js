@@ -1,6 +1,8 @@
 // News about the match itself, in view at the table: a timeout, a proposal, an arbiter's look, a first visit.
+
 import { h } from "../../lib/dom.js";
 import { recall, remember } from "../../lib/store.js";
+import { forfeitInWords } from "../../lib/terms.js";
 import { counted, dated, listed, seatName } from "../../lib/words.js";
 import { recentEvents } from "../latest.js";
 import { banner, iconButton, press } from "../parts/sheet.js";
@@ -15,9 +17,9 @@ function timeouts({ view, events }) {
     ({ actor }) => actor.seat === view.you && actor.by === "timeout",
   );
   const moves = missed.length > 1 ? `${missed.length} moves were` : "a move was";
-  const { forfeit_after } = view.clock;
-  const risk = forfeit_after ? ` ${forfeit_after} missed turns in a row lose the match.` : "";
-  return missed.length > 0 && banner("warning", `Your time ran out, so ${moves} made for you.${risk}`);
+  return (
+    missed.length > 0 && banner("warning", `Your time ran out, so ${moves} made for you. ${forfeitInWords(view.clock)}`)
+  );
 }
 
 /** @param {Page} page @param {Feed} feed @param {"pause" | "abandon"} kind @param {(sheet: string) => void} open */

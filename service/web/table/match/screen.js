@@ -68,18 +68,20 @@ export async function match(page) {
   /** @type {Send} */
   const send = async (decision, move) => feed.take((await post(`${feed.path}/moves`, { decision, move })).view);
 
+  /** Whoever signs in here next must not see it. */
+  const draft = `draft:${account()?.id}:talk:${id}`;
   /** @returns {Talker} */
   const talker = () => ({
-    draft: recall(`draft:${id}`) ?? "",
-    type: (text) => remember(`draft:${id}`, text || null),
+    draft: recall(draft) ?? "",
+    type: (text) => remember(draft, text || null),
     async send() {
-      const text = recall(`draft:${id}`);
-      remember(`draft:${id}`, null);
+      const text = recall(draft);
+      remember(draft, null);
       page.redraw();
       try {
         if (text?.trim()) feed.note("messages", [await post(`${feed.path}/messages`, { text })]);
       } catch (error) {
-        remember(`draft:${id}`, recall(`draft:${id}`) ?? text);
+        remember(draft, recall(draft) ?? text);
         page.fail(error);
       }
     },
