@@ -3,7 +3,7 @@
 import { keepPlace, placeKept } from "./lib/address.js";
 import { setTitle, startAlerts } from "./lib/alerts.js";
 import { account, connection, sendUnsent } from "./lib/api.js";
-import { button } from "./lib/controls.js";
+import { button, deadEnd } from "./lib/controls.js";
 import { h, patch } from "./lib/dom.js";
 import { loaded } from "./lib/modules.js";
 import { recall } from "./lib/store.js";
@@ -34,10 +34,6 @@ const SCREENS = {
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 let leaving = new AbortController();
 let redraw = () => {};
-
-/** @param {string} title @param {string} why */
-const deadEnd = (title, why) =>
-  h(".page.slim.empty", h("h1", title), h("p", why), h("a.button", { href: "#/" }, "Back to the lobby"));
 
 /** @param {ReturnType<typeof newPage>} page @param {Child} content */
 function draw(page, content) {

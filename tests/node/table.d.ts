@@ -9,7 +9,7 @@ type Card = { key: string; type: string; name: string; text: string; line?: stri
 /** `why` says why it cannot be picked now. */
 type Picking = { chosen?: boolean; choose?: (() => unknown) | false | null; why?: string | false | null };
 type CardState = Picking &
-  Partial<Face> & { note?: Child; count?: number; fresh?: boolean; class?: string | false; about?: string };
+  Partial<Face> & { note?: Child; count?: number; fresh?: boolean; class?: Child; about?: string };
 
 type MoveOptions = {
   primary?: boolean;

@@ -34,25 +34,11 @@ WAITING = """(argument) => new Promise((resolve, reject) => {
     changes.observe(document, {subtree: true, childList: true, attributes: true});
     check();
 })"""
-SITTING = """([account, match]) => {
-    localStorage.clear();
-    localStorage["hustings:account"] = JSON.stringify(account);
-    history.replaceState(null, "", `#/match/${match}`);
-    dispatchEvent(new HashChangeEvent("hashchange"));
-}"""
 IDLE = ("pass", "end-turn")
 
 
 class Player:
     """Needs `page`, `rng` and `sent`, the set of the types of move that it has made."""
-
-    def sits_as(self, player, match):
-        """Forgets all that it has stored and done, and opens a match with no new page load."""
-        self.sent.clear()
-        self.rng.seed(0)
-        account = {"id": player.id, "name": player.name, "token": player.token}
-        self.page.evaluate(SITTING, [account, match["id"]])
-        return self.reaches(player.view(match)["seq"])
 
     def waits_for(self, condition, argument=None):
         """Returns the first true value of a function in the page, tried at each change to it."""

@@ -22,11 +22,6 @@ def arbiter(wire, arbiter_account):
     return Client(wire.send, **arbiter_account)
 
 
-def check(visitor, label):
-    visitor.page.get_by_label(label).check()
-    return visitor
-
-
 def file(player, match, reason, seq=4):
     return player.act(match, "disputes", seq=seq, reason=reason).ok(201)["id"]
 
@@ -57,9 +52,9 @@ def test_a_dispute_goes_from_the_story_to_a_ruling_that_both_sides_read(visit, w
     user.becomes(arbiter, "disputes").sees("<i>Loaded</i> dice.").inspect("disputes", both=False)
     user.click(f"{dot.name} disputes", "link").sees("<b>They were</b> fair.")
     user.sees(f"The result now{eli.name} wins").sees(f"{dot.name} rolls")
-    check(user, "name the winner").fill("Your reasons", "The dice are in doubt.")
+    user.tick("name the winner").fill("Your reasons", "The dice are in doubt.")
     user.click("Review the ruling").sees("Tick who wins")
-    check(user, dot.name).inspect("ruling-form", both=False).click("Review the ruling")
+    user.tick(dot.name).inspect("ruling-form", both=False).click("Review the ruling")
     user.is_asked(f"{dot.name} wins the match. This replaces the present result: {eli.name} wins.")
     assert dot.view(match)["result"]["winners"] == [1]
     user.confirm("Give the ruling").sees("The dispute is upheld")
@@ -86,9 +81,7 @@ def test_a_second_ruling_says_what_it_replaces(visit, wire, arbiter):
     arbiter.post(f"/v1/disputes/{first}/ruling", **ruling).ok(201)
     judge = visit(f"dispute/{second}", arbiter).sees(f"{fay.name} wins the match.")
     assert judge.page.locator("input:checked").count() == 0
-    check(judge, "call a draw").sees(
-        f"replaces the earlier ruling by Judge Joyce: {fay.name} wins."
-    )
+    judge.tick("call a draw").sees(f"replaces the earlier ruling by Judge Joyce: {fay.name} wins.")
     judge.fill("Your reasons", "On second thoughts.").click("Review").confirm("Go back")
     assert fay.view(match)["result"]["winners"] == [0]
     judge.click("Review").confirm("Give the ruling").sees("upheld. The match is a draw.")
@@ -117,7 +110,7 @@ def test_a_private_match_in_play_is_open_to_its_arbiter_until_the_ruling(visit, 
     user.becomes(ivy, f"audit/{match['id']}/5")
     expect(user.page.get_by_label("Your complaint")).to_have_value("")
 
-    check(user.becomes(arbiter, f"dispute/{dispute}"), "Reject it").click("Review")
+    user.becomes(arbiter, f"dispute/{dispute}").tick("Reject it").click("Review")
     user.is_asked("It was.").confirm("Give the ruling").sees("rejected").sees("match is private")
     hal.act(match, "resign").ok(201)
     user.click("Case file", "link").sees("What the rules say")

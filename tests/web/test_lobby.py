@@ -57,8 +57,7 @@ def test_a_host_with_no_seat_finds_a_private_match(visit, wire):
     una.join(match), vic.join(match)
     una.act(match, "resign").ok(201)
     wait_until(lambda: host.matches(creator=host.id, status="finished"))
-    home.go("Matches").page.get_by_label("Set up by me").check()
-    home.sees(f"{vic.name} wins")
+    home.go("Matches").tick("Set up by me").sees(f"{vic.name} wins")
 
 
 def match_of(seek, player):

@@ -107,9 +107,7 @@ def test_a_returning_player_sees_what_they_missed_and_may_skip_empty_choices(vis
     expect(ada.page.locator(".first-new .number")).to_have_text(str(match["seq"] + 1))
     assert ada.asked() == "defence"
 
-    ada.click("Skip these").sees("can give your hand away").page.get_by_label(
-        "Answer for me"
-    ).check()
+    ada.click("Skip these").sees("can give your hand away").tick("Answer for me")
     ada.reaches(view["seq"] + 1)
     assert players[0].events(match)[view["seq"]]["actor"] == {"by": "player", "seat": 0}
 

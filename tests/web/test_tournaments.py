@@ -99,8 +99,7 @@ def test_a_director_runs_a_tournament_of_four(visit, wire, size, tmp_path):
 def test_a_swiss_by_invitation_has_a_bye_and_is_called_off(visit, wire):
     host, *invited = players = [wire.sign_up() for _ in range(3)]
     director = visit("tournaments/new", host).fill("Its name", "Club night")
-    director.page.get_by_label("Swiss").check()
-    director.page.get_by_label("I play too").check()
+    director.tick("Swiss").tick("I play too")
     director.choose("Starts", "At a set time").fill("Start, in your time", "2020-01-01T12:00")
     director.click("Create").sees("Choose a start in the future").choose("Starts", "When I say")
     director.choose("Who may enter", "Only those I invite").fill("Their names", "Nobody Much")

@@ -29,6 +29,10 @@ AXE_AFTER_A_FRAME = """async () => {
 }"""
 
 
+def _account(player):
+    return player and {"id": player.id, "name": player.name, "token": player.token}
+
+
 class Visitor(Player):
     def __init__(self, browser, url, player=None, size="desktop"):
         context = browser.new_context(viewport=SIZES[size], reduced_motion="reduce")
@@ -38,7 +42,7 @@ class Visitor(Player):
         self._withheld = []
         context.set_default_timeout(1000 * PATIENCE / 2)
         if player:
-            account = json.dumps({"id": player.id, "name": player.name, "token": player.token})
+            account = json.dumps(_account(player))
             context.add_init_script(f"localStorage['hustings:account'] ??= {json.dumps(account)}")
         self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -78,10 +82,16 @@ class Visitor(Player):
 
     def becomes(self, player, address):
         """Opens an address as another player or as nobody, without the cost of a new browser."""
-        account = player and {"id": player.id, "name": player.name, "token": player.token}
-        self.page.evaluate(SWITCH, [account, f"#/{address}"])
+        self.page.evaluate(SWITCH, [_account(player), f"#/{address}"])
         expect(self.page.locator("h1")).to_be_visible()
         return self
+
+    def sits_as(self, player, match):
+        """Forgets all that it has stored and done, and opens a match with no new page load."""
+        self.sent.clear()
+        self.rng.seed(0)
+        self.page.evaluate("localStorage.clear()")
+        return self.becomes(player, f"match/{match['id']}").reaches(player.view(match)["seq"])
 
     def leaves_nothing_to_chance(self, seed):
         """Until a reload, the page's entropy is a count, and its new matches have this seed."""
@@ -124,6 +134,10 @@ class Visitor(Player):
 
     def fill(self, label, text):
         self.page.get_by_label(label).fill(text)
+        return self
+
+    def tick(self, label):
+        self.page.get_by_label(label).check()
         return self
 
     def choose(self, label, option):

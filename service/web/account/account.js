@@ -1,7 +1,7 @@
 // The player's own account: name, password, devices, privacy and deletion. A visitor is asked to sign in.
 import { setTitle } from "../lib/alerts.js";
 import { account, answered } from "../lib/api.js";
-import { button, field, form, panel, select } from "../lib/controls.js";
+import { button, deadEnd, field, form, panel, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { avatar } from "../lib/players.js";
 import { myProfile } from "../lib/session.js";
@@ -18,14 +18,6 @@ const INVITATIONS = [
   ["past-opponents", "Only those whom I have played"],
   ["nobody", "Nobody"],
 ];
-
-const farewell = () =>
-  h(
-    ".page.slim.empty",
-    h("h1", { tabindex: -1, "data-landing": true }, "Your account has been deleted"),
-    h("p", "Thank you for playing."),
-    h("a.button", { href: "#/" }, "Back to the lobby"),
-  );
 
 /** @type {Opener} */
 export async function me(page) {
@@ -102,7 +94,7 @@ export async function me(page) {
 
   return () =>
     deleted
-      ? farewell()
+      ? deadEnd("Your account has been deleted", "Thank you for playing.")
       : h(
           ".page",
           { key: "account" },

@@ -1,12 +1,11 @@
 // The devices and apps that can act as the player, and making a key for another.
 import { reopen } from "../lib/address.js";
 import { all, post, remove } from "../lib/api.js";
-import { button, copyable, field, form, panel, select, timeAgo } from "../lib/controls.js";
+import { button, copyable, field, form, panel, select, setter, timeAgo } from "../lib/controls.js";
 import { confirmed } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { signOutBy } from "../lib/session.js";
-import { setter } from "../lib/terms.js";
 import { day } from "../lib/words.js";
 
 /** @type {[string, string][]} */

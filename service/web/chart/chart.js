@@ -1,5 +1,6 @@
 // A line chart, for scores, winning chances and ratings. The lines are SVG and the labels are HTML, so that it
 // stretches to any width and its text keeps its size.
+import { seatMark } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { MARKS } from "../lib/words.js";
 
@@ -115,8 +116,13 @@ export function lineChart(page) {
     /** @param {typeof series[0]} each */
     function legend(each) {
       const found = pointOf(each);
-      const mark = h("span.mark", { "aria-hidden": true }, MARKS[each.seat]);
-      return h(`span.seat-${each.seat}`, mark, h("bdi", each.name), " ", h("b", found ? yText(found[1]) : "–"));
+      return h(
+        `span.seat-${each.seat}`,
+        seatMark(each.seat),
+        h("bdi", each.name),
+        " ",
+        h("b", found ? yText(found[1]) : "–"),
+      );
     }
 
     return h(

@@ -1,7 +1,7 @@
 // Hashes and signatures, as docs/log-format.md defines them.
 
 /** RFC 8785, for the values that a log holds. @param {any} value @returns {string} */
-export function canonical(value) {
+function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
   const names = Object.keys(value).sort();

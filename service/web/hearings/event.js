@@ -1,4 +1,5 @@
 // One event of a match, told for a player: who did what and when, from which choices, and under which rules.
+import { factList } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { inPlainWords } from "../lib/refusals.js";
 import { counted, listed, seatName, span, titled } from "../lib/words.js";
@@ -19,7 +20,7 @@ const SENDERS = {
 };
 
 /** @param {string} time */
-export const toTheSecond = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+const toTheSecond = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
 
 /** @param {Api["CaseFile"]} file @param {Api["DisputeSeat"][]} seats */
 export const actorOf = ({ event: { actor } }, seats) =>
@@ -39,10 +40,7 @@ export function whatHappened(file, seats) {
   ];
   return [
     h("p.event-text", textOf(event, seats)),
-    h(
-      "dl.facts",
-      rows.map(([name, value]) => value && [h("dt", name), h("dd", value)]),
-    ),
+    factList(rows),
     reproduced
       ? h("p.good", "✓ The referee has gone through this again under the rules, and gets the same result.")
       : h("p.bad", h("b", "✗ The rules give another result. Something is wrong with this event.")),

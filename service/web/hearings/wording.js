@@ -3,7 +3,7 @@ import { timeAgo } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
 import { seatLink } from "../lib/players.js";
-import { gameName, listed, seatName } from "../lib/words.js";
+import { counted, gameName, listed, seatName } from "../lib/words.js";
 
 /** @type {Record<string, string>} */
 const STATUSES = { open: "Waits for a ruling", upheld: "Upheld", rejected: "Rejected" };
@@ -38,7 +38,7 @@ export const matchHeading = ({ game, seats }, title, ...actions) =>
 export function disputeRow(dispute, brief = false) {
   const { id, game, seats, player, seq, reason, replies, ruling } = dispute;
   const link = h("a.whole", { href: `#/dispute/${id}` }, h("bdi", player.name), ` disputes event\u00a0${seq}`);
-  const answers = replies.length > 0 && ` · ${replies.length} ${replies.length > 1 ? "replies" : "reply"}`;
+  const answers = replies.length > 0 && ` · ${counted(replies.length, "reply", "replies")}`;
   const outcome =
     ruling &&
     ruling.remedy !== "none" &&

@@ -125,16 +125,24 @@ export function getText(path, ms) {
   });
 }
 
-/** Every page of a list. @param {string} path @returns {Promise<any[]>} */
-export async function all(path) {
+/** A filtered page may be short, so this reads on until it has `count` items or the list ends.
+ * @param {string} path @param {number} count @param {string | null} [cursor] */
+export async function readList(path, count, cursor = "") {
   const items = [];
-  for (let cursor = ""; cursor !== null; ) {
-    const page = await get(`${path}${path.includes("?") ? "&" : "?"}limit=500${cursor && `&cursor=${cursor}`}`);
+  while (cursor !== null && items.length < count) {
+    const query = new URLSearchParams({
+      limit: String(Math.min(500, count - items.length)),
+      ...(cursor && { cursor }),
+    });
+    const page = await get(`${path}${path.includes("?") ? "&" : "?"}${query}`);
     items.push(...page.items);
     cursor = page.next;
   }
-  return items;
+  return { items, next: /** @type {string | null} */ (cursor) };
 }
+
+/** Every item of a list. @param {string} path */
+export const all = async (path) => (await readList(path, Infinity)).items;
 
 /** Written down until it is answered, so that a reload sends it again under the same key.
  * @param {string} path @param {object} [body] */

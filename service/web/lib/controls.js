@@ -57,6 +57,13 @@ export const timeAgo = (time, reworded = String) =>
 /** What stands in place of a list with nothing in it. @param {string} headline @param {...Child} advice */
 export const empty = (headline, ...advice) => h(".empty", h("b", headline), advice.length > 0 && h("p", advice));
 
+/** Gives a function that sets one property, and redraws. @param {Pick<Page, "redraw">} page
+ * @param {object} of @param {string} name */
+export const setter = (page, of, name) => (/** @type {unknown} */ value) => {
+  Reflect.set(of, name, value);
+  page.redraw();
+};
+
 /** @param {string} label @param {string | number} value @param {(value: string) => unknown} change
  * @param {Attributes} [more] */
 export function field(label, value, change, { tag = "input", ...more } = {}) {
@@ -94,10 +101,28 @@ export function radios(label, options, value, change) {
   return h("fieldset.radios", h("legend", label), options.map(radio));
 }
 
-/** @param {number} seat @param {string} name */
-export function seatTag(seat, name) {
-  return h(`span.who.seat-${seat}`, h("span.mark", { "aria-hidden": true }, MARKS[seat]), h("bdi", name));
-}
+/** A seat's shape, in the colour of the `.seat-N` around it. @param {number} seat */
+export const seatMark = (seat) => h("span.mark", { "aria-hidden": true }, MARKS[seat]);
+
+/** @param {number} seat @param {string | Markup} name */
+export const seatTag = (seat, name) =>
+  h(`span.who.seat-${seat}`, seatMark(seat), typeof name === "string" ? h("bdi", name) : name);
+
+/** Names and their values, but for the empty ones. @param {Child[][]} rows */
+export const factList = (rows) =>
+  h(
+    "dl.facts",
+    rows.map(([name, value]) => value && [h("dt", name), h("dd", value)]),
+  );
+
+/** A screen that leads only back to the lobby. @param {string} title @param {string} why */
+export const deadEnd = (title, why) =>
+  h(
+    ".page.slim.empty",
+    h("h1", { tabindex: -1, "data-landing": true }, title),
+    h("p", why),
+    h("a.button", { href: "#/" }, "Back to the lobby"),
+  );
 
 /** @param {string} title @param {...Child} children */
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);

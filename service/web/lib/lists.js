@@ -1,24 +1,8 @@
 // A list from the API that grows by "Show more", can be read again at its length, and comes back as long after Back.
 import { keepPlace, placeKept } from "./address.js";
-import { get } from "./api.js";
+import { readList } from "./api.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-
-/** A filtered page may be short, so this reads on until it has `count` items or the list ends.
- * @param {string} path @param {number} count @param {string | null} [cursor] */
-export async function readList(path, count, cursor = "") {
-  const items = [];
-  while (cursor !== null && items.length < count) {
-    const query = new URLSearchParams({
-      limit: String(Math.min(500, count - items.length)),
-      ...(cursor && { cursor }),
-    });
-    const page = await get(`${path}${path.includes("?") ? "&" : "?"}${query}`);
-    items.push(...page.items);
-    cursor = page.next;
-  }
-  return { items, next: /** @type {string | null} */ (cursor) };
-}
 
 /** @param {Page} page @param {number} [size] how many items come at a time
  * @param {string} [name] tells the lists of one screen apart */

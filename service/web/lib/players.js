@@ -1,5 +1,7 @@
 // Players' names as links to their pages, and finding a player by name.
+
 import { get } from "./api.js";
+import { seatTag } from "./controls.js";
 import { h } from "./dom.js";
 import { seatName } from "./words.js";
 
@@ -12,6 +14,9 @@ export const playerLink = ({ id, name }) =>
 
 /** A seat's player as a link, or what else the seat is called. @param {Api["DisputeSeat"]} seat */
 export const seatLink = (seat) => (seat.player ? playerLink(seat.player) : h("span.player.nobody", seatName(seat)));
+
+/** A seat's mark, and its name as a link to its player's page. @param {Api["Seat"]} seat */
+export const namedSeat = (seat) => seatTag(seat.seat, seatLink(seat));
 
 /** Rejects with words for the page if there is none. @param {string} name @returns {Promise<Api["Profile"]>} */
 export async function playerNamed(name) {

@@ -4,7 +4,10 @@
 export const MARKS = ["●", "▲", "■", "◆", "★", "✚", "▼", "◗"];
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun, plural = `${noun}s`) =>
+  `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+/** @param {number} count */
+export const matchCount = (count) => counted(count, "match", "matches");
 /** @param {number} amount */
 export const dollars = (amount) => `$${amount.toLocaleString("en-US")}`;
 /** @param {string} text */

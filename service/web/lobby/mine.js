@@ -1,9 +1,9 @@
 // The player's own matches that are not over: invitations, then turns, then the rest.
-import { account, now, post } from "../lib/api.js";
+import { account, now, post, readList } from "../lib/api.js";
 import { button, empty } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { keepFresh, readList } from "../lib/lists.js";
+import { keepFresh } from "../lib/lists.js";
 import { followMe, inbox } from "../lib/live.js";
 import { matchRow } from "../lib/match-rows.js";
 import { seatLink } from "../lib/players.js";

@@ -1,12 +1,14 @@
 // A match on terms of the player's own: at seats that they choose, or with whoever wants the same.
+
 import { setTitle } from "../lib/alerts.js";
 import { get } from "../lib/api.js";
-import { button, checkbox, form, panel, select, tabs } from "../lib/controls.js";
+import { button, checkbox, form, panel, select, setter, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
 import { playerField } from "../lib/player-field.js";
 import { create, guest, nameField, signedUp } from "../lib/seating.js";
-import { allGames, BOTS, clockFields, gameField, newTerms, optionFields, setter } from "../lib/terms.js";
+import { BOTS, clockFields, gameField, optionFields } from "../lib/term-fields.js";
+import { allGames, newTerms } from "../lib/terms.js";
 import { startSeek } from "./seek.js";
 
 /** @type {[string, string][]} */

@@ -1,8 +1,8 @@
 // How two players have done against each other.
+import { readList } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { readList } from "../lib/lists.js";
 import { playerLink } from "../lib/players.js";
-import { counted } from "../lib/words.js";
+import { counted, matchCount } from "../lib/words.js";
 
 const MOST = 500;
 
@@ -46,7 +46,7 @@ export async function headToHead(one, other) {
   const { items, next } = await readList(`/matches?status=finished&player=${one.id}&opponent=${other.id}`, MOST);
   const score = scoresOf(items, one.id).get(other.id);
   if (!score) return null;
-  const count = `${next ? "Their last " : ""}${total(score)} ${total(score) === 1 ? "match" : "matches"}`;
+  const count = `${next ? "Their last " : ""}${matchCount(total(score))}`;
   return h(
     "section.panel.head-to-head",
     h(

@@ -9,7 +9,7 @@ import { pagedList } from "../lib/lists.js";
 import { playerLink, ratingText, SETTLED_AFTER } from "../lib/players.js";
 import { myProfile } from "../lib/session.js";
 import { allGames } from "../lib/terms.js";
-import { gameName } from "../lib/words.js";
+import { counted, gameName } from "../lib/words.js";
 
 const [FEW, MANY] = [10, 50];
 
@@ -27,7 +27,7 @@ const leaderRow = ({ rank, player, rating, matches }) =>
 /** @param {Api["Rating"]} rating */
 function ownStanding(rating) {
   const left = SETTLED_AFTER - rating.matches;
-  const more = ` ${left} more rated ${left === 1 ? "match" : "matches"} will put you on the board.`;
+  const more = ` ${counted(left, "more rated match", "more rated matches")} will put you on the board.`;
   return h("p.soft.own", "Your rating is ", h("b", ratingText(rating)), rating.provisional ? more : ".");
 }
 

@@ -3,22 +3,19 @@ import { blocks } from "../account/blocks.js";
 import { lineChart } from "../chart/chart.js";
 import { setFilters, withFilters } from "../lib/address.js";
 import { setTitle } from "../lib/alerts.js";
-import { account, get } from "../lib/api.js";
+import { account, get, readList } from "../lib/api.js";
 import { button, empty, panel } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
-import { keepFresh, pagedList, readList } from "../lib/lists.js";
+import { keepFresh, pagedList } from "../lib/lists.js";
 import { matchRow } from "../lib/match-rows.js";
 import { avatar, playerLink, ratingText, SETTLED_AFTER } from "../lib/players.js";
 import { allGames } from "../lib/terms.js";
-import { day, gameName, sum } from "../lib/words.js";
+import { day, gameName, matchCount, sum } from "../lib/words.js";
 import { headToHead, scoreBar, scoresOf, total } from "./head-to-head.js";
 import { changeTag, ratingHistory } from "./rating-change.js";
 
 const [CHART_POINTS, RECENT, RIVALS] = [500, 100, 5];
-
-/** @param {number} count */
-const matchCount = (count) => `${count.toLocaleString("en-US")} ${count === 1 ? "match" : "matches"}`;
 
 /** @param {Api["Record"]} record */
 function recordInWords({ played, won, lost, drawn, against_bots }) {

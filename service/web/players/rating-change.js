@@ -1,8 +1,10 @@
 // What a rated match did to its players' ratings.
+
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { DELETED, ratingText } from "../lib/players.js";
 import { pause } from "../lib/stream.js";
+import { sum } from "../lib/words.js";
 
 /** Ratings follow a result by a moment, and a match in which no person moved never gets one. */
 const WAITS_MS = [0, 300, 1000, 3000, 10_000, 30_000];
@@ -43,7 +45,7 @@ export function ratingChanges(page) {
       read(key, view, player.id).catch(page.fail);
     }
     const changes = known.get(key) ?? [];
-    const total = changes.reduce((sum, each) => sum + each.change, 0);
+    const total = sum(changes.map((each) => each.change));
     return changes.length > 0 && h("span.rating-change", ratingText(changes[0]), " ", changeTag(total));
   };
 }

@@ -1,10 +1,11 @@
 // "Play on from here": a practice match that starts at a position of a finished one.
+
 import { get } from "../lib/api.js";
-import { button, form, radios, select } from "../lib/controls.js";
+import { button, form, radios, select, setter } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { create, guest, nameField, signedUp } from "../lib/seating.js";
-import { BOTS, setter } from "../lib/terms.js";
+import { BOTS } from "../lib/term-fields.js";
 import { seatName } from "../lib/words.js";
 
 const CLOCK = { move_seconds: 86_400 };

@@ -1,10 +1,11 @@
 // The foot of the table: whose turn it is, the clock, the question and the buttons that answer it.
+
 import { now } from "../lib/api.js";
 import { seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { duration } from "../lib/words.js";
 import { art } from "./parts/art.js";
-import { press } from "./parts/sheet.js";
+import { press } from "./parts/controls.js";
 
 const LOW_MS = 60_000;
 
@@ -15,7 +16,7 @@ export function timeLeft({ decision, waiting_for, paused }) {
 }
 
 /** @param {Api["View"]} view */
-export function clock(view) {
+function clock(view) {
   const left = timeLeft(view);
   if (left === null) return null;
   const low = view.decision && left < Math.min(LOW_MS, (1000 * view.clock.move_seconds) / 3);

@@ -13,7 +13,7 @@ const TABLES = {
 const tables = new Map();
 
 /** Loads a match's table, and gives the rules and cards under which it is played.
- * @param {Pick<Api["View"], "game" | "rules_version">} view @returns {Promise<Api["Game"]>} */
+ * @param {{game: string, rules_version: number}} view @returns {Promise<Api["Game"]>} */
 export async function gameOf({ game, rules_version }) {
   const own = TABLES[game]?.();
   const [rules, table] = await Promise.all([

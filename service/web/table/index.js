@@ -1,6 +1,8 @@
 // Draws a match's table, to play at or to look at. It fills the box that it is given.
+
 import { seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { namedSeat } from "../lib/players.js";
 import { seatName, titled } from "../lib/words.js";
 import { dock, turnReminder } from "./dock.js";
 import { effectsOf } from "./facts.js";
@@ -10,7 +12,7 @@ import { Moves } from "./moves.js";
 import { cardName } from "./parts/card.js";
 import { onToolbarKey } from "./parts/keyboard.js";
 import { countScores, DEPARTURES } from "./parts/plate.js";
-import { namedSeat, sheet } from "./parts/sheet.js";
+import { sheet } from "./parts/sheet.js";
 import { dropStaleTooltip } from "./parts/tooltip.js";
 
 /** What the match's screen adds to a live table. `ending` takes the place of the hand and the prompt.

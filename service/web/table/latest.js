@@ -1,7 +1,9 @@
 // What has just happened: the last card to land on the table, and the last few facts.
+
 import { h } from "../lib/dom.js";
 import { effectsOf, factsOf } from "./facts.js";
-import { press, sheet } from "./parts/sheet.js";
+import { press } from "./parts/controls.js";
+import { sheet } from "./parts/sheet.js";
 
 const SHOWN = 3;
 

@@ -1,7 +1,9 @@
 // Sends the moves that a table builds. One that is plainly harmful asks first.
+
 import { Refused } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { press, sheet } from "./parts/sheet.js";
+import { press } from "./parts/controls.js";
+import { sheet } from "./parts/sheet.js";
 import { showTooltip } from "./parts/tooltip.js";
 import { Picks } from "./picks.js";
 

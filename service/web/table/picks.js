@@ -74,5 +74,14 @@ export function cycled(picked, item, copies = 1) {
   return copiesOf(picked, item) < copies ? [...picked, item] : picked.filter((each) => each !== item);
 }
 
+/** The state of a card that stands for all of its copies. Each press picks one more, and at last none.
+ * @param {string} key @param {string[]} available @param {string[]} picked @param {(picked: string[]) => void} change
+ * @returns {CardState} */
+export function pickingCopies(key, available, picked, change) {
+  const [copies, chosen] = [copiesOf(available, key), copiesOf(picked, key)];
+  const choose = () => change(cycled(picked, key, copies));
+  return { choose, chosen: chosen > 0, ...(copies > 1 && chosen > 0 && { note: `${chosen} of ${copies}` }) };
+}
+
 /** Each distinct item, with how many copies there are. @template T @param {T[]} items @returns {[T, number][]} */
 export const stacks = (items) => [...new Set(items)].map((item) => [item, copiesOf(items, item)]);

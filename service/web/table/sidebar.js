@@ -1,15 +1,15 @@
 // Beside the table: the story so far, the talk and the rules.
+
 import { account } from "../lib/api.js";
-import { field, form } from "../lib/controls.js";
+import { field, form, seatTag } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { playerLink } from "../lib/players.js";
-import { MARKS } from "../lib/words.js";
 import { factsOf, textOf } from "./facts.js";
 import { cardsOf, tableOf } from "./games.js";
 import { guide } from "./guide.js";
 import { art } from "./parts/art.js";
+import { press } from "./parts/controls.js";
 import { onToolbarKey } from "./parts/keyboard.js";
-import { press } from "./parts/sheet.js";
 import { noteVisit, visitTo } from "./visits.js";
 
 /** `go` makes the story's events buttons, and `at` marks one. `seen` is the last event of the previous visit.
@@ -24,11 +24,7 @@ export const messageText = ({ text, removed }) => (removed ? h("i.soft", "This m
 
 /** @param {Api["Message"]} message */
 function said(message) {
-  const speaker = h(
-    `span.who.seat-${message.seat}`,
-    h("span.mark", { "aria-hidden": true }, MARKS[message.seat]),
-    playerLink(message.player),
-  );
+  const speaker = seatTag(message.seat, playerLink(message.player));
   return h("li.said", speaker, message.director && h("span.badge", "Director"), messageText(message));
 }
 
@@ -90,7 +86,7 @@ export function sidebar(page, game, live) {
           seq,
         )
       : h("a.number", { href: `#/audit/${match}/${seq}`, "aria-label": `Case file of event ${seq}` }, seq);
-    const attributes = { class: [place, go && "pressable"].filter(Boolean).join(" "), onclick: go && (() => go(seq)) };
+    const attributes = { class: [place, go && "pressable"], onclick: go && (() => go(seq)) };
     const item = h(
       "li",
       attributes,

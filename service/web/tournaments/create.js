@@ -1,11 +1,13 @@
 // The form for a new tournament.
+
 import { setTitle } from "../lib/alerts.js";
 import { now, post } from "../lib/api.js";
-import { checkbox, field, form, panel, radios, select } from "../lib/controls.js";
+import { checkbox, field, form, panel, radios, select, setter } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { playerNamed } from "../lib/players.js";
 import { guest, signedUp, withName } from "../lib/seating.js";
-import { allGames, clockFields, gameField, newTerms, optionFields, setter } from "../lib/terms.js";
+import { clockFields, gameField, optionFields } from "../lib/term-fields.js";
+import { allGames, newTerms } from "../lib/terms.js";
 import { span } from "../lib/words.js";
 
 const YEAR_MS = 365 * 86_400_000;

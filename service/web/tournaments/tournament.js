@@ -1,11 +1,11 @@
 // A tournament's page, which keeps itself up to date.
 import { setFilters } from "../lib/address.js";
 import { setTitle } from "../lib/alerts.js";
-import { account, get, post } from "../lib/api.js";
+import { account, get, post, readList } from "../lib/api.js";
 import { button, copyable, empty, panel, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
-import { keepFresh, readList } from "../lib/lists.js";
+import { keepFresh } from "../lib/lists.js";
 import { followMe } from "../lib/live.js";
 import { playerLink } from "../lib/players.js";
 import { termsInFull } from "../lib/terms.js";

@@ -22,7 +22,7 @@ export const EARLY_ENDINGS = {
 };
 
 /** @param {Api["Tournament"]} tournament */
-export const winnersOf = ({ standings }) => standings.filter(({ rank }) => rank === 1).map(({ player }) => player.name);
+const winnersOf = ({ standings }) => standings.filter(({ rank }) => rank === 1).map(({ player }) => player.name);
 
 /** @param {Api["Tournament"]} tournament */
 export function stage({ status, paused, round, rounds }) {

@@ -86,7 +86,7 @@ export function secret(table, { number, card: key, placed_by, known_by }, how = 
     (effect) => ["secret.placed", "secret.moved", "secret.seen"].includes(effect.type) && effect.secret === number,
   );
   const about = `Secret ${number}, placed by ${whom(table, placed_by)}. It lies face down, and is known only to ${listed(known_by.map((seat) => whom(table, seat)))}.`;
-  const classes = ["secret", !key && "back", threatened && "threatened"].filter(Boolean).join(" ");
+  const classes = ["secret", !key && "back", threatened && "threatened"];
   const shown = key ? { ...table.cards[key], key: `secret-${number}` } : faceDown(number);
   return card(shown, {
     kind: key ? `#${number}` : "",

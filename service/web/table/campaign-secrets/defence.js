@@ -3,7 +3,7 @@ import { h } from "../../lib/dom.js";
 import { counted, sum } from "../../lib/words.js";
 import { cardName } from "../parts/card.js";
 import { whom } from "../parts/plate.js";
-import { copiesOf, cycled } from "../picks.js";
+import { pickingCopies } from "../picks.js";
 
 /** @param {import("./index.js").Secrets} table @param {Api["CampaignSecretsOpenReveal"]} reveal
  * @returns {import("./index.js").Handling} */
@@ -39,9 +39,7 @@ export function defence(table, reveal) {
     },
     card(key) {
       if (!held.includes(key)) return { why: "Only a defence can answer a reveal." };
-      const [copies, chosen] = [copiesOf(held, key), copiesOf(picked, key)];
-      const choose = () => picks.set({ defences: cycled(picked, key, copies) });
-      return { choose, chosen: chosen > 0, ...(copies > 1 && chosen > 0 && { note: `${chosen} of ${copies}` }) };
+      return pickingCopies(key, held, picked, (defences) => picks.set({ defences }));
     },
   };
 }

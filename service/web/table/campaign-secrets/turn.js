@@ -1,8 +1,9 @@
 // A turn: a card, the seat that it is played on, and any secrets or shares that it needs.
+
 import { h } from "../../lib/dom.js";
 import { sum } from "../../lib/words.js";
+import { stepper } from "../parts/controls.js";
 import { whom } from "../parts/plate.js";
-import { stepper } from "../parts/sheet.js";
 import { inBrief } from "./cards.js";
 
 /** @typedef {import("./index.js").Secrets} Secrets */

@@ -105,7 +105,7 @@ export const holdings = ({ employees, assets }) => [...employees, ...assets].map
 export const ownerOf = ({ state }, key) => state.offices.find((office) => holdings(office).includes(key));
 
 /** @param {Firms} table @param {string} key */
-export const hasJustCome = ({ news }, key) =>
+const hasJustCome = ({ news }, key) =>
   news.some(
     (effect) =>
       (effect.type === "resource.bought" && effect.card === key) ||

@@ -1,8 +1,9 @@
 // The pool, buying from it, and auctions.
+
 import { h } from "../../lib/dom.js";
 import { dollars } from "../../lib/words.js";
 import { card, cardName, reading, tray, zone } from "../parts/card.js";
-import { stepper } from "../parts/sheet.js";
+import { stepper } from "../parts/controls.js";
 import { DANGER, money, perk } from "./cards.js";
 
 /** @typedef {import("./cards.js").Firms} Firms */

@@ -1,10 +1,11 @@
 // Cubicles: every firm's budget, the pool or a rival's department, the player's own, and a hand of Events.
+
 import { seatTag } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { counted, dollars, sum } from "../../lib/words.js";
-import { card, cardName, tray, zone } from "../parts/card.js";
+import { card, cardName, SEAT_TINTS, tray, zone } from "../parts/card.js";
+import { press } from "../parts/controls.js";
 import { plate, plates, stepStrip, whom } from "../parts/plate.js";
-import { press } from "../parts/sheet.js";
 import { stacks } from "../picks.js";
 import { face, holdings, inPlay, money, ownerOf, ratings } from "./cards.js";
 import { itemised, outcome, versus } from "./fights.js";
@@ -70,7 +71,7 @@ function across(table, far, handling) {
   if (!targets.length) return department(table, far, "far");
   const aimable = (/** @type {string} */ key) => {
     const seat = Number(ownerOf(table, key)?.seat);
-    return inPlay(table, key, { tint: `seat seat-${seat}`, note: table.names[seat], ...handling.target?.(key) });
+    return inPlay(table, key, { tint: SEAT_TINTS[seat], note: table.names[seat], ...handling.target?.(key) });
   };
   return zone("department.far", h("span", "Your rivals' cards"), tray("Targets", targets.map(aimable), { wide: 7 }));
 }

@@ -1,11 +1,13 @@
 // Building an offer. What the player has picked never changes by itself: if it cannot be sent, the form says why.
+
 import { seatTag, select } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { counted, listed } from "../../lib/words.js";
 import { droppedNotice, turnReminder } from "../dock.js";
 import { reading, tray } from "../parts/card.js";
-import { press, sheet, stepper } from "../parts/sheet.js";
-import { copiesOf, cycled, stacks } from "../picks.js";
+import { press, stepper } from "../parts/controls.js";
+import { sheet } from "../parts/sheet.js";
+import { pickingCopies, stacks } from "../picks.js";
 import { holdings, inPlay, inShort } from "./cards.js";
 
 /** @typedef {import("./cards.js").Firms} Firms */
@@ -32,17 +34,9 @@ export function transferFault({ state, cards }, other, keys) {
  * @param {string[]} available @param {string[]} picked @param {(key: string) => string | false} [barred] */
 export function cardPicker(table, label, name, available, picked, barred) {
   const option = (/** @type {[string, number]} */ [key, count]) => {
-    const chosen = copiesOf(picked, key);
-    const why = !chosen && barred?.(key);
-    const choose = () => table.draft.set({ [name]: cycled(picked, key, count), read: key });
-    return inPlay(table, key, {
-      count,
-      chosen: chosen > 0,
-      choose: !why && choose,
-      why,
-      fresh: false,
-      ...(count > 1 && chosen > 0 && { note: `${chosen} of ${count}` }),
-    });
+    const how = pickingCopies(key, available, picked, (now) => table.draft.set({ [name]: now, read: key }));
+    const why = !how.chosen && barred?.(key);
+    return inPlay(table, key, { ...how, choose: !why && how.choose, why, count, fresh: false });
   };
   return tray(label, stacks(available).map(option), { empty: "No cards" });
 }

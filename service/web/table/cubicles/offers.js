@@ -1,10 +1,12 @@
 // Offers that involve the player. Each opens in a sheet of its own, so no other offer can take its place.
+
 import { h } from "../../lib/dom.js";
 import { counted } from "../../lib/words.js";
 import { droppedNotice, turnReminder } from "../dock.js";
 import { effectsOf } from "../facts.js";
 import { card, tray } from "../parts/card.js";
-import { banner, press, sheet } from "../parts/sheet.js";
+import { banner, press } from "../parts/controls.js";
+import { sheet } from "../parts/sheet.js";
 import { stacks, without } from "../picks.js";
 import { ANY_EVENT, holdings, inPlay } from "./cards.js";
 import { cardPicker, goods, transferFault } from "./offer-form.js";
@@ -15,9 +17,13 @@ import { cardPicker, goods, transferFault } from "./offer-form.js";
 /** @param {Firms} table */
 const ownOffers = ({ state, own }) => state.offers.filter(({ by, to }) => by === own || to === own);
 
+/** @param {Firms} table @param {Pick<Offer, "by" | "to">} offer */
+const titleOf = ({ own, names }, { by, to }) => (by === own ? `Your offer to ${names[to]}` : `${names[by]}'s offer`);
+
 /** How the player's offers have ended, the latest last. One lapses when a turn starts or a party goes out.
  * @param {Firms} table @returns {{number: number, seq: number, text: string}[]} */
-function endedOffers({ events, own, names }) {
+function endedOffers(table) {
+  const { events, own } = table;
   const open = new Map();
   const ended = [];
   for (const event of events) {
@@ -32,7 +38,7 @@ function endedOffers({ events, own, names }) {
         const lapsed =
           ["turn.started", "quarter.started"].includes(effect.type) || (effect.place && [by, to].includes(effect.seat));
         if (!answered && !lapsed) continue;
-        const which = by === own ? `Your offer to ${names[to]}` : `${names[by]}'s offer`;
+        const which = titleOf(table, { by, to });
         ended.push({ number: offer, seq: event.seq, text: `${which} ${answered ? `was ${answered}` : "has lapsed"}.` });
         open.delete(offer);
       }
@@ -135,18 +141,15 @@ function sent(table, { number, gives, shown, takes, named, events_taken }) {
 
 /** @param {Firms} table @param {number} number */
 export function offerSheet(table, number) {
-  const { own, names } = table;
   const all = ownOffers(table);
   const offer = all.find((each) => each.number === number);
-  const titleOf = (/** @type {Offer} */ { by, to }) =>
-    by === own ? `Your offer to ${names[to]}` : `${names[by]}'s offer`;
   const others = all
     .filter((each) => each !== offer)
-    .map((each) => press(titleOf(each), () => table.open(`offer-${each.number}`), { class: "chip" }));
+    .map((each) => press(titleOf(table, each), () => table.open(`offer-${each.number}`), { class: "chip" }));
   const gone = () => [h("p", { role: "alert" }, endedOffers(table).find((each) => each.number === number)?.text), null];
-  const [body, foot] = !offer ? gone() : offer.to === own ? received(table, offer) : sent(table, offer);
+  const [body, foot] = !offer ? gone() : offer.to === table.own ? received(table, offer) : sent(table, offer);
   const how = {
-    title: offer ? titleOf(offer) : "This offer is closed",
+    title: offer ? titleOf(table, offer) : "This offer is closed",
     key: table.opened,
     close: () => table.open(""),
     aside: turnReminder(table.view),

@@ -1,7 +1,8 @@
 // The decisions of a turn after hiring: the draw, the steps in which cards are played, a defence, and the discard.
+
 import { counted, listed } from "../../lib/words.js";
 import { reading } from "../parts/card.js";
-import { press } from "../parts/sheet.js";
+import { press } from "../parts/controls.js";
 import { copiesOf, cycled } from "../picks.js";
 import { holdings } from "./cards.js";
 import { attacking, defending } from "./fights.js";

@@ -1,10 +1,11 @@
 // Paying for a state, asking a partner for a card, and lending one.
+
 import { h } from "../../lib/dom.js";
 import { listed, sum } from "../../lib/words.js";
 import { art } from "../parts/art.js";
 import { cardName, reading } from "../parts/card.js";
-import { press } from "../parts/sheet.js";
-import { copiesOf, cycled } from "../picks.js";
+import { press } from "../parts/controls.js";
+import { pickingCopies } from "../picks.js";
 import { inWords, spoken, TYPES } from "./cards.js";
 
 /** @typedef {import("./index.js").Election} Election */
@@ -94,12 +95,8 @@ export function claim(table) {
       choose: () => picks.set({ state: each, payment: undefined }),
       ...(affordable.some((move) => move.state === each) ? { note: "In reach" } : { class: "far" }),
     }),
-    card(each) {
-      if (!cheapest) return {};
-      const [copies, chosen] = [copiesOf(held, each), copiesOf(payment, each)];
-      const choose = () => picks.set({ state: key, payment: cycled(payment, each, copies) });
-      return { chosen: chosen > 0, choose, ...(copies > 1 && chosen > 0 && { note: `${chosen} of ${copies}` }) };
-    },
+    card: (each) =>
+      cheapest ? pickingCopies(each, held, payment, (payment) => picks.set({ state: key, payment })) : {},
     progress: (type) =>
       needs[type] > 0 && h(paid[type] >= needs[type] ? "b.enough" : "b.lacking", `${paid[type]} of ${needs[type]}`),
   };

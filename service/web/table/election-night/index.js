@@ -1,7 +1,7 @@
 // Election Night: the race to 270, the map and the dice, the face-up states, and a hand to pay for one with.
 import { h } from "../../lib/dom.js";
 import { counted, listed } from "../../lib/words.js";
-import { card, cardName, tray, zone } from "../parts/card.js";
+import { card, cardName, SEAT_TINTS, tray, zone } from "../parts/card.js";
 import { plate, plates, whom } from "../parts/plate.js";
 import { sheet } from "../parts/sheet.js";
 import { dice, discounts, face, inWords, pip, TYPES } from "./cards.js";
@@ -142,9 +142,7 @@ export const electionNight = {
   lands({ cards, names }, { type, state, votes, seat, candidate }) {
     if (type === "candidate.nominated") return card(cards[candidate], { text: `Runs for ${names[seat]}.` });
     const won = type === "state.claimed" || type === "state.called";
-    return (
-      won && card(cards[state], { figure: `+${votes}`, tint: `seat seat-${seat}`, text: `Won by ${names[seat]}.` })
-    );
+    return won && card(cards[state], { figure: `+${votes}`, tint: SEAT_TINTS[seat], text: `Won by ${names[seat]}.` });
   },
   minor: /^(Turn \d+:|@ draws|That is|@ rerolls|The [a-z ]+ discards are)/,
   major: /^(Nobody has 270|@ is elected|The networks tire|Nobody can reach)/,

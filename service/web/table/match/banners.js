@@ -5,7 +5,7 @@ import { recall, remember } from "../../lib/store.js";
 import { forfeitInWords } from "../../lib/terms.js";
 import { counted, dated, listed, seatName } from "../../lib/words.js";
 import { recentEvents } from "../latest.js";
-import { banner, iconButton, press } from "../parts/sheet.js";
+import { banner, iconButton, press } from "../parts/controls.js";
 import { isPlaying, request } from "./menu.js";
 import { origin } from "./origin.js";
 

@@ -3,7 +3,7 @@
 import { reopen } from "../../lib/address.js";
 import { setTitle } from "../../lib/alerts.js";
 import { answered, get, Refused } from "../../lib/api.js";
-import { form } from "../../lib/controls.js";
+import { deadEnd, form } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
 import { playerLink } from "../../lib/players.js";
 import { guest, join, nameField, signedUp } from "../../lib/seating.js";
@@ -45,13 +45,7 @@ export async function invitation(page) {
     summary = await (await answered(`/matches/${page.parts[0]}/invitation`, { headers })).json();
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    return () =>
-      h(
-        ".page.slim.empty",
-        h("h1", "This link no longer works"),
-        h("p", SPENT_LINK),
-        h("a.button", { href: "#/" }, "Back to the lobby"),
-      );
+    return () => deadEnd("This link no longer works", SPENT_LINK);
   }
   const [game, host] = await Promise.all([gameOf(summary), hostOf(summary)]);
   setTitle(game.title);

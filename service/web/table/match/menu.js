@@ -1,4 +1,5 @@
 // The table's menu: pausing, abandoning and resigning, the settings, the terms, and how to play.
+
 import { post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { remember } from "../../lib/store.js";
@@ -6,7 +7,8 @@ import { termsInFull } from "../../lib/terms.js";
 import { turnReminder } from "../dock.js";
 import { tableOf } from "../games.js";
 import { guide } from "../guide.js";
-import { press, sheet } from "../parts/sheet.js";
+import { press } from "../parts/controls.js";
+import { sheet } from "../parts/sheet.js";
 import { playSettings } from "../settings.js";
 import { origin } from "./origin.js";
 

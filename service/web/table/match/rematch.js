@@ -1,10 +1,11 @@
 // Offering a rematch, and hearing of one. The offer is no event of the finished match, so its stream says nothing.
+
 import { account, get, post, Refused } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { followMe } from "../../lib/live.js";
 import { join } from "../../lib/seating.js";
 import { seatName } from "../../lib/words.js";
-import { press } from "../parts/sheet.js";
+import { press } from "../parts/controls.js";
 
 /** Gives the function that draws the rematch's part of the result.
  * @param {Page} page @param {import("./feed.js").Feed} feed */

@@ -4,12 +4,12 @@ import { passwordNudge } from "../../account/nudge.js";
 import { proof } from "../../check/panel.js";
 import { amendedBy } from "../../hearings/amended.js";
 import { h } from "../../lib/dom.js";
+import { namedSeat } from "../../lib/players.js";
 import { seatName } from "../../lib/words.js";
 import { ratingChanges } from "../../players/rating-change.js";
 import { tableOf } from "../games.js";
 import { art } from "../parts/art.js";
 import { DEPARTURES } from "../parts/plate.js";
-import { namedSeat } from "../parts/sheet.js";
 import { origin } from "./origin.js";
 import { rematch } from "./rematch.js";
 

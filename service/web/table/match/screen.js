@@ -10,7 +10,7 @@ import { timeLeft, turnReminder } from "../dock.js";
 import { gameOf } from "../games.js";
 import { tableFor } from "../index.js";
 import { art } from "../parts/art.js";
-import { iconButton, press } from "../parts/sheet.js";
+import { iconButton, press } from "../parts/controls.js";
 import { settings } from "../settings.js";
 import { sidebar } from "../sidebar.js";
 import { noteVisit, visitTo } from "../visits.js";

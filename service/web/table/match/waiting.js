@@ -1,11 +1,12 @@
 // A match before its last seat is filled. For quick play and tournaments, this is the ready check.
+
 import { account, now, post } from "../../lib/api.js";
 import { button, copyable } from "../../lib/controls.js";
 import { h } from "../../lib/dom.js";
+import { namedSeat } from "../../lib/players.js";
 import { termsInFull } from "../../lib/terms.js";
 import { duration } from "../../lib/words.js";
 import { guide } from "../guide.js";
-import { namedSeat } from "../parts/sheet.js";
 import { hostOf, joining, SPENT_LINK } from "./invitation.js";
 import { request } from "./menu.js";
 import { origin } from "./origin.js";

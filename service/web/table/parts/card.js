@@ -3,12 +3,15 @@ import { h } from "../../lib/dom.js";
 import { art } from "./art.js";
 import { onHover, showTooltip } from "./tooltip.js";
 
+/** The tint that has each seat's colour. */
+export const SEAT_TINTS = ["blue", "red", "green", "amber", "purple", "teal", "pink", "grey"];
+
 /** @param {Card} of @param {CardState} how */
 function face(of, how) {
   const { art: drawing, kind, figure, foot, text } = { ...of.face, ...how };
   return h(
     "span.face",
-    { class: [figure && "figured", foot && "footed", how.note && "noted"].filter(Boolean).join(" ") },
+    { class: [figure && "figured", foot && "footed", how.note && "noted"] },
     h("span.picture", h("b.figure", figure), art(drawing), h("span.kind", kind), how.note && h("span.note", how.note)),
     h("span.name", of.name),
     h("span.text", text ?? of.text),
@@ -37,7 +40,7 @@ export function card(of, how = {}) {
     {
       type: "button",
       key: of.key,
-      class: [how.class, how.fresh && "fresh", count > 1 && "stacked"].filter(Boolean).join(" "),
+      class: [how.class, how.fresh && "fresh", count > 1 && "stacked"],
       "data-card": of.key,
       "data-pick": Boolean(choose),
       "aria-pressed": choose ? Boolean(how.chosen) : undefined,

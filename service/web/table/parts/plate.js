@@ -46,7 +46,7 @@ export function plate(table, seat, { score, status, below, choose, chosen }) {
     `button.plate.seat-${seat}`,
     {
       type: "button",
-      class: [toMove && "to-move", gone && "gone"].filter(Boolean).join(" "),
+      class: [toMove && "to-move", gone && "gone"],
       "data-seat": seat,
       "data-pick": Boolean(choose),
       "aria-pressed": choose ? Boolean(chosen) : undefined,

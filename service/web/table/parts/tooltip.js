@@ -8,7 +8,7 @@ const box = Object.assign(document.createElement("div"), { className: "tooltip",
 let anchor = null;
 let timer = 0;
 
-export function hideTooltip() {
+function hideTooltip() {
   clearTimeout(timer);
   anchor = null;
   box.remove();
