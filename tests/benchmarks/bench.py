@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from statistics import median
 
 from events import times
-from events.match import play
 from events.store import Store
 from events.store.referee import Referee
 from games import registry
 from projections.store import ProjectionStore
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.load import AT_ONCE, Players, drive
-from tests.matches import append, first_decision, in_memory
+from tests.matches import SEED, append, first_decision, in_memory
 from tests.running import Running, wait_until
 from tests.service.client import over_the_wire
 
@@ -37,20 +36,18 @@ class Bench:
         wire = over_the_wire(self.service.url)
         return [wire.sign_up(), wire.sign_up()]
 
-    def plant(self, game, pair=None, padding=0):
-        """A match, drawn out by so many events before its first move."""
+    def plant(self, game, pair=None, opening=None):
+        """A match that has been dealt. One with an `opening` has a fixed seed, and that played."""
         seats, match_id = [each.id for each in pair or self.pair], self.store.new_match_id()
-        pending = in_memory(
-            *seats, game=game, at=times.now() - padding, match_id=match_id, seed=None
-        )
-        for _ in range(padding):
-            pending.at += 1
-            play.credit(pending, pending.at - 1, pending.at)
+        seed = SEED if opening else None
+        pending = in_memory(*seats, game=game, at=times.now(), match_id=match_id, seed=seed)
+        if opening:
+            opening(pending)
         assert append(self.referee, pending) == "appended"
         return match_id, first_decision(pending.match).ask.seat
 
-    def players(self, game, padding=0):
-        return Players(self.pair, lambda: self.plant(game, padding=padding))
+    def players(self, game, opening=None):
+        return Players(self.pair, lambda: self.plant(game, opening=opening))
 
     def drive(self, script, turns=TURNS, warm=None):
         return drive(self.service.port, self.service.processes(), script, turns, warm)

@@ -16,6 +16,7 @@ from statistics import median
 import psutil
 
 from events.event import canonical
+from events.match import play
 from events.store import Store
 from games import registry
 from service.local.own_redis import OwnRedis
@@ -25,9 +26,7 @@ from tests.benchmarks.history import add_finished
 from tests.benchmarks.load import AT_ONCE, cpu_seconds, drive
 from tests.benchmarks.measuring import percentiles
 from tests.exports import played
-from tests.matches import append
-
-USUAL_MOVES = {"campaign-secrets": 110, "election-night": 220, "cubicles": 80}
+from tests.matches import answer, append
 
 
 def floor(stack):
@@ -94,17 +93,30 @@ def limits(stack):
     compare("Rate limits on", *(lambda b=b: b.turns(b.players(GAMES[0])) for b in benches))
 
 
+def opening(pending, *, offering):
+    """Plays 100 decisions of Cubicles. Offers that are withdrawn leave the position as it is."""
+    match = pending.match
+    for _ in range(100):
+        for seat in (0, 1) if offering else ():
+            while free := match.game.anytime(match.state, seat):
+                play.move(pending, "player", seat, free[0])
+        answer(pending)
+
+
 def long(stack):
     """Each match is first read by whichever process gets it, so that cost is left out of both."""
-    bench, game = Bench(stack), GAMES[0]
+    bench, game = Bench(stack), registry.find("cubicles")
+    openings = [partial(opening, offering=each) for each in (True, False)]
 
-    def run(padding):
-        players = bench.players(game, padding)
+    def run(played_first):
+        players = bench.players(game, played_first)
         with bench.in_haste():
-            players.restock(AT_ONCE + 8)
+            players.restock(AT_ONCE + 40)
         return bench.drive(players.script, warm=players.warm)
 
-    compare("A match ten times as long", lambda: run(10 * USUAL_MOVES[game.key]), lambda: run(0))
+    lengths = [bench.referee.log.length(bench.plant(game, opening=each)[0]) for each in openings]
+    title = "The same position after {} events and after {}".format(*lengths)
+    compare(title, *(partial(run, each) for each in openings))
 
 
 def large(stack):
