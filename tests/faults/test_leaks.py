@@ -12,6 +12,7 @@ from events.match.chance import SeededChance
 from games import registry
 from games.chance import Chance
 from games.shapes import plain
+from projections.projector import QUICK_PLAY_MS
 from tests.every_game.mangling import Mangler
 from tests.every_game.sample import Sample, package_of
 from tests.games.simulation import at_random
@@ -56,7 +57,7 @@ def other_deals(player, rival, game, monkeypatch):
         yield match
 
 
-def test_the_deal_does_not_leak(hustings, api, ada, ben, game, monkeypatch):
+def test_the_deal_does_not_leak(hustings, api, ada, ben, game, clock, monkeypatch):
     def known(match, seat):
         return game.view(hustings.referee.load(match["id"]).state, seat)
 
@@ -72,6 +73,8 @@ def test_the_deal_does_not_leak(hustings, api, ada, ben, game, monkeypatch):
             assert all_seen_by(viewer, twin) == all_seen_by(viewer, real)
         hustings.projector.catch_up()
         assert all_seen_by(ada, twin) == all_seen_by(ada, real)
+        # Views are stored only of slow play, and these should be compared as well.
+        clock.serve_until(hustings.store, clock.ms + QUICK_PLAY_MS)
         player, real = next_to_move(real, [ada, ben])
         twin = player.view(twin)
         move = next(c for c in real["decision"]["choices"] if c in twin["decision"]["choices"])
