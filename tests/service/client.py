@@ -73,7 +73,10 @@ def for_good(reply):
 
 def app_of(hustings):
     """Like `create_app`, but all such apps share one set of routes, which is slow to build."""
-    return serve(copy.copy(_routed_app()), hustings)
+    app = copy.copy(_routed_app())
+    # A test may add a hook, which must not reach any other test's app.
+    app.before_request_funcs = {name: [*hooks] for name, hooks in app.before_request_funcs.items()}
+    return serve(app, hustings)
 
 
 def in_process(app):
