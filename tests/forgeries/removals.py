@@ -13,7 +13,7 @@ def a_removal_by(by, reason):
     pending = in_memory()
     event = removals.remove(pending, ADA, removals.DISABLED)
     event["actor"]["by"], event["data"]["reason"] = Cause(by, reason)
-    return Forgery(rechained(pending.events), event["seq"], ["cannot take"], needs_rules=True)
+    return Forgery(rechained(pending.events), event["seq"], ["cannot remove"], needs_rules=True)
 
 
 @forgery

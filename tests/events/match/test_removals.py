@@ -43,7 +43,7 @@ def test_the_rules_treat_a_removal_as_a_resignation(game):
 
 
 def test_only_a_tournaments_match_has_a_director():
-    with pytest.raises(Problem, match="cannot take"):
+    with pytest.raises(Problem, match="cannot remove"):
         removals.remove(in_memory(), ADA, removals.EXPELLED)
     pending = in_memory(tournament="0" * 26)
     removals.remove(pending, ADA, removals.EXPELLED)
