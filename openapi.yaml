@@ -2,7 +2,7 @@
 openapi: 3.1.0
 info:
   title: Hustings
-  version: 1.0.0
+  version: 2.0.0
   description: |
     Hustings referees card games, and lets anyone check the referee.
 
