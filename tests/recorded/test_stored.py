@@ -2,28 +2,38 @@
 
 import pytest
 
-from events.operations import restore
+from events.operations import backup_file, restore
 from events.store.event_store import MATCHES
+from events.store.redis_store import STORE_FORMAT
 from tests.exports import verified
 from tests.recorded.record import FOLDER
 from tests.service.client import Client, at
 
-# Ada's, in that backup and nowhere else.
-TOKEN = "hst_QwPCNWuVfYvHrb4AVklBL2LIa2FYNMsLQlpdRrP_tbc"
+# Ada's, in the backup of that store format and nowhere else.
+TOKENS = {
+    1: "hst_QwPCNWuVfYvHrb4AVklBL2LIa2FYNMsLQlpdRrP_tbc",
+    2: "hst_KUMONWpPXP4EdIDh6b1q3kZYwwD01XZGW-Zw8BNkAtU",
+}
+
+
+@pytest.fixture(params=range(1, STORE_FORMAT + 1))
+def store_format(request):
+    return request.param
 
 
 @pytest.fixture
-def api(limited, tmp_path):
+def api(limited, tmp_path, store_format):
     """The service on the restored backup. It has a folder of its own, for the backup's keys."""
-    api, file = limited(data=tmp_path), FOLDER / "store-1.backup"
+    api, file = limited(data=tmp_path), FOLDER / f"store-{store_format}.backup"
+    assert next(backup_file.read(file))["store_format"] == store_format
     assert restore.examine(file) == 3
     assert restore.restore(api.hustings.store, tmp_path / "keys", file, lambda _: None) == 2
     api.hustings.projector.catch_up()
     return api
 
 
-def test_store_format_1(api):
-    ada = Client(api.send, token=TOKEN)
+def test_the_backup_reads_verifies_and_plays_on(api, store_format):
+    ada = Client(api.send, token=TOKENS[store_format])
     me = ada.get("/v1/me").ok()
     assert ada.items("/v1/players", name="ADA")[0]["id"] == me["id"]
     assert me["record"]["campaign-secrets"]["won"] == 1
@@ -37,8 +47,8 @@ def test_store_format_1(api):
     assert api.sign_up().join(waiting, code=waiting["seats"][1]["code"])["view"]["you"] == 1
 
 
-def test_words_in_store_format_1_are_erased_one_author_at_a_time(api):
-    ada, clean_ups = Client(api.send, token=TOKEN), api.hustings.clean_ups
+def test_its_words_are_erased_one_author_at_a_time(api, store_format):
+    ada, clean_ups = Client(api.send, token=TOKENS[store_format]), api.hustings.clean_ups
     [match] = ada.matches(status="finished")
     [message], [dispute] = (ada.items(at(match, part)) for part in ("messages", "disputes"))
     authors = {
