@@ -5,11 +5,14 @@ import random
 import socket
 import subprocess
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import redis
 
 from service.local import redis_program
 from tests.running import wait_until
+
+FAKETIME = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 
 
 def free_port():

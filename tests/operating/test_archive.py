@@ -13,7 +13,9 @@ from tests.benchmarks.history import add_finished
 from tests.postgresql import PASSWORD
 from tests.redises import free_port
 from tests.releases import frozen
-from tests.releases.test_data import FIRST, Opened, assert_reads_the_same, use_what_was_left_open
+from tests.releases.opened import Opened
+from tests.releases.playing_on import use_what_was_left_open
+from tests.releases.test_data import FIRST
 from tests.running import ONE_OF_EACH, Command, Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire
 
@@ -94,7 +96,8 @@ def test_release_1s_store_is_upgraded_by_two_machines_and_moves_to_postgresql(tm
         assert 0 < moved < stored
         for part, port in zip(parts[::3], ports, strict=True):
             part.url = f"http://127.0.0.1:{port}"
-            assert_reads_the_same(data := Opened(FIRST, part, restored=False))
+            data = Opened(FIRST, part, restored=False)
+            data.assert_reads_the_same()
         ada = data.player("Ada").get("/v1/me").ok()["id"]
         assert wires[0].matches(player=ada, rated="false") == wires[1].matches(player=ada) != []
         use_what_was_left_open(data)
@@ -127,5 +130,5 @@ def test_the_commands_move_a_data_folder_to_postgresql(tmp_path, postgres, redis
     assert new.run("restore", tmp_path / "backup").stdout.startswith(f"Restored {saved} matches")
     assert logs_in(redis_url) == int(saved) - moved
     with new:
-        assert_reads_the_same(Opened(FIRST, new, restored=True))
+        Opened(FIRST, new, restored=True).assert_reads_the_same()
         assert new.run("rebuild").stdout == f"Rebuilt the projections of {saved} matches.\n"

@@ -2,7 +2,6 @@
 
 import signal
 from contextlib import ExitStack
-from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
@@ -16,13 +15,12 @@ from events.times import millis, now
 from service.accounts.tokens import Tokens
 from tests.exports import verified
 from tests.operating.playing import play_and_resign
-from tests.redises import answers, cluster, free_port, redis_with
+from tests.redises import FAKETIME, answers, cluster, free_port, redis_with
 from tests.running import Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire, play
 
 pytestmark = pytest.mark.thorough
 
-FAKETIME = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
 # The clock of the matches that must lose no time. A test's set-up has to fit within it.
 SECONDS = 12
 

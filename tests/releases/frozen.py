@@ -8,9 +8,18 @@ from pathlib import Path
 
 import yaml
 
+from tests.running import ONE_OF_EACH
+
 HERE = Path(__file__).parent
 CHECKSUMS = "SHA256SUMS"
 RELEASES = sorted(each for each in HERE.iterdir() if each.name.isdecimal())
+# For writing a release's data and for opening it. No seek lapses, however slow the machine is.
+SETTINGS = ONE_OF_EACH | {
+    "HUSTINGS_RATE_LIMITS": "off",
+    "HUSTINGS_SEARCH_BUDGET": "20",
+    "HUSTINGS_SEEK_SECONDS": "3600",
+    "HUSTINGS_SEEK_JOIN_SECONDS": "3600",
+}
 
 
 def read(release, name):

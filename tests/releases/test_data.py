@@ -1,66 +1,17 @@
 """What each release stored still opens, reads the same, plays on and verifies."""
 
 import copy
-import json
-from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
-from tests.releases import frozen
-from tests.releases.replies import changes, fetch
-from tests.running import Running, hustings, wait_until
-from tests.service.client import Client, at, over_the_wire, play
+from tests.releases import frozen, playing_on
+from tests.releases.opened import opened
+from tests.releases.replies import changes
+from tests.running import Running, hustings, wait_for_health, wait_until
+from tests.service.client import at
 
-FIRST = frozen.RELEASES[0]
-SETTINGS = {"HUSTINGS_RATE_LIMITS": "off", "HUSTINGS_SEARCH_BUDGET": "20"}
-
-
-class Opened:
-    """A release's data under today's `hustings up`."""
-
-    def __init__(self, release, service, restored):
-        self.folder, self.restored = service.folder, restored
-        self.visitor = over_the_wire(service.url)
-        self.kept = frozen.read(release, "kept.json")
-        self.replies = frozen.read(release, "replies.json.gz")
-        self.matches = {name: {"id": id} for name, id in self.kept["matches"].items()}
-
-    def player(self, name):
-        return Client(self.visitor.send, token=self.kept["tokens"][name])
-
-    def changes(self):
-        found = []
-        for old in self.replies:
-            new = fetch(self.visitor, self.kept["tokens"], old["reader"], old["path"])
-            found += changes(old, new, self.restored)
-        return found
-
-    def verify(self, receipts):
-        """Runs `hustings verify` on every match that is finished, with the release's own keys."""
-        [keys] = [each["body"] for each in self.replies if each["path"] == "/v1/keys"]
-        (self.folder / "keys.json").write_text(json.dumps(keys))
-        arguments = ["verify", "--keys", "keys.json"]
-        for number, receipt in enumerate(receipts):
-            (self.folder / f"receipt-{number}.json").write_text(json.dumps(receipt))
-            arguments += ["--receipt", f"receipt-{number}.json"]
-        ada = self.player("Ada")
-        for match in self.matches.values():
-            if ada.view(match)["status"] == "finished":
-                (self.folder / match["id"]).write_bytes(ada.get(at(match, "export")).body)
-                arguments.append(match["id"])
-        return hustings(*arguments, cwd=self.folder)
-
-
-@contextmanager
-def opened(release, folder, restored=False):
-    service = Running(folder, SETTINGS)
-    if restored:
-        done = service.run("restore", release / "hustings.backup")
-        assert done.returncode == 0, done.stderr
-    else:
-        frozen.unpack_data(release, service.data)
-    with service:
-        yield Opened(release, service, restored)
+FIRST, SECOND = frozen.RELEASES[:2]
 
 
 @pytest.mark.thorough
@@ -68,71 +19,44 @@ def opened(release, folder, restored=False):
 @pytest.mark.parametrize("release", frozen.RELEASES, ids=lambda release: release.name)
 def test_the_data_reads_the_same_plays_on_and_verifies(release, restored, tmp_path):
     with opened(release, tmp_path, restored) as data:
-        assert_reads_the_same(data)
+        data.assert_reads_the_same()
         data.visitor.post("/v1/players", name="\u0410da").problem(409, "name-taken")
-        use_what_was_left_open(data)
-        play_every_match_on(data)
+        playing_on.use_what_was_left_open(data)
+        if release != FIRST:
+            playing_on.use_accounts(data)
+            playing_on.use_matches(data)
+            playing_on.use_competitions(data)
+        playing_on.play_every_match_on(data)
         done = data.verify(data.kept["receipts"])
         assert (done.returncode, done.stderr) == (0, ""), done.stdout
+        if release != FIRST:
+            assert_the_ledger_and_the_tournaments_verify(data)
 
 
-def assert_reads_the_same(data):
-    """Reads again while anything differs, as the lists may still be catching up with the log."""
-    found = []
-
-    def same():
-        found[:] = data.changes()
-        return not found
-
-    try:
-        wait_until(same, "the same replies")
-    except AssertionError as failure:
-        failure.add_note("\n".join(found[:40]))
-        raise
+def assert_the_ledger_and_the_tournaments_verify(data):
+    """A new mirror, with one tournament of before and one that has finished since."""
+    cups = [f"/v1/tournaments/{data.kept['tournaments'][n]}" for n in ("finished", "paused")]
+    wait_until(lambda: data.visitor.get(cups[1]).ok()["status"] == "finished", "the tournament")
+    done = data.service.run("export", "mirror", "--server", data.service.url)
+    assert done.returncode == 0, done.stderr
+    for number, path in enumerate(cups):
+        (data.folder / f"cup-{number}.jsonl").write_bytes(data.visitor.get(f"{path}/export").body)
+    done = data.service.run("verify", "mirror", "cup-0.jsonl", "cup-1.jsonl", "--keys", "keys.json")
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout
 
 
-def use_what_was_left_open(data):
-    link, arbiter = data.matches["link"], data.player("Arbiter")
-    joined = data.player("Ben").join(link, code=data.kept["link_code"])
-    assert joined["view"]["status"] == "playing"
-    data.visitor.verified(joined["receipt"])
-    ada, filed = data.player("Ada"), data.player("Ben").items("/v1/disputes", mine="true")
-    wait_until(lambda: len(ada.items("/v1/disputes")) == len(filed), "the lists to be rebuilt")
-    rulings = arbiter.items("/v1/disputes", among="my-rulings")
-    assert rulings == [each for each in filed if each["ruling"]] != []
-    disputes = arbiter.items("/v1/disputes", status="open")
-    assert disputes
-    for dispute in disputes:
-        ada.post(f"/v1/disputes/{dispute['id']}/replies", reason="Not so.").ok(201)
-        arbiter.post(f"/v1/disputes/{dispute['id']}/ruling", verdict="rejected", reason="No.").ok(
-            201
-        )
-    data.player("read").act(link, "messages", text="Hello.").problem(403, "forbidden")
-    data.player("play").act(link, "messages", text="Hello.").ok(201)
-    data.visitor.post("/v1/players", name="Ada").problem(409, "name-taken")
-
-
-def play_every_match_on(data):
-    """Starts each waiting match, plays a little of each one in play, and ends it."""
-    ada, ben = data.player("Ada"), data.player("Ben")
-    for match in data.matches.values():
-        view = ada.view(match)
-        if view["status"] == "waiting":
-            for player in (ada, ben):
-                if player.view(match)["you"] is None:
-                    player.join(match)
-        elif view["status"] != "playing":
-            continue
-        view = ada.view(match)
-        assert view["status"] == "playing"
-        players = [ada, ben] if view["you"] == 0 else [ben, ada]
-        view = play(view, *players, until=lambda now, seq=view["seq"]: now["seq"] > seq + 12)
-        for player in players:
-            if player.view(match)["status"] == "playing":
-                player.act(match, "resign").ok(201)
-        wait_until(lambda match=match: ada.view(match)["status"] == "finished")
-        actors = [event["actor"]["by"] for event in ada.events(match)]
-        assert "timeout" not in actors, "The time for which the data lay unused was not credited."
+@pytest.mark.thorough
+def test_years_later_only_what_has_a_time_limit_has_lapsed(tmp_path):
+    with opened(SECOND, tmp_path, after=3 * 365 * 86_400) as data:
+        ada, matches = data.player("Ada"), data.matches
+        wait_until(lambda: ada.view(matches["link"])["status"] == "cancelled")
+        wait_until(lambda: not ada.view(matches["paused"])["paused"])
+        assert ada.get(f"/v1/seeks/{data.kept['seeks']['withdrawn']}").status == 404
+        assert ada.get(f"/v1/seeks/{data.kept['seeks']['open']}").ok()["status"] == "open"
+        assert data.player("Eve").get("/v1/me/notifications", after=1).ok()["missed"]
+        assert ada.view(matches["join by"])["status"] == "waiting"
+        playing_on.play_on(data, matches["cubicles playing"])
+        wait_for_health(data.visitor)
 
 
 @pytest.mark.thorough
@@ -160,6 +84,11 @@ def test_a_damaged_folder_or_backup_is_found(tmp_path):
     assert "damaged" in done.stderr
 
 
+@cache
+def _replies(release):
+    return frozen.read(release, "replies.json.gz")
+
+
 @pytest.mark.parametrize(
     ("ending", "edit", "change"),
     [
@@ -177,12 +106,29 @@ def test_a_damaged_folder_or_backup_is_found(tmp_path):
     ],
 )
 def test_a_reply_may_only_gain_fields_or_be_reworded(ending, edit, change):
-    replies = frozen.read(FIRST, "replies.json.gz")
     old = next(
         each
-        for each in replies
+        for each in _replies(FIRST)
         if each["path"].endswith(ending) and each["body"] != {"items": [], "next": None}
     )
     edit(new := copy.deepcopy(old))
     found = list(changes(old, new))
     assert [change in each for each in found] == ([True] if change else [])
+
+
+@pytest.mark.parametrize(
+    ("ending", "edit", "change"),
+    [
+        ("/checkpoint", lambda new: new.update(body=f"other{new['body']}"), None),
+        ("/checkpoint", lambda new: new.update(body=f"a\nb{new['body']}"), "another checkpoint"),
+        ("/notifications?limit=500", lambda new: new["body"]["items"].pop(0), "items, not"),
+        ("/proof", lambda new: new["body"]["hashes"].pop(), "items, not"),
+        ("/origins", lambda new: new["body"]["items"].append({}), None),
+        ("/origins", lambda new: None, "has 0 items, not 1"),
+    ],
+)
+def test_a_restore_may_change_the_ledgers_origin_but_lose_nothing(ending, edit, change):
+    old = next(each for each in _replies(SECOND) if each["path"].endswith(ending))
+    edit(new := copy.deepcopy(old))
+    found = "\n".join(changes(old, new, restored=True))
+    assert change in found if change else not found

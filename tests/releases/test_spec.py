@@ -42,7 +42,8 @@ def edited(path, value):
 
 @pytest.mark.parametrize("release", frozen.RELEASES, ids=lambda release: release.name)
 def test_the_spec_has_lost_nothing(release):
-    losses = [loss for loss in spec_losses(released(release), current()) if loss not in CORRECTED]
+    allowed = CORRECTED if release.name == "1" else set()
+    losses = [loss for loss in spec_losses(released(release), current()) if loss not in allowed]
     assert not losses, "\n".join(losses[:40])
 
 
