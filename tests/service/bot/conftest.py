@@ -67,7 +67,8 @@ class Bot(Command):
 
     def lost_nothing(self, api, match):
         """Insists that no seat timed out, and that each event that it sent has one receipt."""
-        wait_until(lambda: not list((self.data / "bots" / self.id / "requests").glob("*.json")))
+        last_request = self.data / "bots" / self.id / "requests" / f"{match['id']}.json"
+        wait_until(lambda: not last_request.exists())
         log, keys = self.folder / f"{match['id']}.jsonl", self.folder / "keys.json"
         log.write_bytes(api.get(at(match, "export")).body)
         keys.write_bytes(api.get("/v1/keys").body)
