@@ -175,9 +175,12 @@ def test_a_firm_is_warned_before_it_spends_or_loses_its_last_money(sit, wire):
     def left_after_hiring(view):
         return view["state"]["offices"][view["you"]]["budget"] - reckless(view)["amount"]
 
+    def overspends(view):
+        return "amount" in (reckless(view) or ()) and left_after_hiring(view) <= 20_000
+
     players = wire.sign_up(), wire.sign_up()
-    view = players[0].start(players[1], game=CUBICLES, seed=SEED, first_seat=0)
-    view = first_choices(view, players, lambda view: left_after_hiring(view) <= 20_000, reckless)
+    view = players[0].start(players[1], game=CUBICLES, seed="09" * 32, first_seat=0)
+    view = first_choices(view, players, overspends, reckless)
     ada = opened(sit, players, view).press(f".pool [data-card={reckless(view)['card']}]")
     ada.press("[data-move=bid]").is_asked(f"That leaves you ${left_after_hiring(view):,}.")
     ada.is_asked("at $0 you are out").click("Go back").open("me")
