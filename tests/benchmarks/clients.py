@@ -57,7 +57,8 @@ class Clients:
         processes, seconds = self._bench.service.processes(), []
         began, cpu, left = time.perf_counter(), cpu_seconds(processes), moves
         self._sent.clear()
-        while left or self._sent:
+        # When both seats are asked at once, a table may be waiting for a move that is held.
+        while left or self._sent.keys() - {table for _, table in self._ready}:
             while left and self._ready:
                 steps, table = self._ready.pop()
                 self._sent[table], left = time.perf_counter(), left - 1
