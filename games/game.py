@@ -37,6 +37,8 @@ class Game(ABC, Generic[S, Options, View]):
     horizon: ClassVar[int]
     # With this and trained weights, `search` plays by a value network, and not by `prospects`.
     foresight: Foresight[S] | None = None
+    # For a game that plays so differently at three seats or more that it needs other networks.
+    large_table_foresight: Foresight[S] | None = None
 
     # Frozen dataclasses. The API's schemas and the spec are made from them.
     # Those that are not a ClassVar may differ by version.

@@ -1,6 +1,6 @@
 """A position in numbers, for the value network. It reads only what its seat knows.
 
-A change here needs the network to be trained again: see docs/bots.md.
+A change here needs the network to be trained again: see docs/training.md.
 """
 
 from functools import lru_cache
@@ -37,8 +37,8 @@ HAND_SUMS = (
     *("secret", "benefit", "cost", "worth planting"),
     *("reveal 1", "reveal 2", "reveal 3", "defence 1", "defence 2", "look", "shift", "swap"),
 )
-# Places in the numbers that `_sides` gives for a seat. The first is its likely score.
-VOTES, KEPT_COUNT, BENEFITS, COSTS, AVERAGE_STAKE = 1, 3, 6, 7, -1
+# Places in the numbers that `_sides` gives for a seat.
+SCORE, VOTES, KEPT_COUNT, PLANTED_COUNT, BENEFITS, COSTS, AVERAGE_STAKE = 0, 1, 3, 4, 6, 7, -1
 
 
 class Unseen(NamedTuple):
@@ -54,6 +54,9 @@ class Unseen(NamedTuple):
 
 
 class Features:
+    # How many of a hand's best cards are counted one by one.
+    _best_cards = 2
+
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
         self._traits = {key: _traits(deck.cards[key]) for key in deck.copies}
@@ -65,20 +68,18 @@ class Features:
 
     def of(self, state: State, seat: Seat) -> list[float]:
         players, hand = state.players, state.hands[seat]
-        known = [each.card for each in state.secrets.values() if seat in each.known_by]
-        unseen = self._unseen(tuple(sorted(hand + state.discards + known)))
+        unseen = self._unseen_by(state, seat)
         draws, count = draws_left(state), len(players)
         turns, wait = draws / count, (seat - state.turn) % len(state.votes)
-        crowd = 1 + len(state.secrets) + SECRETS_PER_DRAW * draws / 2
-        survival = exp(-REVEALS_PER_DRAW * draws / crowd)
+        survival = chance_to_survive(state, draws)
         sides, reveal = self._sides(state, seat, unseen, survival)
         rivals = [
             sides[each] for each in state.seats if each != seat and each not in state.departed
         ]
         rivals = sorted(rivals or sides, reverse=True)
         own, chief, doubt = sides[seat], rivals[0], 2 + sqrt(draws)
-        lead = own[0] - chief[0]
-        pack = sum([exp((each[0] - chief[0]) / doubt) for each in rivals])
+        lead = own[SCORE] - chief[SCORE]
+        pack = sum([exp((each[SCORE] - chief[SCORE]) / doubt) for each in rivals])
         early = state.stage == "before-primaries"
         behind = max([state.votes[each] for each in players]) - state.votes[seat]
         lasting, ready = self._hand(tuple(sorted(hand)), early, behind > 0, len(state.votes))
@@ -90,7 +91,7 @@ class Features:
             lead,
             lead / doubt,
             pack,
-            sum([own[0] - each[0] for each in rivals]) / len(rivals) / doubt,
+            sum([own[SCORE] - each[SCORE] for each in rivals]) / len(rivals) / doubt,
             *own[1:],
             *chief[1:],
             *reveal,
@@ -186,6 +187,10 @@ class Features:
             return self._deck.strength(held) >= needed
         return float(1 - REVEAL_SUCCESS[needed] ** (unseen.defence / USUAL_DEFENCE))
 
+    def _unseen_by(self, state: State, seat: Seat) -> Unseen:
+        known = [each.card for each in state.secrets.values() if seat in each.known_by]
+        return self._unseen(tuple(sorted(state.hands[seat] + state.discards + known)))
+
     def _count_unseen(self, seen: tuple[str, ...]) -> Unseen:
         columns = zip(self._totals, *map(self._traits.__getitem__, seen), strict=True)
         cards, cost, benefit, secrets, *rest = [2 * column[0] - sum(column) for column in columns]
@@ -196,7 +201,7 @@ class Features:
         self, hand: tuple[str, ...], early: bool, trailing: bool, seats: int
     ) -> tuple[list[float], list[float]]:
         """What the hand holds for later turns, and what it can do on the next."""
-        sums, swings = dict.fromkeys(HAND_SUMS, 0.0), [0.0, 0.0]
+        sums, swings = dict.fromkeys(HAND_SUMS, 0.0), [0.0] * self._best_cards
         for card in map(self._deck.cards.__getitem__, hand):
             if card.timing == "before-primaries" and not early:
                 sums["dead"] += 1
@@ -224,9 +229,15 @@ class Features:
                     sums[card.type] += 1
         reveals = sums["reveal 1"] + sums["reveal 2"] + sums["reveal 3"]
         defence = sums["defence 1"] + 2 * sums["defence 2"]
-        best = sorted(swings, reverse=True)[:2]
+        best = sorted(swings, reverse=True)[: self._best_cards]
         ready = [*best, *(defence > n for n in range(3)), sums["gain points"], reveals, defence]
         return [*sums.values()], ready
+
+
+def chance_to_survive(state: State, draws: float) -> float:
+    """The chance that a secret is not revealed within so many draws."""
+    crowd = 1 + len(state.secrets) + SECRETS_PER_DRAW * draws / 2
+    return exp(-REVEALS_PER_DRAW * draws / crowd)
 
 
 def _swing(card: AnyCard, seats: int) -> float:

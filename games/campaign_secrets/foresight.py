@@ -25,9 +25,8 @@ class CampaignForesight(Foresight[State]):
     stops_after = (TurnStarted,)
     leaves_out = (SecretInspected,)
 
-    def __init__(self, deck: Deck) -> None:
-        self._deck = deck
-        self._features = Features(deck)
+    def __init__(self, deck: Deck, features: Features) -> None:
+        self._deck, self._features = deck, features
 
     def candidates(self, state: State, ask: Ask) -> Sequence[Move]:
         deck, seat = self._deck, ask.seat

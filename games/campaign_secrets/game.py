@@ -8,7 +8,9 @@ from itertools import chain
 from games.campaign_secrets import choices, play, refusals, strategy, wording
 from games.campaign_secrets.cards import CARD_TYPES, ELECTION_DAY, PRIMARIES, Deck, spread
 from games.campaign_secrets.effects import EFFECT_TYPES
+from games.campaign_secrets.features import Features
 from games.campaign_secrets.foresight import CampaignForesight
+from games.campaign_secrets.large_table_features import LargeTableFeatures
 from games.campaign_secrets.moves import MOVE_TYPES
 from games.campaign_secrets.state import WHOLE_VOTE, State
 from games.campaign_secrets.view import View, imagine, open_view, view
@@ -44,7 +46,8 @@ class CampaignSecrets(Game[State, Options, View]):
     def __init__(self, version: int) -> None:
         edition = Edition.read("games.campaign_secrets", version)
         self.deck = Deck(edition)
-        self.foresight = CampaignForesight(self.deck)
+        self.foresight = CampaignForesight(self.deck, Features(self.deck))
+        self.large_table_foresight = CampaignForesight(self.deck, LargeTableFeatures(self.deck))
         super().__init__(edition, self.deck.cards)
 
     def new_state(self, seats: int, options: Options) -> State:

@@ -19,7 +19,7 @@ from tests.matches import in_memory
 from workers.bots.analysis import Review
 from workers.bots.chance import BotChance
 from workers.bots.chances import chances
-from workers.bots.evaluator import evaluator_of
+from workers.bots.evaluator import evaluator_of, seat_count
 from workers.bots.levels import answer
 from workers.bots.mistakes import CLEAR_COST
 from workers.bots.playouts import Budget, Playouts
@@ -36,7 +36,7 @@ def forecasts(game, variant, player, number):
     while match.result is None:
         states.append(match.state.copy())
         match.advance(player)
-    evaluator = evaluator_of(game)
+    evaluator = evaluator_of(game, variant.seats)
     result = chances(evaluator, match.state, variant.seats)
     for step in range(POSITIONS_A_MATCH):
         state = states[int((step + 0.5) / POSITIONS_A_MATCH * len(states))]
@@ -74,7 +74,8 @@ def reviewed(game, variant, number):
 
 def long_cost(game, mark):
     turns, chance = LONG_HORIZONS * game.horizon, BotChance(f"longer {mark.seq}")
-    playouts = Playouts(evaluator_of(game), mark.view, mark.ask, turns, Budget(inf), chance)
+    evaluator = evaluator_of(game, seat_count(game, game.imagine(mark.view, BotChance(0))))
+    playouts = Playouts(evaluator, mark.view, mark.ask, turns, Budget(inf), chance)
     pairs = (playouts.compare([mark.better, mark.played]) for _ in range(LONG_PAIRS))
     return fmean(better.chance - played.chance for better, played in pairs)
 

@@ -17,9 +17,8 @@ def decisions(sample):
             yield from ((state, ask) for ask in sample.questions(state))
 
 
-def foreseen(sample, state, ask):
+def foreseen(sample, foresight, state, ask):
     """All that the network is shown for a decision: its moves, and where each of them leads."""
-    foresight = sample.game.foresight
     listed = sample.game.choices(state, ask).moves
     moves = [*foresight.candidates(state, ask), *listed[:2], *listed[-2:]]
     seen = [(None, foresight.features(state, ask.seat))]
@@ -32,15 +31,16 @@ def foreseen(sample, state, ask):
 
 def test_a_seat_foresees_the_same_in_a_twin_and_changes_nothing(sample):
     disguise = import_module(f"tests.games.{package_of(sample.game)}.twin").disguise
-    rng, lengths = random.Random(0), set()
-    for state, ask in decisions(sample):
-        before = state.copy()
-        seen = foreseen(sample, state, ask)
-        assert foreseen(sample, disguise(state, ask.seat, rng), ask) == seen
-        assert state == before
-        assert all(math.isfinite(number) for _, row in seen for number in row)
-        lengths |= {len(row) for _, row in seen}
-    assert len(lengths - {1}) == 1
+    for foresight in filter(None, [sample.game.foresight, sample.game.large_table_foresight]):
+        rng, lengths = random.Random(0), set()
+        for state, ask in decisions(sample):
+            before = state.copy()
+            seen = foreseen(sample, foresight, state, ask)
+            assert foreseen(sample, foresight, disguise(state, ask.seat, rng), ask) == seen
+            assert state == before
+            assert all(math.isfinite(number) for _, row in seen for number in row)
+            lengths |= {len(row) for _, row in seen}
+        assert len(lengths - {1}) == 1
 
 
 def test_every_candidate_is_legal(sample):

@@ -48,7 +48,8 @@ class Review:
     def __init__(self, log: list[Event]) -> None:
         self.match = Match(log[0]["match"], Terms.read(log[0]["data"]))
         self.positions: dict[int, Position] = {}
-        self._evaluator, self._seats = evaluator_of(self.match.game), len(self.match.seats)
+        self._seats = len(self.match.seats)
+        self._evaluator = evaluator_of(self.match.game, self._seats)
         self._suspects: list[Mistake] = []
         self._chances: list[float] = []
         size = len(log) * self._seats

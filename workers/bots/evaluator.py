@@ -11,7 +11,7 @@ from games.foresight import Foresight
 from games.game import AnyGame
 from games.outcome import outcome
 from games.protocol import Ask, Move, Seat, Table
-from workers.bots.network import WEIGHTS, Networks, logistic
+from workers.bots.network import WEIGHTS, Networks, Weights, logistic
 
 # The margin is learnt more exactly than the chance, and still tells moves apart in a decided match.
 MARGIN_WEIGHT = 0.5
@@ -96,7 +96,7 @@ class Evaluator:
 
     def _share(self, state: Any, seat: Seat) -> float:
         """Returns 1 for a win and 0 for a loss. A draw is shared."""
-        seats = len(self.game.standings(state).standings)
+        seats = seat_count(self.game, state)
         result = outcome(self.game, state, seats)
         if result and result.winners:
             return float(seat in result.winners)
@@ -106,10 +106,9 @@ class Evaluator:
 class NetworkEvaluator(Evaluator):
     """For a game with trained networks. It reads only what the seat in question may know."""
 
-    def __init__(self, game: AnyGame, networks: Networks) -> None:
+    def __init__(self, game: AnyGame, networks: Networks, large: bool = False) -> None:
         super().__init__(game)
-        assert game.foresight
-        self.foresight: Foresight[Any] = game.foresight
+        self.foresight = foresight_of(game, large)
         self._networks = networks
 
     def candidates(self, state: Any, ask: Ask) -> Sequence[Move]:
@@ -168,10 +167,24 @@ class NetworkEvaluator(Evaluator):
         return [Rating(*row) for row in outputs.tolist()]
 
 
+def foresight_of(game: AnyGame, large: bool) -> Foresight[Any]:
+    """Returns the foresight that the game's usual networks read, or else its large tables'."""
+    foresight = game.large_table_foresight if large else game.foresight
+    assert foresight
+    return foresight
+
+
+def seat_count(game: AnyGame, state: Any) -> int:
+    return len(game.standings(state).standings)
+
+
 @cache
-def evaluator_of(game: AnyGame) -> Evaluator:
-    """Returns the best evaluator that the game has. Every version shares one set of weights."""
+def evaluator_of(game: AnyGame, seats: int) -> Evaluator:
+    """Returns the game's best evaluator for so many seats. Its versions share their weights."""
     file = WEIGHTS / f"{game.key}.npz"
-    if game.foresight and file.is_file():
-        return NetworkEvaluator(game, Networks.load(file))
-    return Evaluator(game)
+    if not game.foresight or not file.is_file():
+        return Evaluator(game)
+    weights = Weights.load(file)
+    if seats > 2 and weights.large:
+        return NetworkEvaluator(game, weights.large, large=True)
+    return NetworkEvaluator(game, weights.usual)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.floating]
 WEIGHTS = Path(__file__).with_name("weights")
+_LARGE = "large."
 
 
 class Network(NamedTuple):
@@ -28,30 +29,46 @@ class Network(NamedTuple):
 
 
 class Networks(NamedTuple):
-    """One game's networks. Both read the features of one seat."""
+    """Two networks that are trained together. Both read the features of one seat."""
 
     # Gives the log-odds of a win and the final margin, after a move by that seat.
     player: Network
     # Gives a score, from which a softmax over the seats makes their chances.
     referee: Network
 
+
+class Weights(NamedTuple):
+    """What is shipped for one game, in one file."""
+
+    usual: Networks
+    # For three seats or more, in a game that has a `large_table_foresight`.
+    large: Networks | None = None
+
     @classmethod
-    def load(cls, file: Path) -> "Networks":
+    def load(cls, file: Path) -> "Weights":
         with np.load(file) as arrays:
-            return cls(*(_network(arrays, name) for name in cls._fields))
+            large = any(name.startswith(_LARGE) for name in arrays)
+            return cls(_networks(arrays, ""), _networks(arrays, _LARGE) if large else None)
 
     def save(self, file: Path) -> None:
-        arrays = {
-            f"{name}.{part}": array.astype(np.float32)
-            for name, network in self._asdict().items()
-            for part, array in network._asdict().items()
-        }
+        arrays = _arrays(self.usual, "") | (_arrays(self.large, _LARGE) if self.large else {})
         with file.open("wb") as out:
             np.savez_compressed(out, allow_pickle=False, **arrays)
 
 
-def _network(arrays: Mapping[str, Array], name: str) -> Network:
-    return Network(*(arrays[f"{name}.{part}"].astype(np.float64) for part in Network._fields))
+def _arrays(networks: Networks, prefix: str) -> dict[str, Array]:
+    return {
+        f"{prefix}{name}.{part}": array.astype(np.float32)
+        for name, network in networks._asdict().items()
+        for part, array in network._asdict().items()
+    }
+
+
+def _networks(arrays: Mapping[str, Array], prefix: str) -> Networks:
+    return Networks._make(
+        Network._make(arrays[f"{prefix}{name}.{p}"].astype(np.float64) for p in Network._fields)
+        for name in Networks._fields
+    )
 
 
 def logistic(log_odds: Array) -> Array:

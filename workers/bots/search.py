@@ -14,7 +14,7 @@ from games.chance import Chance
 from games.game import AnyGame
 from games.protocol import Ask, Move
 from workers.bots.defaults import DEFAULT_BUDGET
-from workers.bots.evaluator import Rated, evaluator_of
+from workers.bots.evaluator import Rated, evaluator_of, seat_count
 from workers.bots.playouts import Budget, Exhausted, Playouts
 
 # With fewer simulated moves than this, playouts are too few to say anything.
@@ -39,8 +39,9 @@ class Search:
     steady: bool = True
 
     def __call__(self, game: AnyGame, view: Any, ask: Ask, chance: Chance) -> Move:
-        began, evaluator = time.monotonic(), evaluator_of(game)
+        began = time.monotonic()
         budget, state = Budget(self.budget, began + self.seconds), game.imagine(view, chance)
+        evaluator = evaluator_of(game, seat_count(game, state))
         moves = list(evaluator.candidates(state, ask))
         if not 0 < len(moves) <= self.budget:
             moves = [*dict.fromkeys([game.heuristic(state, ask, chance), *moves])][: self.budget]

@@ -98,7 +98,8 @@ def test_a_move_is_judged_the_same_whatever_its_player_could_not_see(key, monkey
 
 def test_a_missed_win_is_marked_and_a_taken_one_is_not():
     table = given([], [VP, CALLER], hands=[[STORM]], budgets=(10, 10))
-    evaluator, view, ask = evaluator_of(table.game), table.game.view(table.state, 0), table.asks[0]
+    evaluator = evaluator_of(table.game, 2)
+    view, ask = table.game.view(table.state, 0), table.asks[0]
     [mark] = mistakes.confirmed(
         evaluator, [mistakes.suspect(evaluator, 9, view, ask, EndTurn())], 2
     )
@@ -145,7 +146,7 @@ def test_seats_that_leave_have_no_chance_and_default_moves_are_never_marked(game
 def test_partners_have_the_same_chance():
     game = registry.find("election-night")
     match = in_memory(*["bot:heuristic"] * 4, game=game).match
-    first, second, third, fourth = chances(evaluator_of(game), match.state, 4)
+    first, second, third, fourth = chances(evaluator_of(game, 4), match.state, 4)
     assert (first, second, first + second) == (third, fourth, pytest.approx(1))
 
 

@@ -51,7 +51,7 @@ def simulated(monkeypatch):
 @pytest.mark.parametrize("name", TABLES)
 def test_it_finishes_every_variant_also_after_a_rival_has_left(name):
     game, variant = TABLES[name]
-    assert isinstance(evaluator_of(game), NetworkEvaluator)
+    assert isinstance(evaluator_of(game, variant.seats), NetworkEvaluator)
     match = Simulation(game, variant, seed=1)
     players = [by_search, at_random, *[by_heuristic] * (variant.seats - 2)]
     while len(match.steps) < 30 and match.result is None:
@@ -73,6 +73,12 @@ def test_the_shipped_weights_still_fit_the_features(key, least):
         match = Simulation(game, game.variants[0], number // 2, first_seat=0).finish(players)
         won += number % 2 in match.result.winners
     assert won / 60 >= least
+
+
+@GAMES
+def test_large_tables_get_their_own_networks_where_the_game_asks_for_them(game):
+    assert evaluator_of(game, 2).foresight is game.foresight
+    assert evaluator_of(game, 3).foresight is (game.large_table_foresight or game.foresight)
 
 
 @GAMES
@@ -111,7 +117,7 @@ def test_a_game_with_no_network_improves_on_its_heuristic_by_playouts(monkeypatc
         return game.default(state, ask) if ask.seat == 0 else heuristic(state, ask, chance)
 
     monkeypatch.setattr(game, "heuristic", careless)
-    assert type(evaluator_of(game)) is Evaluator
+    assert type(evaluator_of(game, 2)) is Evaluator
     assert decided(Search(steady=False), table) == EndTurn()
     assert table.then(decided(Search(400, steady=False), table)).result.winners == (0,)
 
@@ -154,7 +160,7 @@ def test_the_commands_and_the_api_do_not_load_the_networks():
 
 def test_it_stops_hoarding_once_an_election_drags():
     game = registry.find("election-night")
-    match, evaluator = Simulation(game, game.variants[0]), evaluator_of(game)
+    match, evaluator = Simulation(game, game.variants[0]), evaluator_of(game, 2)
 
     def hoards():
         moves = evaluator.candidates(match.state, match.asks[0])

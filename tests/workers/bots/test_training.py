@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from workers.bots.network import Networks
+from workers.bots.network import Weights
 from workers.bots.training.fitting import Learner, chance_and_margin, softmax_of_seats, untrained
 from workers.bots.training.positions import Positions
 
@@ -50,7 +50,8 @@ def trained(game, file, *flags):
 def weights(game, file, *flags):
     done = trained(game, file, *flags)
     assert done.returncode == 0, done.stderr
-    return np.concatenate([part.ravel() for network in Networks.load(file) for part in network])
+    networks = [network for pair in Weights.load(file) if pair for network in pair]
+    return np.concatenate([part.ravel() for network in networks for part in network])
 
 
 @pytest.mark.thorough

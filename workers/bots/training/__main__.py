@@ -4,6 +4,7 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -25,15 +26,20 @@ def main(game: str, seed: int, jobs: int | None, out: Path | None, **sizes: int 
     """Train the networks with which `search` plays GAME. The same seed gives the same weights."""
     # Sums that are split among threads come out differently. NumPy reads this as it is imported.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    from workers.bots.network import WEIGHTS
-    from workers.bots.training.rounds import PLANS, Plan, train
+    from workers.bots.network import WEIGHTS, Weights
+    from workers.bots.training.rounds import LARGE_TABLE_PLAN, PLANS, Plan, train
 
     file = out or WEIGHTS / f"{game}.npz"
     if not os.access(file.parent, os.W_OK):
         raise click.ClickException(f"Cannot write in {file.parent}. Name another file with --out.")
-    plan = PLANS.get(game, Plan())._replace(**{name: n for name, n in sizes.items() if n})
+    plans = [PLANS.get(game, Plan())]
+    if registry.find(game).large_table_foresight:
+        plans.append(LARGE_TABLE_PLAN)
+    given: dict[str, Any] = {name: size for name, size in sizes.items() if size}
     with ProcessPoolExecutor(jobs) as pool:
-        train(game, plan, seed, partial(pool.map, chunksize=10), click.echo).save(file)
+        each = partial(pool.map, chunksize=10)
+        networks = [train(game, plan._replace(**given), seed, each, click.echo) for plan in plans]
+    Weights(*networks).save(file)
     click.echo(f"Wrote {file}")
 
 

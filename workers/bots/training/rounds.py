@@ -11,6 +11,7 @@ from games import registry
 from games.protocol import Table
 from games.shapes import load_options
 from workers.bots.chance import BotChance
+from workers.bots.evaluator import foresight_of
 from workers.bots.network import Network, Networks
 from workers.bots.training.fitting import Learner, chance_and_margin, softmax_of_seats, untrained
 from workers.bots.training.positions import Positions
@@ -27,8 +28,10 @@ class Plan(NamedTuple):
     matches: int = 300
     caution: float = 100_000
     other_variants: float = 0.25
+    heuristic_seats: float = 0.25
     slips: float = 0.03
     noise: float = 0.01
+    large: bool = False
 
 
 PLANS = {
@@ -36,20 +39,31 @@ PLANS = {
     "election-night": Plan(rounds=16, matches=160, slips=0.02, noise=0.015),
     "cubicles": Plan(rounds=18, matches=200, caution=15_000, other_variants=0.08, noise=0.03),
 }
+# For the games that have a `large_table_foresight`.
+LARGE_TABLE_PLAN = Plan(
+    rounds=10, matches=600, other_variants=1, heuristic_seats=0.6, slips=0.02, large=True
+)
 
 
 def train(key: str, plan: Plan, seed: int, each: Mapper, report: Callable[[str], None]) -> Networks:
     """Returns a game's networks. They depend on the plan and the seed, and not on `each`."""
     random = np.random.default_rng(seed)
-    network = untrained(_feature_count(key), random)
+    network = untrained(_feature_count(key, plan.large), random)
     for_player: list[Positions] = []
     for_referee: list[Positions] = []
     for number in range(plan.rounds):
         done, first = number / max(1, plan.rounds - 1), number == 0
-        slips = 0.15 if first else plan.slips * (2 - 1.5 * done)
-        noise = plan.noise * (1.5 - done)
-        networks = Networks(network, network)
-        this = Round(key, f"{seed} {number}", networks, plan.other_variants, slips, noise, first)
+        this = Round(
+            key,
+            f"{seed} {number}",
+            Networks(network, network),
+            plan.other_variants,
+            plan.heuristic_seats,
+            slips=0.15 if first else plan.slips * (2 - 1.5 * done),
+            noise=plan.noise * (1.5 - done),
+            imitating=first,
+            large=plan.large,
+        )
         played = list(each(partial(play_match, this), range(plan.matches * (1 + first))))
         for_player.append(Positions.joined([match.player for match in played]))
         for_referee.append(Positions.joined([match.referee for match in played]))
@@ -69,12 +83,11 @@ def train(key: str, plan: Plan, seed: int, each: Mapper, report: Callable[[str],
     return Networks(network, referee.network())
 
 
-def _feature_count(key: str) -> int:
+def _feature_count(key: str, large: bool) -> int:
     game = registry.find(key)
-    assert game.foresight
     table = Table(game.new_state(game.seat_counts[0], load_options(game, {})), BotChance(0))
     game.setup(table, 0)
-    return len(game.foresight.features(table.state, 0))
+    return len(foresight_of(game, large).features(table.state, 0))
 
 
 def _as_referee(player: Network) -> Network:

@@ -16,8 +16,6 @@ from workers.bots.network import Networks
 from workers.bots.training.positions import Positions
 
 OLDER_RULES = 0.1
-# The share of seats that the heuristic plays, so that the networks meet another style of play.
-HEURISTIC_SEATS = 0.25
 # The chance that a seat makes its first move at random, so that every opening is learnt.
 RANDOM_OPENINGS = 0.5
 # The referee's network is shown about one position for this many moves of each seat.
@@ -33,11 +31,15 @@ class Round:
     networks: Networks
     # The share of matches that are not of the game's first variant.
     other_variants: float
+    # The share of seats that the heuristic plays, so that the networks meet another style of play.
+    heuristic_seats: float
     # The chance of a move picked at random, and the noise that is added to the others' worth.
     slips: float
     noise: float
     # Until the networks have been fitted once, the heuristic plays every seat.
     imitating: bool = False
+    # Whether the networks are those for large tables.
+    large: bool = False
 
 
 class Played(NamedTuple):
@@ -76,13 +78,13 @@ class _SelfPlay:
         *older, newest = registry.versions(plan.game)
         old = older and self._random.random() < OLDER_RULES
         self._game = game = registry.find(plan.game, self._random.choice(older) if old else newest)
-        self._evaluator = NetworkEvaluator(game, plan.networks)
+        self._evaluator = NetworkEvaluator(game, plan.networks, plan.large)
         variant, *others = tables_of(game)
         if self._random.random() < plan.other_variants:
             # A larger table takes longer, and gives more positions.
             [variant] = self._random.choices(others, [1 / each.seats for each in others])
         self._seats = [
-            _Seat(plan.imitating or self._random.random() >= HEURISTIC_SEATS)
+            _Seat(plan.imitating or self._random.random() >= plan.heuristic_seats)
             for _ in range(variant.seats)
         ]
         self._state: Any = game.new_state(variant.seats, load_options(game, dict(variant.options)))
@@ -112,6 +114,9 @@ class _SelfPlay:
         if not seat.learns:
             return self._game.heuristic(state, ask, self._chance)
         moves = self._evaluator.candidates(state, ask)
+        if plan.large and ask.reaction and len(moves) == 1:
+            # Every seat is asked, so these forced answers would crowd out the real decisions.
+            return moves[0]
         slips = self._random.random() < (plan.slips if seat.rows else RANDOM_OPENINGS)
         if plan.imitating and moves and slips:
             moves = [self._random.choice(moves)]

@@ -1,0 +1,133 @@
+"""A position at three seats or more, in numbers. It reads only what its seat knows.
+
+At such a table every rival attacks the leader, so it matters who seems to lead, and what a seat
+holds back for its last turns. A change here needs the network to be trained again: see
+docs/training.md.
+"""
+
+from math import exp, log, sqrt, tanh
+from operator import mul
+
+from games.campaign_secrets.features import (
+    AVERAGE_STAKE,
+    BENEFITS,
+    COSTS,
+    KEPT_COUNT,
+    PLANTED_COUNT,
+    SCORE,
+    VOTES,
+    Features,
+    chance_to_survive,
+)
+from games.campaign_secrets.state import State
+from games.campaign_secrets.strategy import KEPT_SECRET, PLANTED_SECRET, draws_left
+from games.protocol import Seat
+
+# The points that a good card brings.
+USUAL_SWING = 2.5
+
+
+class LargeTableFeatures(Features):
+    _best_cards = 3
+
+    def of(self, state: State, seat: Seat) -> list[float]:
+        players, hand = state.players, state.hands[seat]
+        unseen = self._unseen_by(state, seat)
+        draws, count = draws_left(state), len(players)
+        turns, wait = draws / count, (seat - state.turn) % len(state.votes)
+        survival = chance_to_survive(state, draws)
+        sides, reveal = self._sides(state, seat, unseen, survival)
+        others = [each for each in state.opponents(seat) if each not in state.departed]
+        rivals = [sides[each] for each in others or state.opponents(seat)]
+        own, doubt = sides[seat], 2 + sqrt(draws)
+        field = _blend(rivals, doubt / 2)
+        early = state.stage == "before-primaries"
+        behind = max([state.votes[each] for each in players]) - state.votes[seat]
+        lasting, ready = self._hand(tuple(sorted(hand)), early, behind > 0, len(state.votes))
+        soon, later = 1 - exp(-turns / 2.5), 1 - exp(-turns / 10)
+        # The chance of each of its next turns, and what its best cards would add on them.
+        lasts = [
+            _chance_to_last(state, 1 + wait + count * turn) for turn in range(self._best_cards)
+        ]
+        reserve = sum(map(mul, lasts, ready))
+        scores = [each[SCORE] for each in rivals]
+        lead, over_average = own[SCORE] - max(scores), own[SCORE] - sum(scores) / len(scores)
+        # Rivals attack whoever seems to lead, so points that they cannot see are the safer ones.
+        seeming_lead = _seeming_score(own, survival) - max(
+            [_seeming_score(each, survival) for each in rivals]
+        )
+        standing = (over_average, max(0, lead), max(0, seeming_lead), tanh(seeming_lead / 3))
+        at_once = _log_odds(own[VOTES] + own[BENEFITS], [r[VOTES] + r[BENEFITS] for r in rivals], 2)
+        scarcity = exp(-state.undecided / 8)
+        gains, reveals, defence = ready[-3:]
+        return [
+            lead,
+            _log_odds(own[SCORE], scores, doubt),
+            _log_odds(own[SCORE] + reserve - USUAL_SWING * sum(lasts), scores, doubt / 2),
+            over_average / doubt,
+            (1 - lasts[0]) * at_once,
+            (1 - lasts[0]) * tanh(at_once / 2),
+            (1 - lasts[2]) * at_once,
+            *standing,
+            *[value * soon for value in standing],
+            *[value * later for value in standing],
+            *own[VOTES:],
+            *field[VOTES:],
+            *reveal,
+            *[value * soon for value in lasting],
+            *[value * later for value in lasting],
+            *ready,
+            *lasts,
+            reserve,
+            reserve * later,
+            reserve / count,
+            *unseen,
+            len(hand),
+            max(-3, min(3, state.votes[seat] - field[VOTES])),
+            scarcity,
+            scarcity * gains,
+            scarcity * (wait == 0),
+            *[later * (own[at] - field[at]) for at in (VOTES, KEPT_COUNT, BENEFITS, COSTS)],
+            soon * min(2, defence) * own[AVERAGE_STAKE],
+            soon * min(2, reveals) * field[AVERAGE_STAKE],
+            len(state.secrets),
+            survival,
+            draws,
+            soon,
+            later,
+            early,
+            early / (1 + len(state.pile) / 10),
+            1 / count,
+            wait == 0,
+            wait / count,
+            state.version > 1,
+        ]
+
+
+def _seeming_score(side: list[float], survival: float) -> float:
+    """A seat's likely score, to one who knows none of its secrets."""
+    risk = 1 - survival
+    if_kept, if_planted = (survival * b - risk * c for c, b in (KEPT_SECRET, PLANTED_SECRET))
+    return side[VOTES] + side[KEPT_COUNT] * if_kept + side[PLANTED_COUNT] * if_planted
+
+
+def _blend(rivals: list[list[float]], doubt: float) -> list[float]:
+    """The rivals as one, each weighted by its chance to be the best of them."""
+    if len(rivals) == 1:
+        return rivals[0]
+    weights = [exp(each[SCORE] / doubt) for each in rivals]
+    total = sum(weights)
+    return [sum(map(mul, weights, column)) / total for column in zip(*rivals, strict=True)]
+
+
+def _log_odds(score: float, others: list[float], doubt: float) -> float:
+    """Of finishing first, if a lead of `doubt` makes a seat e times likelier than another."""
+    return -log(sum([exp((other - score) / doubt) for other in others]))
+
+
+def _chance_to_last(state: State, draws: int) -> float:
+    """The chance that Election Day is not among the next so many cards."""
+    if not state.election_day_within:
+        return 1
+    pile = len(state.pile)
+    return max(0, min(1, (pile - draws) / max(1, min(pile, state.election_day_within))))
