@@ -1,7 +1,10 @@
 """Measures the analysis: its chances against results, its marks against a far longer search, and
 its CPU time.
 
-python -m tests.benchmarks.analysis GAME [MATCHES [MARKS]]
+python -m tests.benchmarks.analysis GAME [MATCHES [MARKS [SAMPLES...]]]
+
+SAMPLES are where the chances are measured: `two` and `larger` between heuristic bots, and `search`
+at two seats. By default all three are.
 """
 
 import random
@@ -9,7 +12,7 @@ import sys
 import time
 from collections import defaultdict
 from itertools import count, cycle
-from math import inf
+from math import hypot, inf
 from statistics import fmean
 
 from events.match import play, schedule
@@ -44,16 +47,22 @@ def forecasts(game, variant, player, number):
             yield 3 * step // POSITIONS_A_MATCH, chance, game.prospects(state, seat), result[seat]
 
 
+def mean_gap(matches):
+    """In points, with its 95% interval. The gaps of one match share a result, so count as one."""
+    total = sum(map(len, matches))
+    mean = sum(map(sum, matches)) / total
+    error = hypot(*(sum(gaps) - mean * len(gaps) for gaps in matches)) / total
+    return f"{100 * mean:+.1f} ± {196 * error:.1f}"
+
+
 def report_chances(game, name, variants, player, matches):
-    rows = [
-        row
-        for number, variant in zip(range(matches), cycle(variants))
-        for row in forecasts(game, variant, player, number)
-    ]
-    bands = defaultdict(list)
-    for _, chance, _, won in rows:
-        bands[min(4, int(chance * 5))].append(won - chance)
-    errors = ", ".join(f"{100 * fmean(bands[band]):+.1f}" for band in sorted(bands))
+    rows, bands = [], defaultdict(lambda: defaultdict(list))
+    for number, variant in zip(range(matches), cycle(variants)):
+        for row in forecasts(game, variant, player, number):
+            _, chance, _, won = row
+            bands[min(4, int(chance * 5))][number].append(won - chance)
+            rows.append(row)
+    errors = ", ".join(mean_gap(bands[band].values()) for band in sorted(bands))
     print(f"{name}, {matches} matches: won less forecast, in points, by fifths: {errors}")
     for column, source in ((1, "network"), (2, "prospects")):
         scores = [fmean((r[column] - r[3]) ** 2 for r in rows if r[0] == t) for t in range(3)]
@@ -99,13 +108,17 @@ def report_marks(game, wanted):
     print(f"  mean cost {fmean(m.cost for m in marks):.1%} as marked, {fmean(costs):.1%} there")
 
 
-def main(key, matches="1500", marks="25"):
+def main(key, matches="1500", marks="25", *samples):
     game, many = registry.find(key), int(matches)
     larger = [variant for variant in game.variants if variant.seats > 2]
+    known = {
+        "two": ("heuristic, two seats", game.variants[:1], by_heuristic, many),
+        "larger": ("heuristic, larger tables", larger, by_heuristic, many // 5),
+        "search": ("search, two seats", game.variants[:1], by_search, many // 5),
+    }
     if many:
-        report_chances(game, "heuristic, two seats", game.variants[:1], by_heuristic, many)
-        report_chances(game, "heuristic, larger tables", larger, by_heuristic, many // 5)
-        report_chances(game, "search, two seats", game.variants[:1], by_search, many // 5)
+        for sample in samples or known:
+            report_chances(game, *known[sample])
     if int(marks):
         report_marks(game, int(marks))
 
