@@ -1,7 +1,7 @@
 """A position in numbers, for the value network. It reads only what its seat knows.
 
 Money is in points of $10,000. A change here needs the network to be trained again: see
-docs/bots.md.
+docs/training.md.
 """
 
 from functools import lru_cache

@@ -1,6 +1,6 @@
 """A position in numbers, for the value network. It reads only what its seat knows.
 
-A change here needs the network to be trained again: see docs/bots.md.
+A change here needs the network to be trained again: see docs/training.md.
 """
 
 from functools import lru_cache

@@ -16,7 +16,7 @@ from workers.bots.chance import BotChance
 from workers.bots.evaluator import Evaluator
 from workers.bots.playouts import Budget, Exhausted, Playouts
 
-# The games in which marks are measured to hold up: see docs/bots.md.
+# The games in which marks are measured to hold up: see docs/training.md.
 MARKED_GAMES = frozenset({"campaign-secrets", "election-night", "cubicles"})
 MOST_FOR_A_SEAT = 3
 # As chances of winning: what makes a move a suspect, and what it must cost in the playouts.
