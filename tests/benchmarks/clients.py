@@ -9,7 +9,7 @@ from tests.benchmarks.measuring import Wire
 
 WAIT = "wait=30"
 # A client plays so many matches at most.
-MATCHES_EACH = 8
+MATCHES_EACH = 20
 # A client yields this when it has a move to send, and anything else when it has sent a request.
 MY_TURN = object()
 
