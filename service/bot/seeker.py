@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from typing import Literal
 
 from games.shapes import Json
 from service.bot import BotError
@@ -44,12 +45,15 @@ class Seeker:
         if not self._state.seek:
             self._post()
         while True:
+            end = None
             if last := self._state.match:
                 play(last)
-                if self._await_end(last) == "finished":
+                if (end := self._await_end(last)) == "finished":
                     return True
             # The seek is open again if the bot joined that match and another player did not.
-            if (match := self._await_match()) in (None, last):
+            # If it still names a match that had lapsed, a failover has undone the lapse.
+            match = self._await_match()
+            if match is None or (match == last and end != "lapsed"):
                 return False
             self._save(self._state._replace(match=match))
 
@@ -69,12 +73,16 @@ class Seeker:
                 match = reply.body.get("match")
                 return match if match and is_safe_id(match) else None
 
-    def _await_end(self, match: str) -> str:
-        """Returns a match's last status. One that a restore has lost counts as cancelled."""
+    def _await_end(self, match: str) -> Literal["finished", "lapsed", "cancelled"]:
+        """Returns how a match has ended. One that a restore has lost counts as cancelled."""
         reply = self._api.get(f"/matches/{match}")
         while not reply.code and reply.body["status"] in ("waiting", "playing"):
             reply = self._api.get(f"/matches/{match}", after=reply.body["seq"], wait=_WAIT_SECONDS)
-        return "cancelled" if reply.code else str(reply.body["status"])
+        if reply.code:
+            return "cancelled"
+        if reply.body["status"] == "finished":
+            return "finished"
+        return "cancelled" if reply.body["started_at"] else "lapsed"
 
     def _next(self, played: int) -> Seeking:
         return Seeking(self._terms, played, secrets.token_hex(16))
