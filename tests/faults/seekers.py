@@ -20,17 +20,19 @@ class Seeker:
         self.crowd, self.player = crowd, over_the_wire(crowd.url).sign_up()
         self.seat = crowd.add(self.player)
         self.rng = random.Random(f"{crowd.seed} seeker {self.seat}")
-        self.seeks = self.matched = self.requeued = 0
+        self.seeks = self.matched = self.requeued = self.lapses_undone = 0
 
     def run(self):
         while not self.crowd.calm.wait(0.5):
-            path, last = f"/seeks/{self._call('/seeks', TERMS).get('id')}", None
+            path = f"/seeks/{self._call('/seeks', TERMS).get('id')}"
             self.seeks += 1
-            while (match := self._await_match(path)) not in (None, last):
-                self.matched += 1
-                self.requeued += last is not None
-                self._attend(f"/matches/{match}")
-                last = match
+            last, lapsed = None, False
+            # A view can show a lapse that a failover then loses, as it was never confirmed.
+            while (match := self._await_match(path)) and (match != last or lapsed):
+                self.matched += match != last
+                self.requeued += last not in (None, match)
+                self.lapses_undone += match == last
+                last, lapsed = match, self._attend(f"/matches/{match}", join=match != last)
 
     def matches(self):
         """Every match that has had a seat for it, oldest first."""
@@ -60,12 +62,13 @@ class Seeker:
                 self._call(path, method="DELETE", excused="wrong-status")
         return seek.get("match")
 
-    def _attend(self, path):
-        """Returns once the match is over."""
-        if self.rng.random() < 0.8:
+    def _attend(self, path, join):
+        """Waits until the match is over. Returns whether it lapsed before it had started."""
+        if join and self.rng.random() < 0.8:
             self._call(f"{path}/join", {}, excused="wrong-status")
         while (view := self._call(path)).get("status") in ("waiting", "playing"):
             if view["status"] == "playing":
                 self._call(f"{path}/resign", {}, excused="wrong-status")
             else:
                 self._call(f"{path}?after={view['seq']}&wait=1")
+        return view.get("status") == "cancelled" and not view["started_at"]

@@ -149,6 +149,7 @@ def weather(folder, faults, seed=0, env=None, make_storm=Storm):
             failovers=sum(n for (how, _), n in storm.done.items() if how == "fail_over"),
             seeks=sum(each.seeks for each in seekers),
             requeued_seeks=sum(each.requeued for each in seekers),
+            lapses_undone=sum(each.lapses_undone for each in seekers),
             seek_matches=len(crowd.arranged),
             tokens=len(member.kept) + len(member.revoked),
         )
