@@ -43,7 +43,8 @@ def beat(store: Store, partitions: Iterable[int], *, queues_up: bool | None = No
     down += [] if queues_up else [_QUEUES]
     args: Args = [OUTAGE_MS, OUTAGES_KEPT, "unknown" if queues_up is None else " ".join(down)]
     calls = {p: (_keys(p), [p, *args]) for p in partitions}
-    replies = store.breakers.run_in_partitions(_BEAT, calls, needs_replicas=True)
+    # Unprobed, a beat could wait in a frozen Redis, and later vouch for the time when it was sent.
+    replies = store.breakers.run_in_partitions(_BEAT, calls, probed=True)
     waits = [ms / 1000 for ms in replies.values() if ms >= 0]
     longest = BEAT_SECONDS if len(replies) == len(calls) else BEAT_SECONDS / 4
     return max(_SHORTEST_REST_SECONDS, min([longest, *waits]))

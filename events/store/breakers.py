@@ -53,18 +53,18 @@ class Breakers:
             return otherwise
 
     def run_in_partitions(
-        self, script: Script, calls: Mapping[int, Call], *, needs_replicas: bool = False
+        self, script: Script, calls: Mapping[int, Call], *, probed: bool = False
     ) -> dict[int, Any]:
         """Runs a script once in each partition. Returns the replies of those in which it works.
 
-        With `needs_replicas`, it runs only where a write could be confirmed just before.
+        With `probed`, it runs only where Redis and any replicas have answered just before.
         Raises if the store is a single Redis, and that cannot be reached. A call may be run twice.
         """
         store = self._store
         if not any(_ScriptInPartition(p, script.name) in self._errors for p in calls):
             try:
-                if needs_replicas and store.replicas:
-                    self._confirm_each_node([keys[0] for keys, _ in calls.values()])
+                if probed:
+                    self._probe_each_node([keys[0] for keys, _ in calls.values()])
                 return dict(zip(calls, store.run_many(script, list(calls.values())), strict=True))
             except STORE_ERRORS as error:
                 whole = isinstance(error, (*NODE_ERRORS, NotReplicated))
@@ -72,8 +72,8 @@ class Breakers:
                     raise
 
         def run_one(keys: Sequence[str], args: Args) -> Any:
-            if needs_replicas:
-                store.confirm(keys[0])
+            if probed:
+                store.confirmed("EXISTS", keys[0])
             return store.run(script, keys, args)
 
         def run(partition: int) -> Any:
@@ -95,11 +95,11 @@ class Breakers:
             replies[partition] = self.attempt((script.name, partition, "replicas"), again, _FAILED)
         return {p: reply for p, reply in replies.items() if reply is not _FAILED and is_news(reply)}
 
-    def _confirm_each_node(self, keys: list[str]) -> None:
+    def _probe_each_node(self, keys: list[str]) -> None:
         client: Any = self._store.redis
         node_of = getattr(client, "get_node_from_key", None)
         for key in {node_of and node_of(key).name: key for key in keys}.values():
-            self._store.confirm(key)
+            self._store.confirmed("EXISTS", key)
 
     def any_failing(self) -> bool:
         return bool(self._errors)
