@@ -20,7 +20,7 @@ from tests.archive.past import (
     select,
 )
 from tests.postgresql import PASSWORD
-from tests.service.client import app_of, at, in_process
+from tests.service.client import SEED, app_of, at, in_process
 from workers import archive_job
 from workers.failing_jobs import FailingJobs
 
@@ -58,7 +58,7 @@ def test_while_it_is_down_play_goes_on_and_the_past_gets_503(hustings, api, ada,
 
 
 def test_on_a_full_disk_matches_stay_in_redis_and_health_says_why(hustings, api, ada, ben):
-    match = finished(ada, ben, moves=60)
+    match = finished(ada, ben, moves=60, seed=SEED)
     with disk_full(hustings):
         run_job(hustings, match)
         assert in_redis(hustings, match)
