@@ -8,7 +8,7 @@ from events.commands.context import CommandContext
 from events.commands.invite_codes import InviteCodes
 from events.commands.tournaments import TournamentCommands
 from events.operations import heartbeat
-from events.operations.liveness import Reporter, StreamCount
+from events.operations.liveness import Part, Reporter, StreamCount
 from events.operations.match_counts import count_match_event
 from events.operations.signing_keys import SigningKeys
 from events.store import Store
@@ -217,6 +217,13 @@ class Hustings:
     def close(self) -> None:
         self.stop.set()
         self._reporter.close()
+
+    def run(self, part: Part, *, with_webhooks: bool = False) -> None:
+        """Runs one background part until SIGTERM or SIGINT. See `background.run`."""
+        # Web processes have no use for RQ.
+        from service import background
+
+        background.run(self, part, with_webhooks=with_webhooks)
 
     def retry_queues(self) -> list[RetryQueue]:
         """Returns where jobs, the projector and each subscriber keep what they have failed on."""

@@ -56,14 +56,13 @@ def run(part: str, settings: Settings, *, with_webhooks: bool = False) -> None:
     `with_webhooks` has a dispatcher keep a worker for webhooks as its child.
     """
     from events.operations.liveness import Part
-    from service import background
     from service.wiring import Hustings
 
     if part == "bots":
         os.nice(BOT_NICENESS)
     elif part == "analysis":
         os.nice(ANALYSIS_NICENESS)
-    background.run(Hustings(settings), cast(Part, part), with_webhooks=with_webhooks)
+    Hustings(settings).run(cast(Part, part), with_webhooks=with_webhooks)
 
 
 def _exit_with_supervisor() -> None:
