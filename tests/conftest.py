@@ -89,9 +89,7 @@ def clock(hustings, monkeypatch):
 def short_waits(monkeypatch):
     """Turns off this process's caches, and the waits for others' to lapse. Not for `service`."""
     for name in (
-        "service.accounts.tokens.TRUST_SECONDS",
-        "service.accounts.name_cache.LOOK_SECONDS",
-        "service.accounts.players.LOOK_SECONDS",
+        "service.accounts.shared_cache.LOOK_SECONDS",
         "service.accounts.sign_in.USE_SAVED_SECONDS",
         "projections.store.GENERATION_SECONDS",
         "projections.rebuild.GENERATION_SECONDS",

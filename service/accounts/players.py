@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import time
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Annotated, Literal, NamedTuple, cast
@@ -16,8 +15,8 @@ from events.store.scanning import KeyScanner
 from events.store.scripts import Script
 from games.shapes import Json
 from service.accounts import name_index, names
-from service.accounts.name_cache import LOOK_SECONDS, NameCache
 from service.accounts.name_claims import DELETED_NAME, NameClaims
+from service.accounts.shared_cache import SharedCache
 from service.accounts.tokens import Tokens, serving
 
 PLAYER_ID = re.compile(r"[0-9a-f]{20}")
@@ -52,7 +51,7 @@ class Accounts:
         self._store = store
         self._tokens = tokens
         self._claims = NameClaims(store)
-        self._names = NameCache(store, self._read_names)
+        self._names = SharedCache[str](store, "proj:names", 600, may_be_stale=True)
 
     def register(
         self, name: str, arbiter: bool = False, *, by_operator: bool = False, device: str = ""
@@ -79,8 +78,8 @@ class Accounts:
         replaced = self._store.run(_SWAP_NAME, [player_key(player)], [name], confirmed=True)
         # Read again, as another request may have renamed the player meanwhile.
         self._claims.release(player, (replaced or b"").decode(), keeping=self._stored_name(player))
-        self._names.announce_change()
-        time.sleep(LOOK_SECONDS)  # so that no process shows the old name after the reply
+        self._names.drop_everywhere()
+        self._names.wait_for_others()  # so that no process shows the old name after the reply
         return name
 
     def account(self, player: str) -> Account:
@@ -108,7 +107,7 @@ class Accounts:
         self._claims.release(player, self._stored_name(player))
         confirmed("HSET", key, "name", DELETED_NAME)
         confirmed("HDEL", key, "password", "arbiter", "bot", "invitations", "created_at")
-        self._names.announce_change()
+        self._names.drop_everywhere()
         self._tokens.revoke_all(player)
 
     def _stored_name(self, player: str) -> str:
@@ -169,9 +168,12 @@ class Accounts:
 
     def names(self, players: Iterable[str]) -> dict[str, str]:
         """Returns names by id, leaving out any id that is nobody's."""
-        return self._names.names(players)
+        cached, wanted = self._names.entries(), list(players)
+        if unknown := {player for player in wanted if player not in cached}:
+            cached.update(self._read_names(unknown))
+        return {player: cached[player] for player in wanted if player in cached}
 
-    def _read_names(self, players: Sequence[str]) -> dict[str, str]:
+    def _read_names(self, players: Iterable[str]) -> dict[str, str]:
         ids = list(filter(PLAYER_ID.fullmatch, players))
         pipeline = self._store.redis.pipeline(transaction=False)
         for player in ids:

@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 import threading
-import time
 from collections.abc import Container, Iterator
 from contextlib import suppress
 from contextvars import ContextVar
@@ -18,11 +17,10 @@ from events.notes import SentWith
 from events.store import Store
 from events.store.connections import STORE_ERRORS
 from events.store.scripts import Script
+from service.accounts.shared_cache import SharedCache
 
 Scope = Literal["play", "read", "delegate"]
 
-# How long a process caches a token. Revoking one waits for this long.
-TRUST_SECONDS = 0.5
 # How often a web process saves, in one round trip, when tokens were last used.
 USE_SAVED_SECONDS = 1.0
 # A token that is in constant use is saved only once in this many rounds.
@@ -80,7 +78,7 @@ def revoked_channel(token_id: str) -> str:
 class Tokens:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._trusted: dict[str, tuple[float, Caller]] = {}
+        self._trusted = SharedCache[Caller](store, "proj:tokens", 10, may_be_stale=False)
         self._old_names: LRUCache[str, str] = LRUCache(10_000)
         self._unsaved_uses: dict[tuple[str, str], int] = {}
 
@@ -104,16 +102,14 @@ class Tokens:
         return {**shown, "token": token}
 
     def caller(self, token: str) -> Caller | None:
-        key, now = _token_key(token), time.monotonic()
-        if (trusted := self._trusted.get(key)) and now < trusted[0]:
-            return trusted[1]
+        key, trusted = _token_key(token), self._trusted.entries()
+        if caller := trusted.get(key):
+            return caller
         if not (stored := self._store.redis.get(key)):
             return None
-        if len(self._trusted) > 10_000:
-            self._trusted = {}
         held = orjson.loads(stored)
         held.pop("arbiter", None)  # release 1 copied it from the account
-        self._trusted[key] = now + TRUST_SECONDS, (caller := Caller(key, **held))
+        caller = trusted[key] = Caller(key, **held)
         return caller
 
     def note_use(self, caller: Caller) -> None:
@@ -185,13 +181,15 @@ class Tokens:
     def revoke(self, player: str, *token_ids: str) -> int:
         """Returns how many of the tokens existed. By then, no process accepts them."""
         if revoked := sum(self._delete(player, token_id) for token_id in token_ids):
-            time.sleep(TRUST_SECONDS)
+            self._trusted.wait_for_others()
         return revoked
 
     def _delete(self, player: str, token_id: str) -> bool:
         redis = self._store.redis
         if stored := redis.hget(_list_key(player), token_id):
             self._store.confirmed("DEL", orjson.loads(stored)["key"])
+            # Before it is unlisted, so that a retry does this again.
+            self._trusted.drop_everywhere()
             self._store.confirmed("HDEL", _list_key(player), token_id)
             redis.hdel(_uses_key(player), token_id)
             redis.publish(revoked_channel(token_id), "")
@@ -202,7 +200,7 @@ class Tokens:
         # One of them may be making another meanwhile.
         while tokens := self.of(player):
             revoked += sum(self._delete(player, token["id"]) for token in tokens)
-            time.sleep(TRUST_SECONDS)
+            self._trusted.wait_for_others()
         return revoked
 
 

@@ -9,7 +9,7 @@ import redis
 from events.store.referee import turn_channel
 from games import registry
 from projections import views
-from service.accounts import tokens
+from service.accounts import shared_cache
 from service.live import long_polls
 from service.live.wakeups import Flag
 from tests.running import Running, wait_until
@@ -36,7 +36,7 @@ def hold(hustings, monkeypatch):
 
     monkeypatch.setattr(Flag, "wait", wait)
     monkeypatch.setattr(long_polls, "LOOK_AGAIN_SECONDS", 600)
-    monkeypatch.setattr(tokens, "TRUST_SECONDS", 0)
+    monkeypatch.setattr(shared_cache, "LOOK_SECONDS", 0)
     with ThreadPoolExecutor() as pool:
         yield start
 
@@ -223,7 +223,7 @@ def test_a_revoked_token_gets_its_receipt_and_nothing_newer(
     if announced:
         hustings.tokens.revoke_all(ada.id)
     else:
-        hustings.store.redis.delete(hustings.tokens.caller(ada.token).key)
+        hustings.store.redis.delete(hustings.tokens.caller(ada.token).key, "proj:tokens")
         finish_turn(ben, match)
     reply = soon(moved).ok(201)
     assert reply["receipt"]["seq"] == reply["view"]["seq"] == match["seq"] + 1
