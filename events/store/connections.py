@@ -56,7 +56,9 @@ def connect(url: str, timeout: float | None = None) -> redis.Redis:
 
 def connect_to_store(url: str) -> Any:
     """Returns a client of the node, or of its whole cluster if it is part of one."""
-    node = _ConnectionReusingRedis(connection_pool=_pool(url))
+    pool = _pool(url)
+    pool.connection_kwargs["command_packer"] = _Packer
+    node = _ConnectionReusingRedis(connection_pool=pool)
     if not node.info("cluster")["cluster_enabled"]:
         return node
     node.connection_pool.disconnect()
@@ -102,6 +104,15 @@ def address(url: str) -> str:
     return f"{scheme}://{rest.partition('?')[0].rpartition('@')[2]}"
 
 
+class _Packer:
+    """Lets hiredis encode a command's words, which redis-py's own packer first does in Python."""
+
+    @staticmethod
+    def pack(name: str, *args: Any) -> list[bytes]:
+        # Only a few of redis-py's own commands have names of two words.
+        return [hiredis.pack_command((*name.split(), *args))]
+
+
 class _ConnectionReusingRedis(redis.Redis):
     """A client that reuses a just-used connection without returning it to the pool.
 
@@ -119,9 +130,7 @@ class _ConnectionReusingRedis(redis.Redis):
     def execute_command(self, *args: Any, **options: Any) -> Any:
         connection = self._take()
         try:
-            # Only a few of redis-py's own commands have names of two words.
-            words = (*args[0].split(), *args[1:])
-            connection.send_packed_command([hiredis.pack_command(words)], check_health=False)
+            connection.send_packed_command(_Packer.pack(*args), check_health=False)
             return self.parse_response(connection, args[0], **options)  # type: ignore[no-untyped-call]
         finally:
             # Safe to reuse after an error: redis-py disconnects if a reply was left unread.
