@@ -1,5 +1,8 @@
 """The Flask application of one web process."""
 
+from collections.abc import Callable
+from typing import Any
+
 from flask import Flask, Response
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -11,6 +14,12 @@ from service.http.context import admit, begin, receive, request_context
 from service.wiring import Hustings
 
 
+class _App(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """No route or hook is `async`, which Flask would check four times a request."""
+        return func
+
+
 def create_app(hustings: Hustings) -> Flask:
     """Builds the app, and starts the heartbeat and wake-ups, which run until `hustings` closes."""
     return serve(routed_app(), hustings)
@@ -18,7 +27,7 @@ def create_app(hustings: Hustings) -> Flask:
 
 def routed_app() -> Flask:
     """Returns an app with every route and hook. This is the slow part, and it needs no settings."""
-    app = Flask("hustings", static_folder=None)
+    app = _App("hustings", static_folder=None)
     app.url_map.strict_slashes = False
     # Werkzeug silently truncates a chunked body here. The extra byte shows that it was too large.
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY + 1
