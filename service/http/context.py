@@ -8,6 +8,7 @@ from typing import Any, ParamSpec
 
 import orjson
 from flask import Request, Response, current_app, request
+from werkzeug.datastructures import Headers
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from events.commands.context import Origin
@@ -230,9 +231,18 @@ def tagged(route: Callable[P, Response]) -> Callable[P, Response]:
     return route
 
 
+class JsonResponse(Response):
+    def __init__(self, body: Any, status: int) -> None:
+        super().__init__(orjson.dumps(body), status, content_type="application/json")
+
+    def get_wsgi_headers(self, environ: Any) -> Headers:
+        """Werkzeug copies and checks all headers again, for the sake of replies with no body."""
+        return self.headers if self.status_code in (200, 201) else super().get_wsgi_headers(environ)
+
+
 def reply(body: Any, status: int = 200, location: str | None = None) -> Response:
     """Returns a JSON response. For speed it skips the schema; tests hold replies to the spec."""
-    response = Response(orjson.dumps(body), status, content_type="application/json")
+    response = JsonResponse(body, status)
     if location:
         response.headers["Location"] = location
     return response

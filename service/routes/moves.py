@@ -18,6 +18,7 @@ from service.http import tracing
 from service.http.blueprint import Blueprint, refuses
 from service.http.bodies import json_object
 from service.http.context import (
+    JsonResponse,
     caller,
     claim,
     origin,
@@ -51,13 +52,12 @@ class MoveQuery(StrictSchema):
     )
 
 
-class _Recorded(Response):
+class _Recorded(JsonResponse):
     """A move's reply before its view is built. It has all that an idempotency key keeps."""
 
     def __init__(self, match: Match, receipt: Json, status: int) -> None:
         view = {"id": match.id, "seq": match.seq}
-        body = orjson.dumps({"seq": receipt["seq"], "receipt": receipt, "view": view})
-        super().__init__(body, status, content_type="application/json")
+        super().__init__({"seq": receipt["seq"], "receipt": receipt, "view": view}, status)
         self.match = match
 
 
