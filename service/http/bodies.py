@@ -54,6 +54,8 @@ def json_object(request: Request) -> Json:
 
 def _encoding(request: Request, body: bytes) -> str:
     detected = json.detect_encoding(body)
+    if ";" not in request.environ.get("CONTENT_TYPE", ""):
+        return detected
     declared = request.mimetype_params.get("charset", "").lower()
     legacy = declared in ("iso-8859-1", "latin1", "latin-1", "windows-1252")
     return declared if legacy and detected == "utf-8" else detected
