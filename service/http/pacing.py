@@ -134,7 +134,8 @@ class Meter:
 
     def pause(self) -> bool:
         """Ends a step, and begins the next when the payer may. Returns whether it waited."""
-        self.settle()
+        if self in self.payer.steps:
+            self.settle()
         return self._pacer.begin_step(self)
 
     def settle(self) -> None:
