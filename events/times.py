@@ -15,7 +15,12 @@ def now() -> int:
 @lru_cache(maxsize=4096)
 def stamp(ms: int) -> str:
     """Formats milliseconds since 1970 as RFC 3339."""
-    return (_EPOCH + ms * _MILLISECOND).isoformat(timespec="milliseconds")[:-6] + "Z"
+    return f"{_whole_second(ms // 1000)}.{ms % 1000:03}Z"
+
+
+@lru_cache(maxsize=256)
+def _whole_second(seconds: int) -> str:
+    return (_EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("+00:00")
 
 
 @lru_cache(maxsize=256)
