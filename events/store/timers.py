@@ -4,6 +4,7 @@ Only an append sets or clears a timer, so no crash can lose one. A lease only po
 """
 
 from collections.abc import Collection
+from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 import orjson
@@ -38,6 +39,7 @@ class Leased(NamedTuple):
     waits: dict[tuple[Lane, int], int | None]
 
 
+@cache
 def lane_key(partition: int, lane: Lane) -> str:
     return f"{partition_key(partition, 'due')}:{lane}"
 
