@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 
+from events.event import Event
 from events.match import Match
 from events.store.referee import Referee
 from events.store.replicas import NotReplicated
@@ -14,6 +15,7 @@ from projections.viewer import SPECTATOR, insiders
 
 QUICK_PLAY_MS = 2000
 _LONGEST_REST_SECONDS = 0.6
+_PUT_AT_ONCE = 100
 
 
 def projection(match: Match) -> Projection:
@@ -58,9 +60,10 @@ class Projector:
         batches = target.changes(partitions or target.store.partitions)
         # A generation that has been replaced is about to be deleted.
         while batches and target.generation == self._projections.generation:
-            for batch in batches:
-                self._put(target, batch.matches)
-                done(len(batch.matches))
+            changed = [match_id for batch in batches for match_id in batch.matches]
+            for start in range(0, len(changed), _PUT_AT_ONCE):
+                self._put(target, some := changed[start : start + _PUT_AT_ONCE])
+                done(len(some))
             # What came in meanwhile has sent a wake-up, and can wait for the next round.
             behind = {batch.partition for batch in batches if batch.full}
             batches = [b for b in target.changes_after(batches) if b.partition in behind]
@@ -73,7 +76,8 @@ class Projector:
     def _put(self, target: ProjectionStore, match_ids: Sequence[str]) -> bool:
         """Projects matches in one round trip, or one by one if that fails. Returns if all were."""
         try:
-            target.put(map(self._project, match_ids))
+            tails = self._referee.tails(match_ids)
+            target.put(self._project(each, tails.get(each)) for each in match_ids)
         except NotReplicated:
             raise
         except Exception as error:
@@ -87,8 +91,8 @@ class Projector:
             return False
         return True
 
-    def _project(self, match_id: str) -> Projection:
-        match = self._referee.confirmed(self._referee.load(match_id))
+    def _project(self, match_id: str, tail: list[Event] | None) -> Projection:
+        match = self._referee.confirmed(self._referee.load(match_id, tail))
         made, store = projection(match), self._projections.store
         store.metrics.observe("projection_lag_seconds", max(0, store.clock.now() - match.at) / 1000)
         return made._replace(channels=()) if self.quiet else made

@@ -4,6 +4,7 @@ A read looks in Redis, and then in the archive. A write to an archived stream br
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple, get_args
 
 import orjson
@@ -131,6 +132,21 @@ class EventStore:
                 return
             first += _PAGE
             self.store.between_pages()
+
+    def tails(self, firsts: Mapping[str, int]) -> dict[str, list[Event]]:
+        """Returns each log from its given `seq` on, in one round trip.
+
+        One that has a page or more, or cannot be read, is left out.
+        """
+        pipeline = self.store.redis.pipeline(transaction=False)
+        for stream_id, first in firsts.items():
+            pipeline.xrange(self.kind.log_key(stream_id), first, "+", _PAGE)
+        tails = {}
+        for stream_id, entries in zip(firsts, pipeline.execute(raise_on_error=False), strict=True):
+            if isinstance(entries, list) and len(entries) < _PAGE:
+                with suppress(KeyError, orjson.JSONDecodeError):
+                    tails[stream_id] = [orjson.loads(fields[b"event"]) for _, fields in entries]
+        return tails
 
     def in_pages(self, entries: Sequence[bytes]) -> Iterator[bytes]:
         """Yields archived entries with the same pauses as a read from Redis has."""

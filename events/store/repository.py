@@ -97,12 +97,18 @@ class Repository(ABC, Generic[S, P]):
         if not self.store.is_match_id(stream_id):
             raise self._not_found()
         if cached := self._cached(stream_id):
+            # Another thread may have loaded some of it meanwhile.
+            tail = [event for event in tail or () if event["seq"] >= cached.seq]
             if not (tail and tail[0]["seq"] == cached.seq):
                 tail = list(self.log.read(stream_id, cached.seq))
             # After a restore, the cached state may be of events that the log no longer has.
             if tail and tail[0]["hash"] == cached.hash:
                 return self._keep(_advanced(cached, tail[1:])) if tail[1:] else cached
         return self._keep(self.replay(stream_id))
+
+    def tails(self, stream_ids: Iterable[str]) -> dict[str, list[Event]]:
+        """Reads a `tail` for `load` of each stream that is cached, in one round trip."""
+        return self.log.tails({each: seq for each in stream_ids if (seq := self.cached_seq(each))})
 
     def load_after(self, stream_id: str, announced: Event) -> S:
         """Returns the state after an event that has just been appended, or a later state.

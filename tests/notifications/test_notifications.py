@@ -152,7 +152,9 @@ def test_a_match_that_cannot_be_read_holds_up_no_other(news, hustings, clock, ad
         play(view, ada, ben, until=lambda later, view=view: later["seq"] > view["seq"] + 4)
     load = hustings.referee.load
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hustings.referee, "load", lambda id_: load(id_.replace(broken["id"], "")))
+        patch.setattr(
+            hustings.referee, "load", lambda id_, _=None: load(id_.replace(broken["id"], ""))
+        )
         assert {each["match"] for each in news(ada) + news(ben) if each["seq"] > 5} == {sound["id"]}
     clock.ms += 1000
     assert {each["match"] for each in news(ada) + news(ben)} == {broken["id"]}

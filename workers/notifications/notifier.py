@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import NamedTuple
 
+from events.event import Event
 from events.match import Match
 from events.store.event_store import MATCHES
 from events.store.outbox import ALREADY_OVER, TALK, OutboxEntry, Place
@@ -73,8 +74,9 @@ class Notifier(Subscriber):
         """Announces the outbox's news, then the matches' turns. Returns those that did not fail."""
         # Loaded first, so that the outbox has every entry that comes before these turns.
         loaded: list[Match] = []
+        tails = self._referee.tails(match_ids)
         for match_id in match_ids:
-            self._attempt(match_id, self._load_into, loaded, match_id)
+            self._attempt(match_id, self._load_into, loaded, match_id, tails.get(match_id))
         self._told_of.clear()
         super().catch_up(partitions)
         # A match that has moved on is in the feed again.
@@ -87,8 +89,8 @@ class Notifier(Subscriber):
             return [m.id for m in current if self._attempt(m.id, self._tell_of_turns, [m])]
         return [match.id for match in loaded]
 
-    def _load_into(self, loaded: list[Match], match_id: str) -> None:
-        loaded.append(self._referee.confirmed(self._referee.load(match_id)))
+    def _load_into(self, loaded: list[Match], match_id: str, tail: list[Event] | None) -> None:
+        loaded.append(self._referee.confirmed(self._referee.load(match_id, tail)))
 
     def _tell_of_turns(self, matches: list[Match]) -> None:
         self._notifications.add(chain.from_iterable(map(of_matches.for_open_questions, matches)))
