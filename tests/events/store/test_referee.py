@@ -115,3 +115,20 @@ def test_the_first_move_after_an_outage_loses_nothing_from_its_bank(referee, sen
 
     assert after.seats[0].bank_ms == 300_000
     assert len(logged(referee, match, "clock.credited")) == 1
+
+
+def test_tails_read_together_load_as_each_would_alone(referee):
+    moved, overtaken, broken = (started(referee) for _ in range(3))
+    other = Referee(referee.store)
+    unknown = started(other)
+    for match in (moved, overtaken):
+        other.submit(match.id, answer)
+    referee.store.redis.set(MATCHES.log_key(broken.id), "no stream")
+
+    tails = referee.tails(each.id for each in (moved, overtaken, broken, unknown))
+    for _ in range(2):
+        referee.submit(overtaken.id, answer)
+
+    assert set(tails) == {moved.id, overtaken.id}
+    for match_id, tail in tails.items():
+        assert referee.load(match_id, tail).hash == referee.replay(match_id).hash
