@@ -11,7 +11,7 @@ from games.protocol import Move, Seat, Table
 def make(table: Table[State], deck: Deck, seat: Seat, move: Move) -> None:
     match move:
         case Pass():
-            play.pass_by(table, deck, seat)
+            play.pass_by(table, seat, deck)
         case Bid():
             play.bid(table, seat, move)
         case Draw():

@@ -49,6 +49,6 @@ def resume_hiring(table: Table[State], deck: Deck, seat: Seat, passes: int) -> N
     turn = state.turn if state.lot else state.round_from(state.turn)[0]
     table.emit(HiringResumed(turn, passes, rule=RULE))
     if state.lot and state.lot.asked == seat:
-        play.pass_by(table, deck, seat)
+        play.pass_by(table, seat, deck)
     else:
         play.end_hiring_if_done(table)

@@ -93,15 +93,16 @@ def bid(table: Table[State], seat: Seat, move: Bid) -> None:
         end_hiring_if_done(table)
 
 
-def pass_by(table: Table[State], deck: Deck, seat: Seat) -> None:
+def pass_by(table: Table[State], seat: Seat, deck: Deck | None = None) -> None:
+    """Passes a step, or in hiring. Rules version 1 has no rebates, so it needs no `deck`."""
     state = table.state
     if state.step != "hiring":
         table.emit(StepReached(NEXT_STEP[state.step], rule="CU-12"))
         return
     table.emit(HiringPassed(seat, rule="CU-9" if state.lot else "CU-10"))
     if (lot := state.lot) and lot.asked == lot.bidder:
-        paid = lot.amount - Firm(state, deck, lot.bidder).rebate(lot.card)
-        table.emit(ResourceBought(lot.bidder, lot.card, paid, rule="CU-9"))
+        rebate = Firm(state, deck, lot.bidder).rebate(lot.card) if deck else 0
+        table.emit(ResourceBought(lot.bidder, lot.card, lot.amount - rebate, rule="CU-9"))
     end_hiring_if_done(table)
 
 

@@ -202,7 +202,7 @@ def help_in_hand(firm: Firm, cards: Sequence[Playable], action: str) -> list[int
     return [c.amount for c in found if c.action == action for _ in range(hand.count(c.key) or 1)]
 
 
-def best_attack(firm: Firm, cards: Sequence[Playable]) -> tuple[Attack | None, int]:
+def best_attack(firm: Firm, cards: Sequence[Playable] = ()) -> tuple[Attack | None, int]:
     """The attack that gains most, after the replies that it invites, and its likely damage.
 
     It counts on first playing those of `cards` that add Skillz or delegate a defender.
