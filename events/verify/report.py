@@ -36,10 +36,10 @@ class Report:
     why: str | None = None
     signer_checked: bool = False
     # These four are filled in for a sound log.
-    players: list[Json] = field(default_factory=list)
-    result: Json | None = None
-    rulings: list[Json] = field(default_factory=list)
-    signed_seats: list[signatures.SeatSigning] = field(default_factory=list)
+    players: list[Json] = field(default_factory=list, kw_only=True)
+    result: Json | None = field(default=None, kw_only=True)
+    rulings: list[Json] = field(default_factory=list, kw_only=True)
+    signed_seats: list[signatures.SeatSigning] = field(default_factory=list, kw_only=True)
     proved: list[str] = field(default_factory=list)
     not_proved: list[str] = field(default_factory=list)
 
