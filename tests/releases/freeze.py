@@ -21,7 +21,7 @@ from events.store.time_source import CLOCK_KEY
 from service.cli import main
 from service.local.own_redis import OwnRedis
 from tests.notifications.receiver import LOOPBACK, receiving
-from tests.releases import commands, frozen, scenario
+from tests.releases import commands, frozen, python_names, scenario
 from tests.releases.replies import changes, fetch
 from tests.releases.scenario.readings import readings
 from tests.releases.scenario.stage import KEPT
@@ -53,6 +53,7 @@ def freeze(release, scratch):
     _write(release / "kept.json", {"frozen_at": frozen_at, **kept})
     _write(release / "commands.json", commands.describe(main))
     _write(release / "settings.json", commands.describe_settings())
+    _write(release / "python.json", python_names.describe())
     (release / "openapi.yaml.gz").write_bytes(gzip.compress(spec))
     (release / "replies.json.gz").write_bytes(gzip.compress(json.dumps(replies).encode()))
     _pack(service.data, release / "data.tar.gz")
