@@ -53,6 +53,63 @@ class Unseen(NamedTuple):
     movers: float
 
 
+class Outlook(NamedTuple):
+    """What a seat can work out about a position, at a table of any size."""
+
+    # Cards that are likely still to be drawn, and turns before the seat's own.
+    draws: float
+    wait: int
+    # How many points a lead may still change by.
+    doubt: float
+    # The chance that a secret is never revealed.
+    survival: float
+    # Weights from 0 to 1, which rise with the seat's remaining turns: one quickly, one slowly.
+    soon: float
+    later: float
+    early: bool
+    unseen: Unseen
+    # From `Features._sides`.
+    sides: list[list[float]]
+    reveal: list[float]
+    # From `Features._describe_hand`.
+    lasting: list[float]
+    ready: list[float]
+
+    def holdings(self, seat: Seat, rival: list[float]) -> list[float]:
+        """The votes and secrets of the seat and a rival, the open reveal, and the seat's hand."""
+        soon, later = self.soon, self.later
+        return [
+            *self.sides[seat][VOTES:],
+            *rival[VOTES:],
+            *self.reveal,
+            *[value * soon for value in self.lasting],
+            *[value * later for value in self.lasting],
+            *self.ready,
+        ]
+
+    def race(self, state: State, seat: Seat, rival: list[float]) -> list[float]:
+        """How the seat compares with a rival, and what cards, votes and time are left."""
+        own, soon, later = self.sides[seat], self.soon, self.later
+        scarcity = exp(-state.undecided / 8)
+        gains, reveals, defence = self.ready[-3:]
+        return [
+            *self.unseen,
+            len(state.hands[seat]),
+            max(-3, min(3, state.votes[seat] - rival[VOTES])),
+            scarcity,
+            scarcity * gains,
+            scarcity * (self.wait == 0),
+            *[later * (own[at] - rival[at]) for at in (VOTES, KEPT_COUNT, BENEFITS, COSTS)],
+            soon * min(2, defence) * own[AVERAGE_STAKE],
+            soon * min(2, reveals) * rival[AVERAGE_STAKE],
+            len(state.secrets),
+            self.survival,
+            self.draws,
+            soon,
+            later,
+        ]
+
+
 class Features:
     # How many of a hand's best cards are counted one by one.
     _best_cards = 2
@@ -67,60 +124,45 @@ class Features:
         self._hand = lru_cache(4096)(self._describe_hand)
 
     def of(self, state: State, seat: Seat) -> list[float]:
-        players, hand = state.players, state.hands[seat]
-        unseen = self._unseen_by(state, seat)
-        draws, count = draws_left(state), len(players)
-        turns, wait = draws / count, (seat - state.turn) % len(state.votes)
-        survival = chance_to_survive(state, draws)
-        sides, reveal = self._sides(state, seat, unseen, survival)
+        outlook, count = self._outlook(state, seat), len(state.players)
+        sides, doubt, wait = outlook.sides, outlook.doubt, outlook.wait
         rivals = [
             sides[each] for each in state.seats if each != seat and each not in state.departed
         ]
         rivals = sorted(rivals or sides, reverse=True)
-        own, chief, doubt = sides[seat], rivals[0], 2 + sqrt(draws)
+        own, chief = sides[seat], rivals[0]
         lead = own[SCORE] - chief[SCORE]
         pack = sum([exp((each[SCORE] - chief[SCORE]) / doubt) for each in rivals])
-        early = state.stage == "before-primaries"
-        behind = max([state.votes[each] for each in players]) - state.votes[seat]
-        lasting, ready = self._hand(tuple(sorted(hand)), early, behind > 0, len(state.votes))
-        soon, later = 1 - exp(-turns / 2.5), 1 - exp(-turns / 10)
         within, pile = state.election_day_within or 0, len(state.pile)
-        scarcity = exp(-state.undecided / 8)
-        gains, reveals, defence = ready[-3:]
         return [
             lead,
             lead / doubt,
             pack,
             sum([own[SCORE] - each[SCORE] for each in rivals]) / len(rivals) / doubt,
-            *own[1:],
-            *chief[1:],
-            *reveal,
-            *[value * soon for value in lasting],
-            *[value * later for value in lasting],
-            *ready,
-            *unseen,
-            len(hand),
-            max(-3, min(3, state.votes[seat] - chief[VOTES])),
-            scarcity,
-            scarcity * gains,
-            scarcity * (wait == 0),
-            *[later * (own[at] - chief[at]) for at in (VOTES, KEPT_COUNT, BENEFITS, COSTS)],
-            soon * min(2, defence) * own[AVERAGE_STAKE],
-            soon * min(2, reveals) * chief[AVERAGE_STAKE],
-            len(state.secrets),
-            survival,
-            draws,
-            soon,
-            later,
+            *outlook.holdings(seat, chief),
+            *outlook.race(state, seat, chief),
             1 / pile if pile <= within else 0,  # The chance that the next card ends the game.
-            early,
-            early / (1 + pile / 10),
+            outlook.early,
+            outlook.early / (1 + pile / 10),
             1 / count,
             count == 2,
             wait == 0,
             wait / count,
             state.version > 1,
         ]
+
+    def _outlook(self, state: State, seat: Seat) -> Outlook:
+        players, seats, draws = state.players, len(state.votes), draws_left(state)
+        turns, wait, doubt = draws / len(players), (seat - state.turn) % seats, 2 + sqrt(draws)
+        soon, later = 1 - exp(-turns / 2.5), 1 - exp(-turns / 10)
+        unseen, survival = self._unseen_by(state, seat), chance_to_survive(state, draws)
+        sides, reveal = self._sides(state, seat, unseen, survival)
+        early = state.stage == "before-primaries"
+        trailing = max([state.votes[each] for each in players]) > state.votes[seat]
+        lasting, ready = self._hand(tuple(sorted(state.hands[seat])), early, trailing, seats)
+        return Outlook(
+            draws, wait, doubt, survival, soon, later, early, unseen, sides, reveal, lasting, ready
+        )
 
     def _sides(
         self, state: State, seat: Seat, unseen: Unseen, survival: float

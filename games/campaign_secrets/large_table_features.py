@@ -5,22 +5,19 @@ holds back for its last turns. A change here needs the network to be trained aga
 docs/training.md.
 """
 
-from math import exp, log, sqrt, tanh
+from math import exp, log, tanh
 from operator import mul
 
 from games.campaign_secrets.features import (
-    AVERAGE_STAKE,
     BENEFITS,
-    COSTS,
     KEPT_COUNT,
     PLANTED_COUNT,
     SCORE,
     VOTES,
     Features,
-    chance_to_survive,
 )
 from games.campaign_secrets.state import State
-from games.campaign_secrets.strategy import KEPT_SECRET, PLANTED_SECRET, draws_left
+from games.campaign_secrets.strategy import KEPT_SECRET, PLANTED_SECRET
 from games.protocol import Seat
 
 # The points that a good card brings.
@@ -31,25 +28,16 @@ class LargeTableFeatures(Features):
     _best_cards = 3
 
     def of(self, state: State, seat: Seat) -> list[float]:
-        players, hand = state.players, state.hands[seat]
-        unseen = self._unseen_by(state, seat)
-        draws, count = draws_left(state), len(players)
-        turns, wait = draws / count, (seat - state.turn) % len(state.votes)
-        survival = chance_to_survive(state, draws)
-        sides, reveal = self._sides(state, seat, unseen, survival)
+        outlook, count = self._outlook(state, seat), len(state.players)
+        sides, doubt, wait, survival = outlook.sides, outlook.doubt, outlook.wait, outlook.survival
         others = [each for each in state.opponents(seat) if each not in state.departed]
-        rivals = [sides[each] for each in others or state.opponents(seat)]
-        own, doubt = sides[seat], 2 + sqrt(draws)
+        own, rivals = sides[seat], [sides[each] for each in others or state.opponents(seat)]
         field = _blend(rivals, doubt / 2)
-        early = state.stage == "before-primaries"
-        behind = max([state.votes[each] for each in players]) - state.votes[seat]
-        lasting, ready = self._hand(tuple(sorted(hand)), early, behind > 0, len(state.votes))
-        soon, later = 1 - exp(-turns / 2.5), 1 - exp(-turns / 10)
         # The chance of each of its next turns, and what its best cards would add on them.
         lasts = [
             _chance_to_last(state, 1 + wait + count * turn) for turn in range(self._best_cards)
         ]
-        reserve = sum(map(mul, lasts, ready))
+        reserve = sum(map(mul, lasts, outlook.ready))
         scores = [each[SCORE] for each in rivals]
         lead, over_average = own[SCORE] - max(scores), own[SCORE] - sum(scores) / len(scores)
         # Rivals attack whoever seems to lead, so points that they cannot see are the safer ones.
@@ -58,8 +46,6 @@ class LargeTableFeatures(Features):
         )
         standing = (over_average, max(0, lead), max(0, seeming_lead), tanh(seeming_lead / 3))
         at_once = _log_odds(own[VOTES] + own[BENEFITS], [r[VOTES] + r[BENEFITS] for r in rivals], 2)
-        scarcity = exp(-state.undecided / 8)
-        gains, reveals, defence = ready[-3:]
         return [
             lead,
             _log_odds(own[SCORE], scores, doubt),
@@ -69,34 +55,16 @@ class LargeTableFeatures(Features):
             (1 - lasts[0]) * tanh(at_once / 2),
             (1 - lasts[2]) * at_once,
             *standing,
-            *[value * soon for value in standing],
-            *[value * later for value in standing],
-            *own[VOTES:],
-            *field[VOTES:],
-            *reveal,
-            *[value * soon for value in lasting],
-            *[value * later for value in lasting],
-            *ready,
+            *[value * outlook.soon for value in standing],
+            *[value * outlook.later for value in standing],
+            *outlook.holdings(seat, field),
             *lasts,
             reserve,
-            reserve * later,
+            reserve * outlook.later,
             reserve / count,
-            *unseen,
-            len(hand),
-            max(-3, min(3, state.votes[seat] - field[VOTES])),
-            scarcity,
-            scarcity * gains,
-            scarcity * (wait == 0),
-            *[later * (own[at] - field[at]) for at in (VOTES, KEPT_COUNT, BENEFITS, COSTS)],
-            soon * min(2, defence) * own[AVERAGE_STAKE],
-            soon * min(2, reveals) * field[AVERAGE_STAKE],
-            len(state.secrets),
-            survival,
-            draws,
-            soon,
-            later,
-            early,
-            early / (1 + len(state.pile) / 10),
+            *outlook.race(state, seat, field),
+            outlook.early,
+            outlook.early / (1 + len(state.pile) / 10),
             1 / count,
             wait == 0,
             wait / count,
