@@ -107,7 +107,7 @@ def get_seek(query: Json, seek_id: str) -> Response:
     seek = matchmaker.up_to_date(_own_seek(seek_id))
     if query["wait"] and status_of(seek) == "open":
         matchmaker.keep_alive(seek, query["wait"])
-        seek = long_polls.wait_for_seek(seek, query["wait"])
+        seek = matchmaker.up_to_date(long_polls.wait_for_seek(seek, query["wait"]))
         long_polls.require_token()
     [view] = seek_views(parts().presenter, [seek])
     return reply(view)
