@@ -53,7 +53,7 @@ class Unseen(NamedTuple):
     movers: float
 
 
-class Outlook(NamedTuple):
+class Situation(NamedTuple):
     """What a seat can work out about a position, at a table of any size."""
 
     # Cards that are likely still to be drawn, and turns before the seat's own.
@@ -124,8 +124,8 @@ class Features:
         self._hand = lru_cache(4096)(self._describe_hand)
 
     def of(self, state: State, seat: Seat) -> list[float]:
-        outlook, count = self._outlook(state, seat), len(state.players)
-        sides, doubt, wait = outlook.sides, outlook.doubt, outlook.wait
+        situation, count = self._situation(state, seat), len(state.players)
+        sides, doubt, wait = situation.sides, situation.doubt, situation.wait
         rivals = [
             sides[each] for each in state.seats if each != seat and each not in state.departed
         ]
@@ -139,11 +139,11 @@ class Features:
             lead / doubt,
             pack,
             sum([own[SCORE] - each[SCORE] for each in rivals]) / len(rivals) / doubt,
-            *outlook.holdings(seat, chief),
-            *outlook.race(state, seat, chief),
+            *situation.holdings(seat, chief),
+            *situation.race(state, seat, chief),
             1 / pile if pile <= within else 0,  # The chance that the next card ends the game.
-            outlook.early,
-            outlook.early / (1 + pile / 10),
+            situation.early,
+            situation.early / (1 + pile / 10),
             1 / count,
             count == 2,
             wait == 0,
@@ -151,7 +151,7 @@ class Features:
             state.version > 1,
         ]
 
-    def _outlook(self, state: State, seat: Seat) -> Outlook:
+    def _situation(self, state: State, seat: Seat) -> Situation:
         players, seats, draws = state.players, len(state.votes), draws_left(state)
         turns, wait, doubt = draws / len(players), (seat - state.turn) % seats, 2 + sqrt(draws)
         soon, later = 1 - exp(-turns / 2.5), 1 - exp(-turns / 10)
@@ -160,7 +160,7 @@ class Features:
         early = state.stage == "before-primaries"
         trailing = max([state.votes[each] for each in players]) > state.votes[seat]
         lasting, ready = self._hand(tuple(sorted(state.hands[seat])), early, trailing, seats)
-        return Outlook(
+        return Situation(
             draws, wait, doubt, survival, soon, later, early, unseen, sides, reveal, lasting, ready
         )
 

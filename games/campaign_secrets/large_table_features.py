@@ -28,8 +28,13 @@ class LargeTableFeatures(Features):
     _best_cards = 3
 
     def of(self, state: State, seat: Seat) -> list[float]:
-        outlook, count = self._outlook(state, seat), len(state.players)
-        sides, doubt, wait, survival = outlook.sides, outlook.doubt, outlook.wait, outlook.survival
+        situation, count = self._situation(state, seat), len(state.players)
+        sides, doubt, wait, survival = (
+            situation.sides,
+            situation.doubt,
+            situation.wait,
+            situation.survival,
+        )
         others = [each for each in state.opponents(seat) if each not in state.departed]
         own, rivals = sides[seat], [sides[each] for each in others or state.opponents(seat)]
         field = _blend(rivals, doubt / 2)
@@ -37,7 +42,7 @@ class LargeTableFeatures(Features):
         lasts = [
             _chance_to_last(state, 1 + wait + count * turn) for turn in range(self._best_cards)
         ]
-        reserve = sum(map(mul, lasts, outlook.ready))
+        reserve = sum(map(mul, lasts, situation.ready))
         scores = [each[SCORE] for each in rivals]
         lead, over_average = own[SCORE] - max(scores), own[SCORE] - sum(scores) / len(scores)
         # Rivals attack whoever seems to lead, so points that they cannot see are the safer ones.
@@ -55,16 +60,16 @@ class LargeTableFeatures(Features):
             (1 - lasts[0]) * tanh(at_once / 2),
             (1 - lasts[2]) * at_once,
             *standing,
-            *[value * outlook.soon for value in standing],
-            *[value * outlook.later for value in standing],
-            *outlook.holdings(seat, field),
+            *[value * situation.soon for value in standing],
+            *[value * situation.later for value in standing],
+            *situation.holdings(seat, field),
             *lasts,
             reserve,
-            reserve * outlook.later,
+            reserve * situation.later,
             reserve / count,
-            *outlook.race(state, seat, field),
-            outlook.early,
-            outlook.early / (1 + len(state.pile) / 10),
+            *situation.race(state, seat, field),
+            situation.early,
+            situation.early / (1 + len(state.pile) / 10),
             1 / count,
             wait == 0,
             wait / count,
