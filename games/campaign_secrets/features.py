@@ -20,12 +20,7 @@ from games.campaign_secrets.cards import (
     Take,
 )
 from games.campaign_secrets.state import State
-from games.campaign_secrets.strategy import (
-    REVEAL_SUCCESS,
-    REVEALS_PER_DRAW,
-    SECRETS_PER_DRAW,
-    draws_left,
-)
+from games.campaign_secrets.strategy import REVEAL_SUCCESS, chance_to_survive, draws_left
 from games.protocol import Seat
 
 # Seats tend to keep good secrets and plant bad ones. In points of (cost, benefit) off the average.
@@ -274,12 +269,6 @@ class Features:
         best = sorted(swings, reverse=True)[: self._best_cards]
         ready = [*best, *(defence > n for n in range(3)), sums["gain points"], reveals, defence]
         return [*sums.values()], ready
-
-
-def chance_to_survive(state: State, draws: float) -> float:
-    """The chance that a secret is not revealed within so many draws."""
-    crowd = 1 + len(state.secrets) + SECRETS_PER_DRAW * draws / 2
-    return exp(-REVEALS_PER_DRAW * draws / crowd)
 
 
 def _swing(card: AnyCard, seats: int) -> float:

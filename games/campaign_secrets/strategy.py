@@ -115,14 +115,19 @@ def draws_left(state: State) -> float:
     return pile / 2 + (pile + len(state.discards)) * 3 / 4
 
 
+def chance_to_survive(state: State, draws: float) -> float:
+    """The chance that a secret is not revealed within so many draws."""
+    crowd = 1 + len(state.secrets) + SECRETS_PER_DRAW * draws / 2
+    return exp(-REVEALS_PER_DRAW * draws / crowd)
+
+
 class Outlook:
     """How the election looks to one seat. `stake[s]` is what a point for seat s is worth to it."""
 
     def __init__(self, state: State, deck: Deck, seat: Seat) -> None:
         self.state, self.deck, self.seat = state, deck, seat
         self.draws = draws_left(state)
-        crowd = 1 + len(state.secrets) + SECRETS_PER_DRAW * self.draws / 2
-        self.survival = exp(-REVEALS_PER_DRAW * self.draws / crowd)
+        self.survival = chance_to_survive(state, self.draws)
         self.worth = {number: self.expected(*self.face(number)) for number in state.secrets}
         self.stake = self.stakes()
         self.rivals = sorted(state.opponents(seat), key=self.stake.__getitem__)

@@ -12,7 +12,7 @@ from games.cubicles.cards import Action, Deck, Perk
 from games.cubicles.firm import Firm
 from games.cubicles.play import stall_charge
 from games.cubicles.state import POINT, State
-from games.cubicles.strategy import guards, worth
+from games.cubicles.strategy import guards, time_left, worth
 from games.protocol import Seat
 
 PERKS: tuple[Perk, ...] = ("cushion", "spoils", "immunity", "refill", "discount")
@@ -57,7 +57,7 @@ class Features:
         order = state.order
         money = [budget / POINT for budget in state.budgets]
         staffs = {each: self._staff(state, each) for each in order}
-        time = max(0.1, min(1, (state.first_stall + 2 - state.quarter) / 6))
+        time = time_left(state)
         wealth = {each: money[each] + time * staffs[each].worth for each in order}
         rivals = sorted([each for each in order if each != seat], key=lambda each: -wealth[each])
         chief = next((each for each in rivals if each not in state.departed), rivals[0])

@@ -12,7 +12,7 @@ from games.cubicles.features import Features
 from games.cubicles.firm import Firm
 from games.cubicles.moves import Attack, Defend, Draw, EndTurn, Pass, Play
 from games.cubicles.state import HAND_SIZE, POINT, State
-from games.cubicles.strategy import guards, worth
+from games.cubicles.strategy import guards, keenest_first, worth
 from games.foresight import Foresight
 from games.protocol import Ask, Move, Seat, Table
 
@@ -88,7 +88,7 @@ def _plays(firm: Firm, each: Playable) -> list[Play]:
     rivals = sorted(each.rivals, key=state.budgets.__getitem__)[:TARGETS]
     match deck.actions[each.card].action:
         case "skillz":
-            attackers = [] if state.step == "cya" else _keenest_first(firm)
+            attackers = [] if state.step == "cya" else keenest_first(firm)
             return [Play(each.card, target=key) for key in attackers[:1]]
         case "clout":
             return [Play(each.card, target=key) for key in firm.by_clout()[: bool(state.fight)]]
@@ -102,14 +102,8 @@ def _plays(firm: Firm, each: Playable) -> list[Play]:
     return [Play(each.card)]
 
 
-def _keenest_first(firm: Firm) -> list[str]:
-    """The Employees that can attack, starting with those that the defence would miss least."""
-    able = [key for key in firm.ready if firm.skillz(key)]
-    return sorted(able, key=lambda key: firm.clout(key) / firm.skillz(key))
-
-
 def _attacks(firm: Firm) -> Iterator[Attack]:
-    state, able = firm.state, _keenest_first(firm)
+    state, able = firm.state, keenest_first(firm)
     if not able:
         return
 

@@ -33,7 +33,7 @@ def heuristic(state: State, deck: Deck, ask: Ask) -> Move:
 def prospects(state: State, deck: Deck, seat: Seat) -> float:
     if state.places[seat]:
         return 0.0
-    time = max(0.1, min(1, (state.first_stall + 2 - state.quarter) / 6))
+    time = time_left(state)
 
     def strength(each: Seat) -> float:
         staff = sum(worth(deck, key) for key in state.holdings[each])
@@ -42,6 +42,11 @@ def prospects(state: State, deck: Deck, seat: Seat) -> float:
         )
 
     return chance_to_lead(strength(seat), map(strength, state.rivals(seat)), 3 * POINT)
+
+
+def time_left(state: State) -> float:
+    """How much a staff still counts beside money: 1, falling to 0.1 as the house charge begins."""
+    return max(0.1, min(1, (state.first_stall + 2 - state.quarter) / 6))
 
 
 def worth(deck: Deck, key: str) -> int:
@@ -202,6 +207,12 @@ def help_in_hand(firm: Firm, cards: Sequence[Playable], action: str) -> list[int
     return [c.amount for c in found if c.action == action for _ in range(hand.count(c.key) or 1)]
 
 
+def keenest_first(firm: Firm) -> list[str]:
+    """The Employees that can attack, starting with those that the defence would miss least."""
+    able = [key for key in firm.ready if firm.skillz(key)]
+    return sorted(able, key=lambda key: firm.clout(key) / firm.skillz(key))
+
+
 def best_attack(firm: Firm, cards: Sequence[Playable] = ()) -> tuple[Attack | None, int]:
     """The attack that gains most, after the replies that it invites, and its likely damage.
 
@@ -210,8 +221,7 @@ def best_attack(firm: Firm, cards: Sequence[Playable] = ()) -> tuple[Attack | No
     state, deck = firm.state, firm.deck
     boost = sum(help_in_hand(firm, cards, "skillz"))
     sidelined = len(help_in_hand(firm, cards, "delegate"))
-    able = [key for key in firm.ready if firm.skillz(key)]
-    able.sort(key=lambda key: firm.clout(key) / firm.skillz(key))
+    able = keenest_first(firm)
     rivals = [Firm(state, deck, seat) for seat in state.rivals(firm.seat)]
     waiting = state.yet_to_play()
     threats = {rival.seat: threat_from(rival) for rival in rivals if rival.seat in waiting}

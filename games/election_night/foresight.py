@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from games.chance import Chance
 from games.election_night import play
-from games.election_night.cards import INDEX, Box
-from games.election_night.choices import claims, dice_moves, nominations, requests
+from games.election_night.cards import Box
+from games.election_night.choices import claims, dice_moves, nominations
 from games.election_night.effects.election import StatesTurned
 from games.election_night.effects.influence import TurnStarted
 from games.election_night.features import Features
 from games.election_night.moves import AskPartner, Claim, Give, Nominate, Pass, Pledge, Reroll
-from games.election_night.payments import votes_of
 from games.election_night.state import State
-from games.election_night.strategy import AVERAGE_CARD
+from games.election_night.strategy import AVERAGE_CARD, best_request
 from games.foresight import Foresight
 from games.protocol import Ask, Move, Seat, Table
 
@@ -40,7 +39,9 @@ class ElectionForesight(Foresight[State]):
             case "dice":
                 return dice_moves(state, seat)
             case "claim":
-                return self._request(state, seat) or [*claims(state, box, seat), Pass()]
+                # Asking the partner costs nothing, so it always comes first.
+                request = best_request(state, box, seat)
+                return [request] if request else [*claims(state, box, seat), Pass()]
         return ()
 
     def outcomes(self, state: State, seat: Seat, move: Move) -> Sequence[State]:
@@ -75,14 +76,6 @@ class ElectionForesight(Foresight[State]):
             return 0
         due = FIRST_TURNS + TURNS_A_STATE * sum(map(len, state.won))
         return IMPATIENCE * max(0, state.turn_number - due)
-
-    def _request(self, state: State, seat: Seat) -> list[Move]:
-        """Asking costs nothing, so it asks for the largest state that a loan could win."""
-        if not state.may_ask or state.partner(seat) in state.departed:
-            return []
-        theirs = state.hands[state.partner(seat)]
-        hopes = [ask for ask in requests(state, self._box, seat) if theirs[INDEX[ask.influence]]]
-        return [max(hopes, key=lambda ask: votes_of(state, self._box, ask.state))] if hopes else []
 
 
 def _average_unseen_cards(state: State, seat: Seat) -> None:

@@ -12,7 +12,7 @@ from statistics import fmean
 from games.chance import Chance
 from games.election_night.cards import FACES, INDEX, INFLUENCES, KEYS, Box, Influence
 from games.election_night.choices import claims, dice_moves, nominations, pledges, requests
-from games.election_night.moves import Claim, Give, Pass, Steal, TakeDice, TakeOne
+from games.election_night.moves import AskPartner, Claim, Give, Pass, Steal, TakeDice, TakeOne
 from games.election_night.payments import needs, votes_of
 from games.election_night.state import MAJORITY, State
 from games.protocol import Move, Seat, chance_to_lead
@@ -116,18 +116,24 @@ def best_claim(state: State, box: Box, seat: Seat) -> Move:
     largest = votes_of(state, box, affordable[0].state) if affordable else 0
     if state.side_votes(seat) + largest >= MAJORITY:
         return affordable[0]
-    if state.may_ask and state.partner(seat) not in state.departed:
-        theirs = state.hands[state.partner(seat)]
-        hopes = [ask for ask in requests(state, box, seat) if theirs[INDEX[ask.influence]]]
-        best = max(hopes, key=lambda ask: votes_of(state, box, ask.state), default=None)
-        if best and votes_of(state, box, best.state) > largest:
-            return best
+    request = best_request(state, box, seat)
+    if request and votes_of(state, box, request.state) > largest:
+        return request
     if not affordable:
         return Pass()
     own = Outlook(state, box, seat, seat)
     gain, claim = max(((profit(own, each), each) for each in affordable), key=lambda pair: pair[0])
     waited = state.turn_number - state.last_claim
     return claim if state.loan or gain + IMPATIENCE * waited > 0 else Pass()
+
+
+def best_request(state: State, box: Box, seat: Seat) -> AskPartner | None:
+    """The request for the largest state that a card from the partner could win, if there is one."""
+    if not state.may_ask or state.partner(seat) in state.departed:
+        return None
+    theirs = state.hands[state.partner(seat)]
+    hopes = [ask for ask in requests(state, box, seat) if theirs[INDEX[ask.influence]]]
+    return max(hopes, key=lambda ask: votes_of(state, box, ask.state), default=None)
 
 
 def profit(own: Outlook, claim: Claim) -> float:
