@@ -1,12 +1,12 @@
 """Seats that sign: what a signature covers, and when it is good. Pure."""
 
-import base64
 from typing import NamedTuple
 
 from nacl.bindings import crypto_core_ed25519_is_valid_point
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
+from events import base64url
 from events.event import canonical
 from events.match.seat_state import SigningKey
 from events.match.state import Match
@@ -90,8 +90,7 @@ def _verifies(key: SigningKey, message: bytes, signature: str) -> bool:
 def _decoded(text: str, length: int) -> bytes | None:
     """Returns so many bytes, if the text is their one form in unpadded base64url."""
     try:
-        raw = base64.urlsafe_b64decode(text + "==")
+        raw = base64url.decode(text)
     except ValueError:
         return None
-    exact = len(raw) == length and base64.urlsafe_b64encode(raw).rstrip(b"=").decode() == text
-    return raw if exact else None
+    return raw if len(raw) == length else None

@@ -1,6 +1,5 @@
 """The server's signing keys, kept in files outside Redis. The newest one signs."""
 
-import base64
 import hashlib
 import os
 import tempfile
@@ -13,6 +12,7 @@ from typing import Annotated, Literal
 
 from nacl.signing import SigningKey
 
+from events import base64url
 from events.event import canonical
 from events.fields import schema_name
 from events.folders import sync_folder
@@ -21,14 +21,10 @@ from games.shapes import Json
 _TICK_NS = 50_000_000
 
 
-def base64url(raw: bytes) -> str:
-    return base64.urlsafe_b64encode(raw).rstrip(b"=").decode()
-
-
 def thumbprint(x: str) -> str:
     """The RFC 7638 thumbprint of an Ed25519 public key."""
     required = {"crv": "Ed25519", "kty": "OKP", "x": x}
-    return base64url(hashlib.sha256(canonical(required)).digest())
+    return base64url.encode(hashlib.sha256(canonical(required)).digest())
 
 
 @schema_name("Key")
@@ -58,14 +54,14 @@ class Key:
     def __init__(self, secret: bytes) -> None:
         self._signer = SigningKey(secret)
         self.public = bytes(self._signer.verify_key)
-        self.jwk = public_jwk(base64url(self.public))
+        self.jwk = public_jwk(base64url.encode(self.public))
         self.id: str = self.jwk["kid"]
 
     def secret(self) -> str:
         return bytes(self._signer).hex()
 
     def sign(self, message: bytes) -> str:
-        return base64url(self.raw_signature(message))
+        return base64url.encode(self.raw_signature(message))
 
     def raw_signature(self, message: bytes) -> bytes:
         return self._signer.sign(message).signature

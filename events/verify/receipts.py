@@ -1,6 +1,5 @@
 """Checks a receipt against its match's log."""
 
-import base64
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
@@ -8,11 +7,12 @@ from typing import Any, Literal, NamedTuple
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
+from events import base64url
 from events.event import Event, canonical
 from events.match import Match
 from events.match.chance import SeededChance
 from events.match.decisions import opened_by
-from events.proof.keyring import base64url, thumbprint
+from events.proof.keyring import thumbprint
 from events.times import millis
 from games.protocol import OfferClosed, OfferRepeated, Refusal, Table
 from games.shapes import Json, load_move
@@ -35,7 +35,7 @@ def public_keys(jwks: Iterable[Any]) -> Keys:
     keys = {}
     for jwk in jwks:
         with suppress(KeyError, TypeError, ValueError):
-            keys[thumbprint(jwk["x"])] = VerifyKey(_decoded(jwk["x"]))
+            keys[thumbprint(jwk["x"])] = VerifyKey(base64url.decode(jwk["x"]))
     return keys
 
 
@@ -50,7 +50,7 @@ def signature_fault(receipt: Json, keys: Keys) -> str | None:
         return "is signed with a key that is not among the server's"
     try:
         signed = canonical({name: value for name, value in receipt.items() if name != "signature"})
-        key.verify(signed, _decoded(receipt["signature"]))
+        key.verify(signed, base64url.decode(receipt["signature"]))
     except (CryptoError, KeyError, TypeError, ValueError):
         return "has a bad signature"
     return None
@@ -148,10 +148,3 @@ def _is_legal(refused: Json, match: Match) -> bool:
     except (Refusal, OfferClosed, OfferRepeated):
         return False
     return True
-
-
-def _decoded(text: str) -> bytes:
-    raw = base64.urlsafe_b64decode(text + "==")
-    if base64url(raw) != text:
-        raise ValueError("not unpadded base64url")
-    return raw
