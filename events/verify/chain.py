@@ -6,6 +6,7 @@ from events.event import KNOWN_VERSIONS, hash_of
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import Keys, signature_fault
 from events.verify.redecide import Unsound
+from games.protocol import counted
 
 # What the rules can raise when a file holds data of the wrong shape.
 MALFORMED_DATA_ERRORS = (
@@ -16,6 +17,18 @@ MALFORMED_DATA_ERRORS = (
     TypeError,
     ValueError,
 )
+SIGNER_NOT_CHECKED = "Who signed it: the signer was not checked. Give --keys."
+
+
+def malformed(error: Exception) -> Unsound:
+    """Returns the fault of an event that has raised one of `MALFORMED_DATA_ERRORS`."""
+    return Unsound(f"It is malformed ({type(error).__name__}: {error!s:.80}).")
+
+
+def chain_proved(events: int, trusted: bool) -> str:
+    """Says what a checked chain and head prove. `trusted` is whether the reader gave the keys."""
+    signer = "one of the keys given" if trusted else "a key that the file itself lists"
+    return f"The chain of {counted(events, 'event')} is whole, and its head is signed by {signer}."
 
 
 def check_link(export: Export, seq: int, previous: str, known_types: Container[str]) -> None:

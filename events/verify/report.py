@@ -10,7 +10,14 @@ from events.match import Match, chance
 from events.match.pending_events import PendingEvents
 from events.times import millis
 from events.verify import outcome, signatures
-from events.verify.chain import MALFORMED_DATA_ERRORS, check_link, head_fault
+from events.verify.chain import (
+    MALFORMED_DATA_ERRORS,
+    SIGNER_NOT_CHECKED,
+    chain_proved,
+    check_link,
+    head_fault,
+    malformed,
+)
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import (
     Keys,
@@ -20,7 +27,6 @@ from events.verify.receipts import (
     public_keys,
 )
 from events.verify.redecide import COMMANDS, Unsound, redecide, unstarted
-from games.protocol import counted
 from games.registry import UnknownGame
 from games.shapes import Json
 
@@ -106,7 +112,7 @@ class _Verifier:
                 redecide(PendingEvents(match, millis(event["at"])), event)
                 self._check_receipts(match, event)
             except MALFORMED_DATA_ERRORS as error:
-                raise Unsound(f"It is malformed ({type(error).__name__}: {error!s:.80}).") from None
+                raise malformed(error) from None
         if match is None:
             raise Unsound("The event is missing: the log is empty.")
         if fault := head_fault(self._export, self._head_keys):
@@ -141,9 +147,8 @@ def _initial_match(created: Event) -> Match:
 
 def _proved(export: Export, match: Match, receipts: list[Json], trusted: bool) -> list[str]:
     moves = [event["actor"]["by"] for event in export.events if event["type"] == "move.made"]
-    signer = "one of the keys given" if trusted else "a key that the file itself lists"
     proved = [
-        f"The chain of {counted(match.seq, 'event')} is whole, and its head is signed by {signer}.",
+        chain_proved(match.seq, trusted),
         "The seed is the one committed to in event 1.",
         f"Every draw of chance ({match.drawn}) follows from the seed and the players' entropy.",
         f"Every move ({len(moves)}) is legal under {match.game.title}, version "
@@ -172,7 +177,7 @@ def _not_proved(match: Match, receipts: list[Json], trusted: bool) -> list[str]:
     else:
         deal = "That the operator did not choose the deal: no receipt for entropy was given."
     return [
-        *["Who signed it: the signer was not checked. Give --keys."] * (not trusted),
+        *[SIGNER_NOT_CHECKED] * (not trusted),
         *["That this is the log the players saw: no receipt of this match was given."]
         * (not receipts),
         deal,

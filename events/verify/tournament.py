@@ -13,13 +13,19 @@ from events.tournament.event_types import EVENT_TYPES
 from events.tournament.pairing import Head
 from events.tournament.pending_events import PendingTournamentEvents
 from events.tournament.terms import MOST_ROUNDS, TournamentFormat, TournamentTerms
-from events.verify.chain import MALFORMED_DATA_ERRORS, check_link, head_fault
+from events.verify.chain import (
+    MALFORMED_DATA_ERRORS,
+    SIGNER_NOT_CHECKED,
+    chain_proved,
+    check_link,
+    head_fault,
+    malformed,
+)
 from events.verify.parsing import Export, Unreadable
 from events.verify.receipts import has_unknown_key, public_keys
 from events.verify.redecide import Unsound, difference
 from events.verify.tournament_matches import BadMatch, bad_matches
 from games.codec import decode
-from games.protocol import counted
 from games.shapes import Json
 
 
@@ -102,7 +108,7 @@ def _replay(export: Export, report: TournamentReport) -> Tournament:
         except Problem as problem:
             raise Unsound(f"The server would have refused it: {problem}") from None
         except MALFORMED_DATA_ERRORS as error:
-            raise Unsound(f"It is malformed ({type(error).__name__}: {error!s:.80}).") from None
+            raise malformed(error) from None
     if pending is None or len(pending.events) > len(export.events):
         report.bad_seq = len(export.events) + 1
         raise Unsound("The event is missing: the log cannot stop before it.")
@@ -157,11 +163,9 @@ def _redecide(pending: PendingTournamentEvents, event: Event) -> None:
 
 
 def _proved(tournament: Tournament, trusted: bool) -> list[str]:
-    signer = "one of the keys given" if trusted else "a key that the file itself lists"
     decided = len(tournament.places) - len(tournament.undecided)
     return [
-        f"The chain of {counted(tournament.seq, 'event')} is whole, and its head is signed by "
-        f"{signer}.",
+        chain_proved(tournament.seq, trusted),
         f"Every round ({tournament.round}) is paired as the rules give, from the standings of its "
         "time.",
         f"Every match that is over ({decided}) is sound, has the tournament's terms and the paired "
@@ -173,7 +177,7 @@ def _proved(tournament: Tournament, trusted: bool) -> list[str]:
 def _not_proved(tournament: Tournament, trusted: bool) -> list[str]:
     open_ = f"How it ends: it is {tournament.status}, and matches under way are not checked."
     return [
-        *["Who signed it: the signer was not checked. Give --keys."] * (not trusted),
+        *[SIGNER_NOT_CHECKED] * (not trusted),
         *[open_] * (not tournament.over or bool(tournament.undecided)),
         "Who asked to enter or to leave, the ratings that seeded them, the times and the names, "
         "which are the server's word.",

@@ -125,7 +125,7 @@ def _check_tournament(audit: Audit, file: Input, as_json: bool) -> bool | None:
 
 def _print_tournament(name: str, found: TournamentReport) -> None:
     if not found.sound:
-        say(f"{name}: NOT SOUND{f' at seq {found.bad_seq}' * bool(found.bad_seq)}. {found.why}")
+        _print_fault(name, found)
         for fault in found.bad_matches[1:]:
             say(f"{name}: {fault.why}")
         return
@@ -135,6 +135,11 @@ def _print_tournament(name: str, found: TournamentReport) -> None:
         player = line["player"]
         say(f"{line['rank']:>4}  {line['points']:>6}  {player['name'] or '?'} ({player['id']})")
     _print_claims(found)
+
+
+def _print_fault(name: str, found: Report | TournamentReport) -> None:
+    where = f" at seq {found.bad_seq}" if found.bad_seq else ""
+    say(f"{name}: NOT SOUND{where}. {found.why}")
 
 
 def _print_claims(found: Report | TournamentReport) -> None:
@@ -153,7 +158,7 @@ def _print_finding(finding: Finding, as_json: bool) -> None:
 
 def _print_report(name: str, found: Report, *, in_full: bool) -> None:
     if not found.sound:
-        say(f"{name}: NOT SOUND{f' at seq {found.bad_seq}' * bool(found.bad_seq)}. {found.why}")
+        _print_fault(name, found)
     elif not in_full:
         say(f"{name}: sound{'' if found.signer_checked else ', but the signer was not checked'}.")
     else:
