@@ -12,7 +12,8 @@ from events.verify.ledger import LedgerCopy, check_copy, signed_checkpoint
 from events.verify.parsing import Unreadable
 from events.verify.receipts import public_keys
 from events.verify.redecide import Unsound
-from service.mirror.ledger_folder import LedgerFolder, ledger_folders, replace_file
+from service.mirror.files import replace_file
+from service.mirror.ledger_folder import LedgerFolder, ledger_folders
 from service.mirror.server import Absent, Server, ServerError
 
 

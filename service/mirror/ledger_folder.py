@@ -1,12 +1,12 @@
 """A mirror's copy of the ledger on disk: its entries, its checkpoint and the server's keys."""
 
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from events.verify.parsing import Unreadable, read_keys
+from service.mirror.files import replace_file
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,3 @@ def ledger_folders(mirror: Path) -> list[LedgerFolder]:
     """Returns a mirror's ledger, and then any that the server has given in its place since."""
     paths = [mirror / "ledger", *sorted(mirror.glob("conflicts/ledger-*"))]
     return [LedgerFolder(path) for path in paths if (path / "checkpoint").exists()]
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Writes a file whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with (partial := path.with_name(f".{path.name}.part")).open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)

@@ -1,6 +1,5 @@
 """Keeps a mirror's logs up to date. A log is replaced only by a sound one that extends it."""
 
-import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +12,7 @@ from events.verify import report
 from events.verify.ledger import LedgerCopy, is_in_log
 from events.verify.parsing import Export, Unreadable, read_export
 from events.verify.redecide import Unsound
-from service.mirror.ledger_folder import replace_file
+from service.mirror.files import keep_conflict, replace_file
 from service.mirror.server import Absent, Server, ServerError, is_safe_id
 
 
@@ -77,24 +76,18 @@ class Logs:
         path, old = self._path(match_id), self._saved(match_id)
         if old is None:
             if path.exists() and not content.startswith(unreadable := path.read_bytes()):
-                self._set_aside(match_id, unreadable, "unreadable")
+                keep_conflict(self._folder, match_id, unreadable, "unreadable")
             replace_file(path, content)
             self.fetched += 1
         new = read_export(BytesIO(content))
         if old and new.events != old.events:
             if fault := _why_not_replace(old, new):
-                raise Unsound(
-                    f"{fault} It is kept as {self._set_aside(match_id, content, 'jsonl')}."
-                )
+                kept = keep_conflict(self._folder, match_id, content)
+                raise Unsound(f"{fault} It is kept as {kept}.")
             replace_file(path, content)
             self.fetched += 1
         if self._ledger:
             _require_entries(new, self._ledger.entries_of(match_id))
-
-    def _set_aside(self, match_id: str, content: bytes, suffix: str) -> Path:
-        name = f"{match_id}.{hashlib.sha256(content).hexdigest()[:12]}.{suffix}"
-        replace_file(path := self._folder / "conflicts" / name, content)
-        return path
 
 
 def _why_not_replace(old: Export, new: Export) -> str | None:

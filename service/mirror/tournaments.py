@@ -1,13 +1,12 @@
 """Keeps a tournament's log in a mirror. It is replaced only by a log that extends it."""
 
-import hashlib
 from io import BytesIO
 from pathlib import Path
 
 from events.match.state import UNREADABLE
 from events.tournament import Tournament
 from events.verify.parsing import Unreadable, read_tournament
-from service.mirror.ledger_folder import replace_file
+from service.mirror.files import keep_conflict, replace_file
 from service.mirror.server import Server, ServerError, is_safe_id
 
 
@@ -32,8 +31,7 @@ def follow(server: Server, folder: Path, tournament_id: str | None) -> tuple[lis
     if not path.exists() or _extends(content, path.read_bytes()):
         replace_file(path, content)
         return over, []
-    name = f"{tournament_id}.{hashlib.sha256(content).hexdigest()[:12]}.jsonl"
-    replace_file(aside := folder / "conflicts" / name, content)
+    aside = keep_conflict(folder, tournament_id, content)
     complaint = f"the server's log does not extend the one saved here. It is kept as {aside}."
     return over, [f"Tournament {tournament_id}: {complaint}"]
 
