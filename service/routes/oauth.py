@@ -74,11 +74,10 @@ def _takes_form(*required: str, **described: str) -> Callable[[Route], Route]:
     described = {"client_id": "The app's HTTPS URL."} | described
     texts = {name: {"type": "string", "description": text} for name, text in described.items()}
     schema = {"type": "object", "properties": texts, "required": ["client_id", *required]}
+    body = {"required": True, "content": {FORM: {"schema": schema}}}
 
     def mark(route: Route) -> Route:
-        route = routes.doc(requestBody={"required": True, "content": {FORM: {"schema": schema}}})(
-            route
-        )
+        route = routes.doc(requestBody=body)(route)
         route = routes.alt_response(400, schema="OAuthError", description="Refused.")(route)
         vars(route)["allows_basic"] = True
         return route

@@ -81,12 +81,8 @@ class Review:
 
     def _consider(self, event: Event, made: MoveMade) -> list[float] | None:
         """Judges a move before it is applied. Returns its average chances, if it has luck in it."""
-        evaluator, game, state, seat = (
-            self._evaluator,
-            self.match.game,
-            self.match.state,
-            seat_of(event),
-        )
+        evaluator, seat = self._evaluator, seat_of(event)
+        game, state = self.match.game, self.match.state
         if made.decision is None or made.forfeited:
             return None
         if event["actor"]["by"] in ("player", "bot") and game.key in MARKED_GAMES:

@@ -52,12 +52,8 @@ class Playouts:
 
     def _play(self, table: Table[Any], move: Move) -> Rating:
         """Plays `turns` turns, and on to the seat's next decision, where it rates the position."""
-        evaluator, game, state, seat = (
-            self.evaluator,
-            self.evaluator.game,
-            table.state,
-            self.ask.seat,
-        )
+        evaluator, game = self.evaluator, self.evaluator.game
+        state, seat = table.state, self.ask.seat
         last, played = game.turn(state) + self.turns, 0
         game.decide(table, seat, move)
         while not (ending := evaluator.ending(state, seat)):

@@ -39,11 +39,8 @@ class Matchmaker:
     ) -> None:
         """`life_seconds` is how long a seek stays open with nobody waiting on it."""
         self._store, self.seeks = referee.store, SeekStore(referee.store)
-        self._blocked_by, self._most_open, self._life_ms = (
-            blocked_by,
-            most_open,
-            1000 * life_seconds,
-        )
+        self._blocked_by, self._most_open = blocked_by, most_open
+        self._life_ms = 1000 * life_seconds
         self._tables = Tables(self.seeks, referee, is_active, 1000 * join_seconds, self._life_ms)
         # Only saves work: requests that chose at the same time would all pick the same opponent.
         self._choosing = threading.Lock()

@@ -43,11 +43,8 @@ class Tables:
 
         Whoever took the table gives the time just before that, which saves asking the archive.
         """
-        now, taken, matched = (
-            self._store.clock.now(),
-            State("taken", table),
-            State("matched", table),
-        )
+        now = self._store.clock.now()
+        taken, matched = State("taken", table), State("matched", table)
         terms = conditions.terms(
             [SeatPlan("invite", ticket.player) for ticket in table.tickets],
             min(table.tickets).player,

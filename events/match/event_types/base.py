@@ -72,12 +72,11 @@ class Signable(EventData):
 @cache
 def audiences(shape: type[EventData]) -> dict[str, Audience]:
     """Returns who may see each field during play, by the field's stored name."""
-    return {
-        each.metadata.get("data_key", each.name): each.metadata.get("metadata", {}).get(
-            "audience", "nobody"
-        )
-        for each in fields(shape)
-    }
+    found = {}
+    for each in fields(shape):
+        stored_name = each.metadata.get("data_key", each.name)
+        found[stored_name] = each.metadata.get("metadata", {}).get("audience", "nobody")
+    return found
 
 
 def seat_of(event: Event) -> int:
