@@ -38,7 +38,7 @@ def require_position(parent: Match, at: int) -> None:
 def history_of(parent: Match, events: Iterator[Event]) -> tuple[Step, ...]:
     """Returns the steps in a match's first events, after those that it inherited itself."""
     history: list[Step] = []
-    game, chance = parent.game, _Noting(parent.key)
+    game, chance = parent.game, _RecordingChance(parent.key)
     state = parent.forked_state.copy() if parent.forked_state else new_state(parent.terms)
     if parent.terms.first_seat is None:
         chance.roll(len(parent.seats))
@@ -108,7 +108,7 @@ def _step_in(parent: Match, event: Event) -> Step | None:
     return Step(seat=seat, leaves=True)
 
 
-class _Noting(SeededChance):
+class _RecordingChance(SeededChance):
     """Keeps the numbers that it gives. They tell nothing of the seed."""
 
     def __init__(self, key: bytes) -> None:

@@ -55,7 +55,7 @@ def position_after(terms: Terms, history: Iterable[Step]) -> Any:
     """Returns the game's state after a history that is known to be sound."""
     game, state = terms.rules(), new_state(terms)
     for step in history:
-        run_step(game, state, step, _Given(step.numbers))
+        run_step(game, state, step, _ReplayedChance(step.numbers))
     return state
 
 
@@ -69,7 +69,7 @@ def checked_position(terms: Terms, history: Sequence[Step]) -> Any:
             raise Unreachable(f"Step {number} of its history is of no seat.")
         if number and not _is_in_turn(game, state, step):
             raise Unreachable(f"Step {number} of its history is not one that its seat could take.")
-        run_step(game, state, step, chance := _Given(step.numbers))
+        run_step(game, state, step, chance := _ReplayedChance(step.numbers))
         if chance.left:
             raise Unreachable(f"Step {number} of its history has more numbers than the rules use.")
         if outcome(game, state, seats):
@@ -86,7 +86,7 @@ def _is_in_turn(game: AnyGame, state: State, step: Step) -> bool:
     return asked or load_move(game, step.move).anytime
 
 
-class _Given(Chance):
+class _ReplayedChance(Chance):
     """Gives the rules the numbers that they were given before."""
 
     def __init__(self, numbers: Sequence[int]) -> None:

@@ -70,9 +70,8 @@ class Arena:
             lines = export.lines(match, pending.events, names, _KEY, [_KEY.jwk])
             (self.save / f"{self.game}-{number + 1:05}.jsonl").write_bytes(b"".join(lines))
         assert match.result
-        return MatchOutcome(
-            entrants, match.result["winners"], sum(c.moves_made for c in match.seats)
-        )
+        moves = sum(seat_state.moves_made for seat_state in match.seats)
+        return MatchOutcome(entrants, match.result["winners"], moves)
 
     def _start_match(self, number: int) -> tuple[PendingEvents, list[int]]:
         count = len(self.levels)

@@ -13,7 +13,7 @@ _Z_95 = 1.96
 def scores(levels: Sequence[str], outcomes: Sequence[MatchOutcome]) -> Json:
     """Returns each level's wins and share. In a share, a draw among N seats is 1/N of a win."""
     places, matches = range(len(levels)), len(outcomes)
-    wins = [sum(b.entrants.index(each) in b.winners for b in outcomes) for each in places]
+    wins = [sum(one.entrants.index(each) in one.winners for one in outcomes) for each in places]
     draws = sum(not outcome.winners for outcome in outcomes)
     shares = [(won + draws / len(levels)) / matches for won in wins]
     lengths = [outcome.moves for outcome in outcomes]

@@ -53,7 +53,7 @@ def train(key: str, plan: Plan, seed: int, each: Mapper, report: Callable[[str],
     for_referee: list[Positions] = []
     for number in range(plan.rounds):
         done, first = number / max(1, plan.rounds - 1), number == 0
-        this = Round(
+        round_ = Round(
             key,
             f"{seed} {number}",
             Networks(network, network),
@@ -64,7 +64,7 @@ def train(key: str, plan: Plan, seed: int, each: Mapper, report: Callable[[str],
             imitating=first,
             large=plan.large,
         )
-        played = list(each(partial(play_match, this), range(plan.matches * (1 + first))))
+        played = list(each(partial(play_match, round_), range(plan.matches * (1 + first))))
         for_player.append(Positions.joined([match.player for match in played]))
         for_referee.append(Positions.joined([match.referee for match in played]))
         if first:

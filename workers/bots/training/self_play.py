@@ -60,9 +60,9 @@ class _Seat:
     regrets: list[tuple[float, float]] = field(default_factory=list)
 
 
-def play_match(plan: Round, number: int) -> Played:
+def play_match(round_: Round, number: int) -> Played:
     """Plays one match, which depends only on the round and its number."""
-    return _SelfPlay(plan, f"training {plan.seed} {number}").play()
+    return _SelfPlay(round_, f"training {round_.seed} {number}").play()
 
 
 def tables_of(game: AnyGame) -> list[Variant]:
@@ -72,19 +72,21 @@ def tables_of(game: AnyGame) -> list[Variant]:
 
 
 class _SelfPlay:
-    def __init__(self, plan: Round, seed: str) -> None:
-        self._plan, self._random = plan, random.Random(seed)
+    def __init__(self, round_: Round, seed: str) -> None:
+        self._round, self._random = round_, random.Random(seed)
         self._chance = BotChance(f"{seed} dice")
-        *older, newest = registry.versions(plan.game)
+        *older, newest = registry.versions(round_.game)
         old = older and self._random.random() < OLDER_RULES
-        self._game = game = registry.find(plan.game, self._random.choice(older) if old else newest)
-        self._evaluator = NetworkEvaluator(game, plan.networks, plan.large)
+        self._game = game = registry.find(
+            round_.game, self._random.choice(older) if old else newest
+        )
+        self._evaluator = NetworkEvaluator(game, round_.networks, round_.large)
         variant, *others = tables_of(game)
-        if self._random.random() < plan.other_variants:
+        if self._random.random() < round_.other_variants:
             # A larger table takes longer, and gives more positions.
             [variant] = self._random.choices(others, [1 / each.seats for each in others])
         self._seats = [
-            _Seat(plan.imitating or self._random.random() >= plan.heuristic_seats)
+            _Seat(round_.imitating or self._random.random() >= round_.heuristic_seats)
             for _ in range(variant.seats)
         ]
         self._state: Any = game.new_state(variant.seats, load_options(game, dict(variant.options)))
@@ -110,17 +112,17 @@ class _SelfPlay:
         return Played(Positions.joined(chains), referee, duel, game.turn(state))
 
     def _move(self, ask: Ask) -> Move:
-        plan, state, seat = self._plan, self._state, self._seats[ask.seat]
+        round_, state, seat = self._round, self._state, self._seats[ask.seat]
         if not seat.learns:
             return self._game.heuristic(state, ask, self._chance)
         moves = self._evaluator.candidates(state, ask)
-        if plan.large and ask.reaction and len(moves) == 1:
+        if round_.large and ask.reaction and len(moves) == 1:
             # Every seat is asked, so these forced answers would crowd out the real decisions.
             return moves[0]
-        slips = self._random.random() < (plan.slips if seat.rows else RANDOM_OPENINGS)
-        if plan.imitating and moves and slips:
+        slips = self._random.random() < (round_.slips if seat.rows else RANDOM_OPENINGS)
+        if round_.imitating and moves and slips:
             moves = [self._random.choice(moves)]
-        elif plan.imitating or not moves:
+        elif round_.imitating or not moves:
             moves = [self._game.heuristic(state, ask, self._chance)]
         if not (rated := self._evaluator.rate(state, ask.seat, moves, self._chance)):
             return moves[0]
@@ -135,4 +137,4 @@ class _SelfPlay:
         return chosen.move
 
     def _noisy_worth(self, rated: Rated) -> float:
-        return rated.rating.worth + self._random.gauss(0, self._plan.noise)
+        return rated.rating.worth + self._random.gauss(0, self._round.noise)
