@@ -1,1 +1,1 @@
-"""The log of a match: its format, its proofs, its store and its referee."""
+"""The logs of matches and tournaments: their events, commands, storage, proofs and verifier."""

@@ -26,11 +26,11 @@ class Foresight(ABC, Generic[S]):
 
     @abstractmethod
     def candidates(self, state: S, ask: Ask) -> Sequence[Move]:
-        """The legal moves that are worth comparing. None leaves the decision to the heuristic."""
+        """The legal moves that are worth comparing. If it is empty, the heuristic decides."""
 
     @abstractmethod
     def outcomes(self, state: S, seat: Seat, move: Move) -> Sequence[S]:
-        """Where a legal move leads, before the next draw or roll. None, if that cannot be said.
+        """Where a legal move leads, before the next draw or roll. Empty if that cannot be said.
 
         A move that is itself a gamble gives a few typical positions, which count equally.
         """

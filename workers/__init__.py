@@ -1,1 +1,1 @@
-"""Work that nobody requests: bot turns and timeouts."""
+"""Background work: timeouts, bots, seeks, notifications, webhooks, analysis and archiving."""

@@ -32,7 +32,7 @@ class Route(NamedTuple):
     """Where a lane's due matches go."""
 
     queue: QueueName
-    # The name in `Jobs.by_name`.
+    # The name under which the workers know the job's function.
     job: str
     # Jobs are added only while the queue has fewer than this many.
     depth: int
@@ -40,8 +40,9 @@ class Route(NamedTuple):
     batch: int
 
 
-# A bot may think for long, so each match is a job of its own. Queues are short, as accounts take
-# turns only before them. Bot-only matches wait for an empty one, so that they never delay a person.
+# A bot may think for long, so each match is a job of its own. RQ's queues are kept short, because
+# only the backlog that feeds them is fair among accounts. Bot-only matches are queued only when
+# their queue is empty, so that they never delay a person.
 ROUTES: dict[Lane, Route] = {
     "timeouts": Route("timeouts", "timeouts", depth=3, batch=25),
     "bots": Route("bots", "bots", depth=1, batch=1),

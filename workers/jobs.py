@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 
 class Jobs:
-    """The jobs that the dispatcher can queue. A worker runs whichever its queue brings."""
+    """The jobs on matches: their timeouts, their expiry and their bots' turns."""
 
     def __init__(
         self, referee: Referee, search_budget: int, account_keys: AccountKeys = lambda _: ()

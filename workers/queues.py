@@ -31,7 +31,7 @@ _JOB_SECONDS = 30
 
 
 class WorkQueue:
-    """One RQ queue. A job on it names one of `Jobs`' methods, and the matches to run it on."""
+    """One RQ queue. A job names a function that the worker was given, and any matches for it."""
 
     def __init__(self, name: QueueName, client: redis.Redis) -> None:
         self._queue = Queue(name, connection=client, serializer=JSONSerializer)

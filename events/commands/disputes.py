@@ -113,7 +113,10 @@ def _record(
     decide: Callable[[PendingEvents, str], None],
     extras: Callable[[Match], Json] = lambda _: {},
 ) -> tuple[Match, Dispute]:
-    """`decide` records the event, given the words' hash, and `extras` are kept with them."""
+    """Stores the words and appends their event, once. Returns the match and the dispute.
+
+    `decide` records the event, given the words' hash. `extras` gives more to store with the words.
+    """
     digest, kept = words_hash(words), False
 
     def command(pending: PendingEvents) -> None:

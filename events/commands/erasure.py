@@ -54,7 +54,7 @@ def _without_text(message: Json) -> Json:
 
 
 def _only_the_hash(words: Json) -> Json:
-    """The salt goes too, or the hash in the log would let anyone test a guess at the words."""
+    """Drops the words and their salt, with which anyone could test a guess against the hash."""
     return {"number": words["number"], "hash": words["hash"]}
 
 

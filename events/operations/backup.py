@@ -92,7 +92,7 @@ def _records(store: Store, keyring: Keyring) -> Iterator[Json]:
 
 
 def _from_redis(scanner: KeyScanner, log: EventStore, kinds: Collection[str]) -> Iterator[Json]:
-    """SCAN can name a key twice. It is then saved twice, and the later records are newer."""
+    """Yields the records of these kinds of key. If SCAN names one twice, the later ones win."""
     for found in scanner.batches():
         keys = [key for key in found if kind_of(key) in kinds]
         for key in keys:

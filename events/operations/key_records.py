@@ -36,7 +36,7 @@ def write(store: Store, record: Json) -> None:
 
 
 def _read_together(store: Store, keys: list[str]) -> Iterator[Json]:
-    """Most keys fit in one page, so the first pages of all are read in one round trip."""
+    """Yields the keys' records. Most fit in one page, so all first pages share one round trip."""
     pipeline = store.redis.pipeline(transaction=False)
     for key in keys:
         pipeline.type(key).pexpiretime(key)

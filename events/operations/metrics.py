@@ -10,7 +10,10 @@ BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10
 
 
 class MetricsBuffer:
-    """A field is `NAME|LABEL|PART`, where a part is a bucket's index, `sum`, or empty."""
+    """One process's counts, until it adds them to a hash in Redis.
+
+    A field there is `NAME|LABEL|PART`, where a part is a bucket's index, `sum`, or empty.
+    """
 
     def __init__(self) -> None:
         self._unsent: Counter[tuple[str, str, int | str]] = Counter()
@@ -26,7 +29,7 @@ class MetricsBuffer:
             self._unsent[name, label, "sum"] += round(seconds * 1e6)
 
     def send(self, redis: Any) -> None:
-        """Counts that Redis does not take are lost."""
+        """Adds the counts so far to those in Redis. If Redis does not take them, they are lost."""
         with self._lock:
             unsent, self._unsent = self._unsent, Counter()
         if unsent:

@@ -10,7 +10,7 @@ _LIFE_MS = 60_000
 
 
 def requeue(log: EventStore) -> None:
-    """Call it once the logs and the archive are restored.
+    """Queues the restored seeks that still need it. The logs and the archive must be in place.
 
     Seeks are saved after the logs. So no seek is open whose match the backup has, and one whose
     match came too late for the backup can be opened again.

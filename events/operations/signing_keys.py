@@ -45,7 +45,7 @@ class SigningKeys(Keyring):
         return any(jwk not in Keyring.public(self) for jwk in stored_public_keys(self._store)[:1])
 
     def _has_signed(self) -> bool:
-        """Release 1 stored no public keys, but it had a key if it has a match."""
+        """Whether the store has had a key. For release 1, which stored none, any match shows that."""
         feeds = map(MATCHES.feed_key, self._store.partitions)
         return any(map(self._store.redis.exists, [PUBLIC_KEYS, *feeds]))
 

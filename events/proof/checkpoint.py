@@ -60,5 +60,5 @@ class Checkpoint(NamedTuple):
 
 
 def _key_id(name: str, public_key: bytes) -> bytes:
-    """The byte 1 says that the key is Ed25519."""
+    """Returns the key's id, as `signed-note` defines it. The byte 1 stands for Ed25519."""
     return hashlib.sha256(name.encode(errors="replace") + b"\n\x01" + public_key).digest()[:4]

@@ -52,5 +52,5 @@ class Hasher:
 
 
 def _encoded(password: str) -> bytes:
-    """Two keyboards may send the same letters in different Unicode forms."""
+    """Returns the bytes to hash. Two keyboards may send one letter in different Unicode forms."""
     return unicodedata.normalize("NFKC", password).encode()

@@ -98,5 +98,5 @@ def _look_alike_keys(name: str) -> set[str]:
 
 
 def _hashed(text: str) -> str:
-    """No player's text may end up in a key."""
+    """Returns the text's hash, as no player's own text may end up in a Redis key."""
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()

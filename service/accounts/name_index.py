@@ -12,8 +12,10 @@ _BEFORE_ID = "\n"
 
 
 class NameIndex:
-    """It has each name from each of its words on. A crash may leave a name that is no longer held,
-    so whoever reads it checks each player's name with `fits`."""
+    """Has an entry for each word of a name: "ada quill" is there as "ada quill" and as "quill".
+
+    A crash may leave a name that is no longer held, so a reader checks each result with `fits`.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store

@@ -52,7 +52,7 @@ class BotFolder:
         return [file.stem for file in self._requests.glob("*.json")]
 
     def save_request(self, match: str, request: Request) -> None:
-        """Call this before sending it, so that a crash cannot lose its receipt."""
+        """Saves a request that is about to be sent, so that a crash cannot lose its receipt."""
         _write(self._requests / f"{match}.json", request._asdict())
 
     def last_request(self, match: str) -> Request | None:

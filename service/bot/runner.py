@@ -78,7 +78,10 @@ class Runner:
                 self._take_up([{"kind": "pairing", "match": data["match"]}])
 
     def _take_up(self, items: list[Json]) -> None:
-        """An invitation that has lapsed by its turn does no harm: its seat reads the view first."""
+        """Starts playing each item's match, or queues it if it is an invitation.
+
+        An invitation that lapses in the queue does no harm, as its seat reads the view first.
+        """
         with self._lock:
             for item in items:
                 if (match := item["match"]) in self._playing or not is_safe_id(match):

@@ -154,7 +154,7 @@ def _is_live(view: Json) -> bool:
 
 
 def _wait_seconds(view: Json) -> float:
-    """A lost request is noticed only after its wait, which must leave time to send it again."""
+    """Returns a long poll's `wait`: short enough that a lost request can be sent again in time."""
     shortest = min(view["clock"]["move_seconds"], view["clock"]["reaction_seconds"])
     return float(min(_LONGEST_WAIT, max(1, shortest / 4)))
 

@@ -94,7 +94,7 @@ def work(only: str | None, data: str | None) -> None:
 @click.command()
 @data_option
 def project(data: str | None) -> None:
-    """Run the projector, which keeps the views and lists up to date."""
+    """Run the projector and the subscribers: views, lists, notifications, the ledger, ratings."""
     from service.local import parts
 
     with configured("projector", data=data) as settings, connected(settings) as hustings:

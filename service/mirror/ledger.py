@@ -68,7 +68,7 @@ def _new_folder(mirror: Path, held: list[Held]) -> LedgerFolder:
 
 
 def _file_name(note: str) -> str:
-    """Different checkpoints may have one root, so the name is from the whole note."""
+    """Returns a checkpoint's file name. It hashes the whole note, as two may share a root."""
     return f"checkpoint-{hashlib.sha256(note.encode()).hexdigest()[:12]}"
 
 

@@ -27,7 +27,7 @@ class LedgerFolder:
         return note, [line.encode() for line in entries.split("\n") if line.strip()], keys
 
     def write(self, note: str, lines: list[bytes], keys: list[Any]) -> None:
-        """The checkpoint comes last, so the one on disk always signs a start of the entries."""
+        """Saves the ledger, the checkpoint last, so that it never signs entries that are missing."""
         replace_file(self.path / "keys.json", json.dumps({"keys": keys}).encode())
         replace_file(self.path / "entries.jsonl", b"".join(line + b"\n" for line in lines))
         replace_file(self.path / "checkpoint", note.encode())

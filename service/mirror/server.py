@@ -25,7 +25,7 @@ class Absent(ServerError):
 
 
 def is_safe_id(text: str) -> bool:
-    """Ids become file names, so they must be safe as paths."""
+    """Whether an id from a server is safe to use as a file's name."""
     return re.fullmatch("[0-9a-z]{1,64}", text) is not None
 
 

@@ -41,7 +41,10 @@ def app_at(client_id: str) -> App:
 
 
 def _identify(find: Callable[[str], App | None], request: Request) -> App | None:
-    """Some libraries send the id only as HTTP Basic, with no secret and its colons unescaped."""
+    """Returns the app that a request names, in its form or else by HTTP Basic.
+
+    Some libraries send the id only as HTTP Basic, with no secret and its colons unescaped.
+    """
     basic = flask.request.authorization
     named = f"{basic.username}:{basic.password}" if basic and basic.type == "basic" else ""
     return find(request.payload.client_id or unquote(named.removesuffix(":")))

@@ -45,7 +45,7 @@ _BEARER = {"type": "http", "scheme": "bearer", "description": "A token from `POS
 
 
 def build() -> Json:
-    """Needs no Redis, and gives the same document every time."""
+    """Returns the OpenAPI document. It needs no Redis, and is the same every time."""
     app = Flask("hustings", static_folder=None)
     drafted = _without_null_defaults(plain(api.install(app).spec.to_dict()))
     schemas = _schemas(drafted["components"]["schemas"])
@@ -99,7 +99,7 @@ def _schemas(from_routes: Schemas) -> Schemas:
 
 
 def _put_default_in_words(field: Json) -> None:
-    """openapi-typescript would make a field with a `default` required."""
+    """Moves a `default` into the description, or openapi-typescript makes the field required."""
     if "default" in field:
         default = f"Default: `{orjson.dumps(field.pop('default')).decode()}`."
         field["description"] = f"{field.get('description', '')} {default}".lstrip()
@@ -128,7 +128,7 @@ def _link(paths: Json) -> None:
 
 
 def _without_null_defaults(node: Any) -> Any:
-    """marshmallow's None only means that a field may be left out."""
+    """Drops each `default: null`, by which marshmallow means only that a field may be left out."""
     if isinstance(node, list):
         return [_without_null_defaults(item) for item in node]
     if isinstance(node, dict):

@@ -55,7 +55,7 @@ _HEADER_OF_STATUS = {401: "WWW-Authenticate", 429: "Retry-After", 503: "Retry-Af
 
 
 def describe_path(parameter: Json) -> None:
-    """Any `THING_id` is understood."""
+    """Gives a path's parameter a description, and an example if there is one for its name."""
     name = parameter["name"]
     known = {
         "match_id": staging.MATCH_ID,
@@ -182,7 +182,7 @@ def _shared_codes(path: str, operation: Json) -> list[Code]:
 
 
 def _plain_parameter(parameter: Json) -> None:
-    """marshmallow's None means that it was left out: a URL has no null."""
+    """Removes `null` from a parameter's type: a URL can leave one out, but has no null."""
     schema = parameter["schema"]
     if isinstance(schema.get("type"), list):
         [schema["type"]] = [kind for kind in schema["type"] if kind != "null"]

@@ -40,7 +40,7 @@ class Mistake(NamedTuple):
 
 
 def suspect(evaluator: Evaluator, seq: int, view: Any, ask: Ask, played: Move) -> Mistake | None:
-    """Returns the evaluator's case against a move, if it has one."""
+    """Returns the move as a possible mistake, if the evaluator rates another clearly higher."""
     chance = BotChance(f"suspect {seq}")
     state = evaluator.game.imagine(view, chance)
     others = [move for move in evaluator.candidates(state, ask) if move != played]

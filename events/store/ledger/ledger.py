@@ -218,7 +218,7 @@ class Ledger:
 
 
 def _segment_id(number: int) -> str:
-    """It starts with its partition, as every stream's id does, and is no match's id."""
+    """Returns a segment's stream id, which starts with its partition and is never a match's."""
     return f"00-ledger-{number:010d}"
 
 

@@ -145,7 +145,7 @@ class SeekStore:
 
 
 def _planned(change: Change) -> Json:
-    """A value that does not apply is false, as Lua's JSON null counts as true."""
+    """Returns a change as the script reads it. False stands for none: in Lua, JSON null is true."""
     ticket, before, after, unless_kept_past = change
     return {
         "ticket": str(ticket),
