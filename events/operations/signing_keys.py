@@ -45,7 +45,7 @@ class SigningKeys(Keyring):
         return any(jwk not in Keyring.public(self) for jwk in stored_public_keys(self._store)[:1])
 
     def _has_signed(self) -> bool:
-        """Whether the store has had a key. For release 1, which stored none, any match shows that."""
+        """Whether the store has had a key. Release 1 stored none, so any match counts as one."""
         feeds = map(MATCHES.feed_key, self._store.partitions)
         return any(map(self._store.redis.exists, [PUBLIC_KEYS, *feeds]))
 

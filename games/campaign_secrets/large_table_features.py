@@ -29,12 +29,8 @@ class LargeTableFeatures(Features):
 
     def of(self, state: State, seat: Seat) -> list[float]:
         situation, count = self._situation(state, seat), len(state.players)
-        sides, doubt, wait, survival = (
-            situation.sides,
-            situation.doubt,
-            situation.wait,
-            situation.survival,
-        )
+        sides, doubt = situation.sides, situation.doubt
+        wait, survival = situation.wait, situation.survival
         others = [each for each in state.opponents(seat) if each not in state.departed]
         own, rivals = sides[seat], [sides[each] for each in others or state.opponents(seat)]
         field = _blend(rivals, doubt / 2)

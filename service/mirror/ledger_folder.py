@@ -27,7 +27,7 @@ class LedgerFolder:
         return note, [line.encode() for line in entries.split("\n") if line.strip()], keys
 
     def write(self, note: str, lines: list[bytes], keys: list[Any]) -> None:
-        """Saves the ledger, the checkpoint last, so that it never signs entries that are missing."""
+        """Saves the ledger. The checkpoint comes last, so that none of its entries is missing."""
         replace_file(self.path / "keys.json", json.dumps({"keys": keys}).encode())
         replace_file(self.path / "entries.jsonl", b"".join(line + b"\n" for line in lines))
         replace_file(self.path / "checkpoint", note.encode())

@@ -77,9 +77,8 @@ class _SelfPlay:
         self._chance = BotChance(f"{seed} dice")
         *older, newest = registry.versions(round_.game)
         old = older and self._random.random() < OLDER_RULES
-        self._game = game = registry.find(
-            round_.game, self._random.choice(older) if old else newest
-        )
+        version = self._random.choice(older) if old else newest
+        self._game = game = registry.find(round_.game, version)
         self._evaluator = NetworkEvaluator(game, round_.networks, round_.large)
         variant, *others = tables_of(game)
         if self._random.random() < round_.other_variants:
