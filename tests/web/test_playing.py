@@ -79,6 +79,10 @@ def test_six_candidates_late_in_a_campaign(sit, wire):
     players = long_names(wire, 6)
     view = play(players[0].start(*players[1:], seed=SEED), *players, until=crowded)
     ada = opened(sit, players, view)
+    lying = [secret for each in view["state"]["candidates"] for secret in each["secrets"]]
+    expect(ada.page.locator(".rostrum .card.secret")).to_have_count(len(lying))
+    unknown = [secret for secret in lying if not secret["card"]]
+    expect(ada.page.locator(".rostrum .card.back")).to_have_count(len(unknown))
     for card in ada.page.locator(".hand [data-pick]").all():
         card.click()
         at_both_sizes(ada)

@@ -8,7 +8,8 @@ const drawn = new WeakMap();
 
 /**
  * @param {string} name a tag, then any `.classes`
- * @param {Attributes | Child} [first] attributes, or the first child. `class` may be a list, with gaps
+ * @param {Attributes | Child} [first] attributes, or the first child. `class` may be a list, in which
+ *   lists are flattened and false values are dropped
  * @param {...Child} rest
  * @returns {Markup}
  */
@@ -16,7 +17,7 @@ export function h(name, first, ...rest) {
   const [tag, ...classes] = name.split(".");
   const given = typeof first === "object" && first && !Array.isArray(first) && !("children" in first);
   const attributes = /** @type {Attributes} */ (given ? { ...first } : {});
-  attributes.class = [classes, attributes.class].flat().filter(Boolean).join(" ") || undefined;
+  attributes.class = [classes, attributes.class].flat(2).filter(Boolean).join(" ") || undefined;
   return { tag: tag || "div", attributes, children: flat(given ? rest : [/** @type {Child} */ (first), rest]) };
 }
 
