@@ -43,8 +43,9 @@ function badge(view) {
 /** @param {Api["View"]} view */
 function nextMatch(view) {
   const others = waitingMatches().filter((id) => id !== view.id);
+  const label = h("span", "Next", h("span.roomy", " match"));
   const count = h("span.unread", h("span.unseen", ", waiting for you: "), others.length);
-  return others.length > 0 && h("a.next-match", { href: `#/match/${others[0]}` }, "Next match", count);
+  return others.length > 0 && h("a.next-match", { href: `#/match/${others[0]}` }, label, count);
 }
 
 /** @type {Opener} */
