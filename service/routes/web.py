@@ -1,6 +1,7 @@
 """The web client: static files, which use only the public routes."""
 
 import re
+from functools import cache
 from pathlib import Path
 
 import flask
@@ -43,11 +44,16 @@ def client_page() -> Response:
 @tagged
 def get_styles() -> Response:
     """Returns every stylesheet in one, as a page shows nothing until it has them all."""
+    return Response(_joined_styles(), headers=_HEADERS, mimetype="text/css")
+
+
+@cache
+def _joined_styles() -> str:
+    """Returns index.css with each `@import` replaced by its file. A process reads them once."""
     index = _FOLDER / "styles" / "index.css"
-    text = _IMPORT.sub(
+    return _IMPORT.sub(
         lambda found: (index.parent / found[1]).read_text("utf-8"), index.read_text("utf-8")
     )
-    return Response(text, headers=_HEADERS, mimetype="text/css")
 
 
 @assets.route("/web/<path:name>")
