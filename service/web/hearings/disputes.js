@@ -4,7 +4,7 @@ import { setTitle } from "../lib/alerts.js";
 import { account, all } from "../lib/api.js";
 import { button, empty, panel, tabs } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { keepFresh } from "../lib/lists.js";
+import { keepFresh } from "../lib/timing.js";
 import { isArbiter } from "./access.js";
 import { disputeRow } from "./wording.js";
 

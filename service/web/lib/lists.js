@@ -1,4 +1,4 @@
-// A list from the API that grows by "Show more", can be read again at its length, and comes back as long after Back.
+// A list from the API that grows by "Show more". It keeps its length when it is refreshed, and after the Back button.
 import { keepPlace, placeKept } from "./address.js";
 import { readList } from "./api.js";
 import { button } from "./controls.js";
@@ -36,19 +36,4 @@ export function pagedList(page, size = 20, name = "list") {
     },
     moreButton: () => found.next !== null && h(".more", button("Show more", more)),
   };
-}
-
-/** Calls `refresh` every few seconds while the screen is open and in view, one call at a time.
- * @param {Page} page @param {() => Promise<unknown>} refresh */
-export function keepFresh(page, refresh, ms = 5000) {
-  let running = false;
-  async function tick() {
-    if (running || document.hidden) return;
-    running = true;
-    await refresh().catch(page.fail);
-    running = false;
-  }
-  const timer = setInterval(tick, ms);
-  document.addEventListener("visibilitychange", tick, { signal: page.leaving });
-  page.leaving.addEventListener("abort", () => clearInterval(timer));
 }

@@ -1,6 +1,7 @@
 // The player's own stream. One tab holds it, and passes on to the others what it hears.
 import { account, all, Refused } from "./api.js";
-import { follow, pause, whileVisible } from "./stream.js";
+import { follow } from "./stream.js";
+import { pause, whileVisible } from "./timing.js";
 
 /** @typedef {(name: string, data: any, firsthand: boolean) => void} Listener */
 

@@ -1,5 +1,7 @@
 // Server-sent events. A browser allows six connections to a server, so few tabs may hold a stream at once.
+
 import { answered, Refused } from "./api.js";
+import { pause } from "./timing.js";
 
 const SILENCE_MS = 15_000;
 
@@ -34,30 +36,4 @@ export async function follow(path, leaving, hear, last = "") {
     }
     await pause(500, leaving);
   }
-}
-
-/** Resolves after `ms`, or as soon as `signal` aborts. @param {number} ms @param {AbortSignal} signal */
-export function pause(ms, signal) {
-  return new Promise((resolve) => {
-    const wake = () => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", wake);
-      resolve(null);
-    };
-    const timer = setTimeout(wake, signal.aborted ? 0 : ms);
-    signal.addEventListener("abort", wake);
-  });
-}
-
-/** Runs `task` each time that the tab comes into view, with a signal that aborts when it is hidden again.
- * @param {AbortSignal} leaving @param {(hidden: AbortSignal) => unknown} task */
-export function whileVisible(leaving, task) {
-  let hidden = new AbortController();
-  const check = () => {
-    hidden.abort();
-    hidden = new AbortController();
-    if (!document.hidden) task(AbortSignal.any([leaving, hidden.signal]));
-  };
-  document.addEventListener("visibilitychange", check, { signal: leaving });
-  check();
 }

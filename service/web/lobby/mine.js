@@ -3,12 +3,12 @@ import { account, now, post, readList } from "../lib/api.js";
 import { button, empty } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { keepFresh } from "../lib/lists.js";
 import { followMe, inbox } from "../lib/live.js";
 import { matchRow } from "../lib/match-rows.js";
 import { seatLink } from "../lib/players.js";
 import { join } from "../lib/seating.js";
 import { termsInFull } from "../lib/terms.js";
+import { keepFresh } from "../lib/timing.js";
 import { counted, span } from "../lib/words.js";
 import { mySeek } from "./seek.js";
 

@@ -4,10 +4,11 @@ import { button, empty, panel } from "../lib/controls.js";
 import { confirmed } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
-import { keepFresh, pagedList } from "../lib/lists.js";
+import { pagedList } from "../lib/lists.js";
 import { matchRow } from "../lib/match-rows.js";
 import { playerLink } from "../lib/players.js";
 import { allGames, optionsInWords, termsInBrief, termsInFull } from "../lib/terms.js";
+import { keepFresh } from "../lib/timing.js";
 import { gameName } from "../lib/words.js";
 import { termsOf } from "./seek.js";
 

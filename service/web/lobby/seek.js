@@ -2,8 +2,8 @@
 import { account, get, now, post, remove } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { pause } from "../lib/stream.js";
 import { termsInBrief } from "../lib/terms.js";
+import { pause } from "../lib/timing.js";
 import { duration, gameName } from "../lib/words.js";
 import { wordsFor } from "../shell/page.js";
 import { readyCheck } from "./ready-check.js";

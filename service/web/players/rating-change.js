@@ -3,7 +3,7 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { DELETED, ratingText } from "../lib/players.js";
-import { pause } from "../lib/stream.js";
+import { pause } from "../lib/timing.js";
 import { sum } from "../lib/words.js";
 
 /** Ratings follow a result by a moment, and a match in which no person moved never gets one. */

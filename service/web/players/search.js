@@ -4,11 +4,12 @@ import { setTitle } from "../lib/alerts.js";
 import { account, get } from "../lib/api.js";
 import { checkbox, empty, field, select } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
-import { keepFresh, pagedList } from "../lib/lists.js";
+import { pagedList } from "../lib/lists.js";
 import { matchRow } from "../lib/match-rows.js";
 import { playerField } from "../lib/player-field.js";
 import { playerLink } from "../lib/players.js";
 import { allGames } from "../lib/terms.js";
+import { keepFresh } from "../lib/timing.js";
 import { gameName } from "../lib/words.js";
 import { headToHead } from "./head-to-head.js";
 

@@ -4,7 +4,8 @@ import { reopen } from "../../lib/address.js";
 import { watching } from "../../lib/alerts.js";
 import { all, get, Refused } from "../../lib/api.js";
 import { followMe } from "../../lib/live.js";
-import { follow, pause, whileVisible } from "../../lib/stream.js";
+import { follow } from "../../lib/stream.js";
+import { pause, whileVisible } from "../../lib/timing.js";
 
 /** With the player's own stream, this leaves two of a browser's six connections for requests. */
 const STREAMS = 3;
