@@ -155,6 +155,21 @@ def test_a_screen_that_fails_to_load_is_tried_once_more(visit):
     visitor.expects_error("Failed to fetch dynamically").expects_error("net::ERR_FAILED")
 
 
+def test_a_screen_that_is_left_while_it_loads_does_not_go_on_polling(visit):
+    visitor, held = visit("me"), []
+    page = visitor.page
+    page.clock.install()
+    page.route("**/v1/tournaments?*", lambda route: held.append(route))
+    visitor.go("Tournaments").until(lambda: held, "the request for the list")
+    visitor.go("Leaderboards").sees("Everyone starts from")
+    with page.expect_request_finished():
+        held[0].continue_()
+    for screen, words in [("Disputes", "How a dispute works"), ("Leaderboards", "Everyone starts")]:
+        page.clock.fast_forward(60_000)
+        visitor.go(screen).sees(words)
+    assert len(held) == 1
+
+
 def test_the_reference_links_back_and_its_example_name_is_never_taken(browser, service, wire):
     with browser.new_context() as context:
         page = context.new_page()

@@ -13,6 +13,14 @@ export function pause(ms, signal) {
   });
 }
 
+/** Calls `task` every `ms`, until `signal` aborts. A screen may have been left while it was still loading.
+ * @param {number} ms @param {AbortSignal} signal @param {() => unknown} task */
+export function every(ms, signal, task) {
+  if (signal.aborted) return;
+  const timer = setInterval(task, ms);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}
+
 /** Runs `task` each time that the tab comes into view, with a signal that aborts when it is hidden again.
  * @param {AbortSignal} leaving @param {(hidden: AbortSignal) => unknown} task */
 export function whileVisible(leaving, task) {
@@ -20,7 +28,7 @@ export function whileVisible(leaving, task) {
   const check = () => {
     hidden.abort();
     hidden = new AbortController();
-    if (!document.hidden) task(AbortSignal.any([leaving, hidden.signal]));
+    if (!document.hidden && !leaving.aborted) task(AbortSignal.any([leaving, hidden.signal]));
   };
   document.addEventListener("visibilitychange", check, { signal: leaving });
   check();
@@ -36,7 +44,6 @@ export function keepFresh(page, refresh, ms = 5000) {
     await refresh().catch(page.fail);
     running = false;
   }
-  const timer = setInterval(tick, ms);
+  every(ms, page.leaving, tick);
   document.addEventListener("visibilitychange", tick, { signal: page.leaving });
-  page.leaving.addEventListener("abort", () => clearInterval(timer));
 }

@@ -3,7 +3,7 @@ import { account, get, now, post, remove } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { termsInBrief } from "../lib/terms.js";
-import { pause } from "../lib/timing.js";
+import { every, pause } from "../lib/timing.js";
 import { duration, gameName } from "../lib/words.js";
 import { wordsFor } from "../shell/page.js";
 import { readyCheck } from "./ready-check.js";
@@ -57,8 +57,7 @@ function begin(opened) {
   stop();
   following = new AbortController();
   const { signal } = following;
-  const ticking = setInterval(() => (account()?.id === opened.player.id ? redraw() : stop()), 1000);
-  signal.addEventListener("abort", () => clearInterval(ticking));
+  every(1000, signal, () => (account()?.id === opened.player.id ? redraw() : stop()));
   follow(opened, signal).catch((error) => signal.aborted || stop(account() ? wordsFor(error) : ""));
 }
 

@@ -5,6 +5,7 @@ import { account, get, post, Refused } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { followMe } from "../../lib/live.js";
 import { recall, remember } from "../../lib/store.js";
+import { every } from "../../lib/timing.js";
 import { duration, gameName } from "../../lib/words.js";
 import { timeLeft, turnReminder } from "../dock.js";
 import { gameOf } from "../games.js";
@@ -109,8 +110,7 @@ export async function match(page) {
     time = shown;
   }
 
-  const ticking = setInterval(tick, 1000);
-  page.leaving.addEventListener("abort", () => clearInterval(ticking));
+  every(1000, page.leaving, tick);
   followMe(page.leaving, (name) => name !== "notification" && page.redraw());
 
   return () => {
