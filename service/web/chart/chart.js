@@ -8,13 +8,11 @@ import { MARKS } from "../lib/words.js";
  * @typedef {object} Series
  * @property {string} name
  * @property {[x: number, y: number][]} points by rising x
- * @property {number} [seat] gives the line its colour and its mark; the series' own place, if left out
- * @property {[x: number, low: number, high: number][]} [band] shaded around the line
  */
 /**
  * @typedef {object} Chart
  * @property {string} label what it shows, for those who cannot see it
- * @property {Series[]} series
+ * @property {Series[]} series each has the colour and the mark of the seat with its index
  * @property {[number, number]} [xRange] that of the points, if left out
  * @property {[number, number]} [yRange] round numbers that hold every point, if left out
  * @property {boolean} [stepped] whether a value holds until the next one
@@ -47,22 +45,18 @@ const scale = (from, to) => (/** @type {number} */ value) =>
 /** @param {Chart} chart */
 function axesOf({ series, xRange, yRange }) {
   const xs = series.flatMap(({ points }) => points.map(([x]) => x));
-  const ys = series.flatMap(({ points, band = [] }) => [...points, ...band].flatMap(([, ...values]) => values));
+  const ys = series.flatMap(({ points }) => points.map(([, y]) => y));
   const [left, right] = xRange ?? extent(xs);
   const levels = ticks(yRange ?? extent(ys));
   return { xs, left, right, levels, x: scale(left, right), y: scale(levels[levels.length - 1], levels[0]) };
 }
 
-/** @param {Series} series @param {ReturnType<typeof axesOf>} axes @param {boolean} stepped */
-function paths({ points, band, seat }, { x, y }, stepped) {
+/** @param {Series & {seat: number}} series @param {ReturnType<typeof axesOf>} axes @param {boolean} stepped */
+function line({ points, seat }, { x, y }, stepped) {
   const corners = points.map(([across, up], index) =>
     index && stepped ? `H${x(across)} V${y(up)}` : `${index ? "L" : "M"}${x(across)} ${y(up)}`,
   );
-  const edge = (/** @type {1 | 2} */ side) => (band ?? []).map((each) => `${x(each[0])} ${y(each[side])}`);
-  return [
-    !!band?.length && h(`path.chart-band.seat-${seat}`, { d: `M${[...edge(1), ...edge(2).reverse()].join(" L")} Z` }),
-    points.length > 0 && h(`path.chart-line.seat-${seat}`, { d: `${corners.join(" ")}${stepped ? " H100" : ""}` }),
-  ];
+  return points.length > 0 && h(`path.chart-line.seat-${seat}`, { d: `${corners.join(" ")}${stepped ? " H100" : ""}` });
 }
 
 /** Returns a function that draws a chart. Its legend has the values under the pointer, or else at the cursor.
@@ -83,7 +77,7 @@ export function lineChart(page) {
   /** @param {Chart} chart */
   return (chart) => {
     const { label, stepped = false, xText = plain, yText = plain, rings = [], pick } = chart;
-    const series = chart.series.map((each, index) => ({ seat: index, ...each }));
+    const series = chart.series.map((each, index) => ({ ...each, seat: index }));
     const axes = axesOf(chart);
     const { xs, left, right, levels, x, y } = axes;
     // A pointer that rests on the chart must not hide the values at a cursor that the keys are moving.
@@ -149,7 +143,7 @@ export function lineChart(page) {
             h("path.chart-grid", { d: levels.map((level) => `M0 ${y(level)} H100`).join(" ") }),
             hovered !== null && h("path.chart-hover", { d: `M${x(hovered)} 0 V100` }),
             chart.at !== undefined && h("path.chart-cursor", { d: `M${x(chart.at)} 0 V100` }),
-            series.map((each) => paths(each, axes, stepped)),
+            series.map((each) => line(each, axes, stepped)),
           ),
           rings.map((ring) => h(`span.chart-ring.seat-${ring.seat}`, place(ring.x, ring.y))),
           series.map(pin),
