@@ -46,6 +46,6 @@ export function ratingChanges(page) {
     }
     const changes = known.get(key) ?? [];
     const total = sum(changes.map((each) => each.change));
-    return changes.length > 0 && h("span.rating-change", ratingText(changes[0]), " ", changeTag(total));
+    return changes.length > 0 && h("span", ratingText(changes[0]), " ", changeTag(total));
   };
 }

@@ -110,7 +110,7 @@ export async function newTournament(page) {
   return () =>
     form(
       create,
-      { class: "page new-tournament" },
+      { class: "page" },
       h("h1", "New tournament"),
       h(".columns.tops", outline(), matches()),
       h(".columns", withName(h("button.primary", "Create the tournament")), h("div")),
