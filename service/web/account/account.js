@@ -66,7 +66,7 @@ export async function me(page) {
   const passwordPanel = () =>
     h(
       "section.panel",
-      { class: !profile.has_password && "wanted" },
+      { class: !profile.has_password && "highlighted" },
       h("h2", "Password"),
       profile.has_password
         ? h("p.soft", "There is no email, so only whoever runs this site can help if you forget it.")

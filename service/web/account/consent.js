@@ -65,7 +65,7 @@ async function asking(page, asked, answer, code) {
     const me = account();
     return [
       h("h1", asked.scope === "read" ? "Let an app see your matches?" : "Let an app play as you?"),
-      h("section.panel.recipient", recipient(asked, code)),
+      h("section.panel.highlighted.recipient", recipient(asked, code)),
       panel(
         "It will be able to",
         h(

@@ -15,7 +15,7 @@ const PLACES = ["Winner", "Second", "Third"];
 const call = (headline, more, actions, urgent = false) =>
   h(
     "section.panel.bar.tournament-call",
-    { class: urgent && "urgent" },
+    { class: urgent && "highlighted" },
     h(
       "div",
       { role: "status" },

@@ -74,7 +74,7 @@ export function waitingRoom(page, feed, game) {
         welcome && joining(page, view, arranged ? "I am ready" : "Take a seat"),
         linked && !welcome && h("p.bad", SPENT_LINK),
         h(
-          "ul.chairs",
+          "ul.lines",
           view.seats.map((seat) => chair(seat, address)),
         ),
         has("open") && copyable("Anyone can join here", address),
