@@ -5,6 +5,13 @@ import { h } from "./dom.js";
 import { deviceName, setAccount } from "./session.js";
 import { recall, remember } from "./store.js";
 
+/** How long a bot waits before each move, so that a person can follow the play. */
+export const BOT_DELAY_MS = 700;
+
+/** The seat that the signed-in player holds or is invited to. @param {{seats: Api["Seat"][]}} match */
+export const mySeat = ({ seats }) => seats.find(({ player }) => player && player.id === account()?.id);
+
+/** The name with which a visitor will be signed up. `nameField` edits it. */
 export const guest = { name: `Guest ${1000 + Math.floor(Math.random() * 9000)}` };
 
 /** Asks for a name, unless this browser has an account. @param {Child} [beside] */

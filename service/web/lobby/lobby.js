@@ -5,7 +5,7 @@ import { button, form } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
 import { ratingText } from "../lib/players.js";
-import { create, guest, nameField, signedUp } from "../lib/seating.js";
+import { BOT_DELAY_MS, create, guest, nameField, signedUp } from "../lib/seating.js";
 import { myProfile } from "../lib/session.js";
 import { allGames, newTerms, termsInBrief } from "../lib/terms.js";
 import { gameName } from "../lib/words.js";
@@ -49,7 +49,7 @@ export async function lobby(page) {
     const waiting = others.seeks().filter((seek) => isOn(seek, terms)).length;
     const rating = profile?.ratings[game.id];
     const seats = [{ kind: "me" }, ...Array(game.min_seats - 1).fill({ kind: "bot" })];
-    const playBots = () => asPlayer((me) => create(me, { game: game.id, seats, bot_delay_ms: 700 }));
+    const playBots = () => asPlayer((me) => create(me, { game: game.id, seats, bot_delay_ms: BOT_DELAY_MS }));
     const looking = isOn(mySeek(), terms);
     const label = [
       h(

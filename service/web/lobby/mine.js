@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { followMe, inbox } from "../lib/live.js";
 import { matchRow } from "../lib/match-rows.js";
 import { seatLink } from "../lib/players.js";
-import { join } from "../lib/seating.js";
+import { join, mySeat } from "../lib/seating.js";
 import { termsInFull } from "../lib/terms.js";
 import { keepFresh } from "../lib/timing.js";
 import { counted, span } from "../lib/words.js";
@@ -22,8 +22,6 @@ const FILTERS = [
   "status=playing&creator",
 ];
 
-/** @param {Api["MatchSummary"]} match */
-const mySeat = (match) => match.seats.find((seat) => seat.player && seat.player.id === account()?.id);
 /** @param {Api["MatchSummary"]} match */
 const invitesMe = (match) =>
   match.status === "waiting" && mySeat(match)?.status === "empty" && !mySeat(match)?.declined;

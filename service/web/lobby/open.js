@@ -1,4 +1,5 @@
 // What a stranger can join, and the matches that can be watched.
+
 import { account, get } from "../lib/api.js";
 import { button, empty, panel } from "../lib/controls.js";
 import { confirmed } from "../lib/dialog.js";
@@ -7,13 +8,11 @@ import { gameIcon } from "../lib/icons.js";
 import { pagedList } from "../lib/lists.js";
 import { matchRow } from "../lib/match-rows.js";
 import { playerLink } from "../lib/players.js";
+import { mySeat } from "../lib/seating.js";
 import { allGames, optionsInWords, termsInBrief, termsInFull } from "../lib/terms.js";
 import { keepFresh } from "../lib/timing.js";
 import { gameName } from "../lib/words.js";
 import { termsOf } from "./seek.js";
-
-/** @param {Api["MatchSummary"]} match */
-const isMine = (match) => match.seats.some((seat) => seat.player && seat.player.id === account()?.id);
 
 /** @param {Page} page @param {(terms: object) => unknown} seekOn */
 export async function otherMatches(page, seekOn) {
@@ -62,7 +61,7 @@ export async function otherMatches(page, seekOn) {
       ...othersSeeks().slice(0, 10).map(seekRow),
       ...tables
         .items()
-        .filter((match) => !isMine(match))
+        .filter((match) => !mySeat(match))
         .map(tableRow),
     ];
     return panel(
@@ -75,7 +74,7 @@ export async function otherMatches(page, seekOn) {
   }
 
   function watch() {
-    const rows = live.items().flatMap((match) => (isMine(match) ? [] : matchRow(match)));
+    const rows = live.items().flatMap((match) => (mySeat(match) ? [] : matchRow(match)));
     return h(
       "section.panel",
       h(".bar", h("h2", "Being played"), h("a.soft", { href: "#/matches" }, "All matches")),

@@ -1,10 +1,10 @@
 // A seek has been matched: each player says that they are there before any clock starts.
-import { account, get, now, post, Refused } from "../lib/api.js";
+import { get, now, post, Refused } from "../lib/api.js";
 import { button } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { avatar, ratingText } from "../lib/players.js";
-import { join } from "../lib/seating.js";
+import { join, mySeat } from "../lib/seating.js";
 import { termsInFull } from "../lib/terms.js";
 import { duration } from "../lib/words.js";
 import { wordsFor } from "../shell/page.js";
@@ -12,13 +12,10 @@ import { wordsFor } from "../shell/page.js";
 /** `declined` is this player's doing, and `refused` another's. After `lapsed`, the seek says whose it was.
  * @typedef {"started" | "declined" | "refused" | "lapsed"} Outcome */
 
-/** @param {Api["Seat"]} seat */
-const isMine = (seat) => seat.player?.id === account()?.id;
-
 /** @param {Api["View"]} view @returns {Outcome | null} */
 function outcomeOf({ status, seats, started_at }) {
   if (started_at) return "started";
-  if (seats.find(isMine)?.declined) return "declined";
+  if (mySeat({ seats })?.declined) return "declined";
   if (status === "cancelled") return "lapsed";
   return seats.some((seat) => seat.declined) ? "refused" : null;
 }

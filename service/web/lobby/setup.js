@@ -6,7 +6,7 @@ import { button, checkbox, form, panel, select, setter, tabs } from "../lib/cont
 import { h } from "../lib/dom.js";
 import { gameIcon } from "../lib/icons.js";
 import { playerField } from "../lib/player-field.js";
-import { create, guest, nameField, signedUp } from "../lib/seating.js";
+import { BOT_DELAY_MS, create, guest, nameField, signedUp } from "../lib/seating.js";
 import { BOTS, clockFields, gameField, optionFields } from "../lib/term-fields.js";
 import { allGames, newTerms } from "../lib/terms.js";
 import { startSeek } from "./seek.js";
@@ -21,7 +21,7 @@ const PEOPLE = [
 /** @type {[number, string][]} */
 const PACES = [
   [0, "At once"],
-  [700, "Briskly"],
+  [BOT_DELAY_MS, "Briskly"],
   [2000, "Slowly"],
 ];
 /** @type {[string, string][]} */
@@ -46,7 +46,7 @@ export async function setup(page) {
   const first = page.parts[0] ? games.find((game) => game.id === page.parts[0]) : games[0];
   if (!first) throw "There is no such game.";
   const terms = newTerms(first, TABLE_SECONDS);
-  const table = { visibility: "public", bot_delay_ms: 700 };
+  const table = { visibility: "public", bot_delay_ms: BOT_DELAY_MS };
   /** @param {string} kind @param {Api["Player"]} [player] */
   const newSeat = (kind, player) => ({ kind, name: playerField(page, () => {}, player) });
   const seats = [newSeat("me"), rival ? newSeat("invite", rival) : newSeat("link")];

@@ -4,12 +4,11 @@ import { get } from "../lib/api.js";
 import { button, form, radios, select, setter } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
-import { create, guest, nameField, signedUp } from "../lib/seating.js";
+import { BOT_DELAY_MS, create, guest, nameField, signedUp } from "../lib/seating.js";
 import { BOTS } from "../lib/term-fields.js";
 import { seatName } from "../lib/words.js";
 
 const CLOCK = { move_seconds: 86_400 };
-const BOT_DELAY_MS = 700;
 /** @type {[string, string][]} */
 const RIVALS = [...BOTS.toReversed(), ["link", "A friend, by link"]];
 

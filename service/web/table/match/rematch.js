@@ -1,9 +1,9 @@
 // Offering a rematch, and hearing of one. The offer is no event of the finished match, so its stream says nothing.
 
-import { account, get, post, Refused } from "../../lib/api.js";
+import { get, post, Refused } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { followMe } from "../../lib/live.js";
-import { join } from "../../lib/seating.js";
+import { join, mySeat } from "../../lib/seating.js";
 import { seatName } from "../../lib/words.js";
 import { press } from "../parts/controls.js";
 
@@ -48,7 +48,7 @@ export function rematch(page, feed) {
     if (!offered) return press("Rematch", accept, { class: "primary" });
     if (offered.you !== null) return h("a.button.primary", { href: `#/match/${offered.id}` }, "Go to the rematch");
     const asker = seats.find(({ player }) => player?.id === offered?.created_by);
-    const own = offered.seats.find(({ player }) => player?.id === account()?.id);
+    const own = mySeat(offered);
     return [
       asker &&
         asker.seat !== you &&
