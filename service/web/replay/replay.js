@@ -1,8 +1,8 @@
 // Any position of a match, from any point of view that is allowed.
 import { proof } from "../check/panel.js";
-import { isOver, maySeeAll } from "../hearings/access.js";
-import { amendedBy } from "../hearings/amended.js";
-import { rivals } from "../hearings/wording.js";
+import { isOver, maySeeAll } from "../disputes/access.js";
+import { amendedBy } from "../disputes/amended.js";
+import { rivals } from "../disputes/wording.js";
 import { withFilters } from "../lib/address.js";
 import { setTitle } from "../lib/alerts.js";
 import { all, get } from "../lib/api.js";

@@ -2,7 +2,7 @@
 
 import { passwordNudge } from "../../account/nudge.js";
 import { proof } from "../../check/panel.js";
-import { amendedBy } from "../../hearings/amended.js";
+import { amendedBy } from "../../disputes/amended.js";
 import { h } from "../../lib/dom.js";
 import { namedSeat } from "../../lib/players.js";
 import { seatName } from "../../lib/words.js";
