@@ -1,4 +1,4 @@
-// Deleting the account, after a question that cannot be answered by a slip.
+// Deleting the account, once the player has typed their password or "delete".
 import { button, field, form, panel } from "../lib/controls.js";
 import { openDialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";

@@ -84,7 +84,8 @@ export async function signInPage(page) {
   return () => h(".page.slim", h("h1", "Sign in"), h("section.panel", byPassword()), byKey());
 }
 
-/** It stands in for whichever screen was asked for, which opens once the player has answered. @type {Opener} */
+/** Shown in place of any screen after a revocation, until the player signs in or goes on as a visitor.
+ * @type {Opener} */
 export async function signedOutPage(page) {
   const name = recall("signed-out");
   const [byPassword, byKey] = [signInForm(page, reopen, name), keyForm(page, reopen)];

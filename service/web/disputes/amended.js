@@ -1,4 +1,4 @@
-// The way from a result that a ruling gave to the reason for it.
+// A link from an amended result to the ruling that amended it.
 import { all } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 

@@ -17,7 +17,7 @@ import { briefList, matchHeading } from "./wording.js";
 
 const MOST_RECEIPTS = 20;
 
-/** On a phone the form is a long way down. */
+/** A shortcut to the complaint form, which on a phone is a long way down. */
 const TO_THE_FORM = h(
   "p.to-the-form",
   button("Dispute this", () => document.querySelector(/** @type {"textarea"} */ (".complaint textarea"))?.focus()),

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { playerLink } from "../lib/players.js";
 import { recall, remember } from "../lib/store.js";
 
-/** What is half written. It outlasts the page, and is shown only to the account that wrote it.
+/** An unsent draft, kept in localStorage for the account that wrote it.
  * @template {object} T @param {string} name @param {T} blank */
 export function draftOf(name, blank) {
   const key = `draft:${account()?.id}:${name}`;

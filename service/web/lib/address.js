@@ -1,6 +1,7 @@
 // What the address and the browser's history hold, so that Back returns to the same place.
 
-/** An address with these filters, but for the empty ones. @param {string} path
+/** Adds these filters to a path as its query, and leaves out empty ones.
+ * @param {string} path
  * @param {Record<string, string | number | boolean | null | undefined>} filters */
 export function withFilters(path, filters) {
   const given = Object.entries(filters).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));

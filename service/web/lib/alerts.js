@@ -5,7 +5,7 @@ import { recall } from "./store.js";
 
 /** @typedef {keyof typeof TUNES} Call */
 
-/** In hertz. */
+/** The notes of each sound, in hertz. */
 const TUNES = {
   turn: [660, 880],
   offer: [587, 740, 587],
@@ -27,7 +27,7 @@ let warnings = new Map();
 /** The ids of the matches that wait for the player, soonest first. */
 export const waitingMatches = () => [...new Set(inbox().flatMap((item) => item.match ?? []))];
 
-/** Names the tab, after the count of waiting matches. @param {string} text */
+/** Sets the tab's title, with the count of waiting matches in front. @param {string} text */
 export function setTitle(text) {
   title = text;
   const count = waitingMatches().length;
@@ -35,7 +35,7 @@ export function setTitle(text) {
   if (document.title !== whole) document.title = whole;
 }
 
-/** A browser lets a page make sounds only once it has been pressed. @param {Call} call */
+/** Plays a sound. Browsers allow that only once the user has pressed something on the page. @param {Call} call */
 export function sound(call) {
   if (!navigator.userActivation?.hasBeenActive) return;
   audio ??= new AudioContext();
@@ -81,7 +81,8 @@ async function isWatched(match) {
   return held.some(({ name }) => name === `hustings:watching:${match}`);
 }
 
-/** Keeps notifications of a match away until `hidden` aborts. @param {string} match @param {AbortSignal} hidden */
+/** Silences a match's desktop notifications, in every tab, until `hidden` aborts.
+ * @param {string} match @param {AbortSignal} hidden */
 export function watching(match, hidden) {
   const until = new Promise((release) => hidden.addEventListener("abort", release));
   navigator.locks?.request(`hustings:watching:${match}`, { mode: "shared" }, () => until);

@@ -3,9 +3,10 @@ import { inPlainWords } from "./refusals.js";
 import { keepReceipt, recall, remember } from "./store.js";
 
 const PATIENCE_MS = 15_000;
-/** A longer wait than this is reported, and not sat out. */
+/** A request is retried only if its `Retry-After` is no longer than this. */
 const LONGEST_WAIT_SECONDS = 10;
 
+/** `skew` is how far the server's clock is ahead, in milliseconds. main.js sets the two callbacks. */
 export const connection = { lost: false, skew: 0, signingOut: false, onchange: () => {}, onrevoked: () => {} };
 
 /** Its `message` is for players, and its `detail` is in the API's words. */
@@ -49,7 +50,8 @@ function revoked() {
   connection.onrevoked();
 }
 
-/** Gives null if there is none, and the request is worth sending again. @param {Response} reply */
+/** Returns the problem in an error reply, or null if it has none and the request should be retried.
+ * @param {Response} reply */
 async function problemIn(reply) {
   const { status, statusText, headers } = reply;
   if (headers.get("Content-Type")?.includes("json")) return reply.json().catch(() => null);
@@ -58,11 +60,11 @@ async function problemIn(reply) {
   return isFinal ? { code: status === 413 ? "too-large" : "proxy", detail: statusText } : null;
 }
 
-/** A browser that cannot store a receipt must not make a move that was taken look like one that failed.
+/** Stores a reply's receipt. A failure is only logged, since the move itself was accepted.
  * @param {{receipt?: Api["Receipt"]}} reply */
 const keepReceiptOf = ({ receipt }) => receipt && keepReceipt(receipt).catch(console.error);
 
-/** Tries until the server says yes or no.
+/** Sends a request, and retries until the server accepts or refuses it. Throws Refused.
  * @param {string} path @param {RequestInit} [init] @param {string} [token] */
 export async function answered(path, init = {}, token = account()?.token) {
   const headers = { ...init.headers, ...(token && { Authorization: `Bearer ${token}` }) };
@@ -104,7 +106,7 @@ export const get = (path, token) => json(path, {}, token);
 export const remove = (path) => answered(path, { method: "DELETE" });
 /** @param {string} path @param {object} [body] */
 export const put = (path, body) => answered(path, { method: "PUT", body: JSON.stringify(body) });
-/** It is sent with no token, so that a wrong password does not make this browser forget its player.
+/** Signs in. No token is sent, so that a wrong password does not make this browser forget its player.
  * @param {string} name @param {string} password @param {string} device @returns {Promise<Account>} */
 export const signIn = (name, password, device) =>
   json("/sign-in", { method: "POST", body: JSON.stringify({ name, password, device }) }, "");
@@ -125,7 +127,7 @@ export function getText(path, ms) {
   });
 }
 
-/** A filtered page may be short, so this reads on until it has `count` items or the list ends.
+/** Reads pages of a list until it has `count` items or the list ends. A filtered page may be short.
  * @param {string} path @param {number} count @param {string | null} [cursor] */
 export async function readList(path, count, cursor = "") {
   const items = [];
@@ -144,7 +146,7 @@ export async function readList(path, count, cursor = "") {
 /** Every item of a list. @param {string} path */
 export const all = async (path) => (await readList(path, Infinity)).items;
 
-/** Written down until it is answered, so that a reload sends it again under the same key.
+/** Sends a POST with an idempotency key. One about a match is stored until it is answered, for `sendUnsent`.
  * @param {string} path @param {object} [body] */
 export async function post(path, body = {}, key = randomHex()) {
   if (path.startsWith("/matches/")) remember(`unsent:${key}`, { path, body, player: account()?.id });
@@ -157,7 +159,7 @@ export async function post(path, body = {}, key = randomHex()) {
   }
 }
 
-/** A refusal is no news here: the match will show what became of the request. */
+/** Sends again the POSTs that a reload interrupted. Refusals are ignored, as the match shows what happened. */
 export async function sendUnsent() {
   for (const key of Object.keys(localStorage).flatMap((name) => name.split("hustings:unsent:").slice(1))) {
     const unsent = recall(`unsent:${key}`);
@@ -168,7 +170,7 @@ export async function sendUnsent() {
 /** @type {Map<string, Promise<any>>} */
 const constants = new Map();
 
-/** For what is public and never changes. A refusal is not kept. @param {string} path */
+/** A cached GET, for what is public and never changes. A refusal is not cached. @param {string} path */
 export function getOnce(path) {
   const reply = constants.get(path) ?? get(path, "");
   constants.set(path, reply);

@@ -3,15 +3,16 @@ import { now } from "./api.js";
 import { h } from "./dom.js";
 import { dated, MARKS, relative } from "./words.js";
 
-/** The controls whose last press is still being carried out, with the words that each had then.
+/** The controls whose last press is still being carried out, with the label that each had then.
  * @type {WeakMap<Element, string | null>} */
 const running = new WeakMap();
-/** The last button pressed, unless that press sent something. @type {{node: Element, words: string | null} | null} */
+/** The last button pressed, if its action was instant. Only this button takes a double click as two presses.
+ * @type {{node: Element, words: string | null} | null} */
 let repeatable = null;
 
-/** Runs a control's action, unless this is a repeat of one that has not ended.
+/** Runs a control's action, unless its previous press is still being carried out.
  * @param {Element} node @param {() => unknown} action */
-function press(node, action) {
+function runOnce(node, action) {
   const words = node.textContent;
   if (running.get(node) === words) return;
   const outcome = action();
@@ -21,13 +22,13 @@ function press(node, action) {
   outcome.finally(() => running.delete(node));
 }
 
-/** An action that sends something returns its promise. The second click of a double click is then dropped, as it is
- * when it lands on a button that has just come. Other quick clicks all count.
+/** A button that a double click cannot send twice. An action that sends a request must return its promise. The second
+ * click is also ignored if the first put another button under the pointer.
  * @param {Child} label @param {() => unknown} action @param {Attributes} [more] */
 export function button(label, action, more = {}) {
   const onclick = (/** @type {any} */ { detail, currentTarget: node }) => {
     if (detail < 2 || (repeatable && repeatable.node === node && repeatable.words === node.textContent))
-      press(node, action);
+      runOnce(node, action);
   };
   return h("button", { type: "button", onclick, ...more }, label);
 }
@@ -36,7 +37,7 @@ export function button(label, action, more = {}) {
 export function form(submit, attributes, ...children) {
   const onsubmit = (/** @type {any} */ event) => {
     event.preventDefault();
-    press(event.currentTarget, submit);
+    runOnce(event.currentTarget, submit);
   };
   return h("form", { onsubmit, ...attributes }, children);
 }
@@ -89,7 +90,8 @@ export function checkbox(label, checked, change) {
   return h("label.check", h("input", { type: "checkbox", checked, onchange }), h("span", label));
 }
 
-/** A form cannot be sent until one of them is chosen. @template T @param {string} label @param {[T, Child][]} options
+/** Radio buttons. Their form cannot be sent until one is chosen.
+ * @template T @param {string} label @param {[T, Child][]} options
  * @param {T} value @param {(value: T) => unknown} change */
 export function radios(label, options, value, change) {
   const radio = (/** @type {[T, Child]} */ [each, text]) =>
@@ -108,7 +110,7 @@ export const seatMark = (seat) => h("span.mark", { "aria-hidden": true }, MARKS[
 export const seatTag = (seat, name) =>
   h(`span.who.seat-${seat}`, seatMark(seat), typeof name === "string" ? h("bdi", name) : name);
 
-/** Names and their values, but for the empty ones. @param {Child[][]} rows */
+/** A list of names and values. Rows with no value are left out. @param {Child[][]} rows */
 export const factList = (rows) =>
   h(
     "dl.facts",
@@ -127,7 +129,7 @@ export const deadEnd = (title, why) =>
 /** @param {string} title @param {...Child} children */
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
 
-/** @param {string} name @param {Blob} file */
+/** Has the browser download a file. @param {string} name @param {Blob} file */
 export function save(name, file) {
   const link = Object.assign(document.createElement("a"), {
     download: name,
@@ -137,7 +139,7 @@ export function save(name, file) {
   URL.revokeObjectURL(link.href);
 }
 
-/** Text to pass on, with a button where the browser allows one. @param {string} label @param {string} text */
+/** A read-only field, with a Copy button if the browser allows one. @param {string} label @param {string} text */
 export function copyable(label, text) {
   const onfocus = (/** @type {any} */ event) => event.target.select();
   return h(

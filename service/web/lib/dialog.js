@@ -23,7 +23,7 @@ export function openDialog(content, { insistent = false } = {}) {
   node.setAttribute("aria-labelledby", id);
   redraw();
   node.showModal();
-  // It comes unasked, so a key that was meant for something else must not press one of its buttons.
+  // An insistent dialog opens by itself, so a key that was meant for something else must not press its buttons.
   if (insistent) node.querySelector("h2")?.focus();
   return { redraw, close, closed };
 }

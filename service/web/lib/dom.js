@@ -2,11 +2,12 @@
 // Nothing here parses markup: a player's text can only ever be text.
 
 const SVG = "http://www.w3.org/2000/svg";
+/** The user changes these too, so they are set at every redraw. */
 const LIVE = new Set(["value", "checked"]);
 /** @type {WeakMap<Node, Markup>} */
 const drawn = new WeakMap();
 
-/**
+/** Describes an element, as in `h("a.button", { href }, "Join")`. An element is reused while its tag and `key` stay.
  * @param {string} name a tag, then any `.classes`
  * @param {Attributes | Child} [first] attributes, or the first child. `class` may be a list, in which
  *   lists are flattened and false values are dropped
@@ -21,7 +22,7 @@ export function h(name, first, ...rest) {
   return { tag: tag || "div", attributes, children: flat(given ? rest : [/** @type {Child} */ (first), rest]) };
 }
 
-/** A child that is left out keeps its place, so that its neighbours keep theirs.
+/** Flattens children. A false one becomes empty text, so that its siblings keep their positions.
  * @param {Child} child @returns {(Markup | string)[]} */
 function flat(child) {
   if (Array.isArray(child)) return child.flatMap(flat);
@@ -29,7 +30,7 @@ function flat(child) {
   return [child && child !== true ? child : ""];
 }
 
-/** @param {Element} parent @param {Child} content */
+/** Updates an element's children to match `content`. @param {Element} parent @param {Child} content */
 export function patch(parent, content) {
   const wanted = flat(content);
   wanted.forEach((markup, index) => {

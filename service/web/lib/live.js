@@ -48,7 +48,8 @@ function tell(name, data, firsthand) {
   for (const hear of [...listeners]) hear(name, data, firsthand);
 }
 
-/** @param {string} player @param {AbortSignal} over */
+/** Holds the stream whenever this tab has the lock, and otherwise listens to the tab that has it.
+ * @param {string} player @param {AbortSignal} over */
 function share(player, over) {
   const channel = new BroadcastChannel(`hustings:me:${player}`);
   over.addEventListener("abort", () => channel.close());

@@ -10,7 +10,7 @@ import { counted, gameName, listed, outcome, seatName, span } from "./words.js";
 /** @param {string} deadline */
 export const timeLeft = (deadline) => `${span(Math.max(0, Date.parse(deadline) - now()) / 1000)} left`;
 
-/** A row must fit a phone. @param {string} words */
+/** Abbreviates minutes and seconds, so that a row fits a phone. @param {string} words */
 const shortened = (words) => words.replace(/(\d min)utes?|(\d sec)onds?/g, "$1$2");
 
 /** How a match stands, and the class that colours it. @param {Api["MatchSummary"]} match

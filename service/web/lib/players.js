@@ -18,7 +18,8 @@ export const seatLink = (seat) => (seat.player ? playerLink(seat.player) : h("sp
 /** A seat's mark, and its name as a link to its player's page. @param {Api["Seat"]} seat */
 export const namedSeat = (seat) => seatTag(seat.seat, seatLink(seat));
 
-/** Rejects with words for the page if there is none. @param {string} name @returns {Promise<Api["Profile"]>} */
+/** Finds a player by name, or rejects with a message for the page.
+ * @param {string} name @returns {Promise<Api["Profile"]>} */
 export async function playerNamed(name) {
   const [player] = (await get(`/players?${new URLSearchParams({ name: name.trim() })}`)).items;
   return player ?? Promise.reject(`No player is called “${name.trim()}”.`);

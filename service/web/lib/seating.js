@@ -38,7 +38,8 @@ export function nameField(beside) {
 /** A form's button, beside the field for a name if one is needed. @param {Markup} submit */
 export const withName = (submit) => h("div", nameField(submit) || submit);
 
-/** @param {string} name @returns {Promise<Account>} */
+/** Returns this browser's account, and signs up first if it has none. @param {string} name
+ * @returns {Promise<Account>} */
 export async function signedUp(name) {
   const me = account() ?? (await post("/players", { name, device: deviceName() }));
   setAccount(me);
@@ -47,13 +48,13 @@ export async function signedUp(name) {
 
 /** @param {Pick<Api["View"], "id" | "commitment">} view @param {string} [code] @returns {Promise<Api["View"]>} */
 export async function join(view, code) {
-  const promise = recall(`joined:${view.id}`) ?? { commitment: view.commitment, entropy: randomHex() };
-  // A private match has a commitment that its link's holder cannot read before joining.
-  remember(`joined:${view.id}`, promise);
-  return (await post(`/matches/${view.id}/join`, { entropy: promise.entropy, code })).view;
+  const joined = recall(`joined:${view.id}`) ?? { commitment: view.commitment, entropy: randomHex() };
+  // Kept for the check of the finished match. A link to a private match shows no commitment before joining.
+  remember(`joined:${view.id}`, joined);
+  return (await post(`/matches/${view.id}/join`, { entropy: joined.entropy, code })).view;
 }
 
-/** Opens the new match. A seat of kind `me` becomes an invitation, which is then taken up.
+/** Creates a match and opens it. A `me` seat is sent as an invitation, so that the player can join with entropy.
  * @param {Account} me @param {{seats: {kind: string}[], [term: string]: unknown}} terms */
 export async function create(me, terms, path = "/matches") {
   const seats = terms.seats.map((seat) => (seat.kind === "me" ? { kind: "invite", player: me.id } : seat));

@@ -3,7 +3,8 @@ import { account, answered, connection, get } from "./api.js";
 import { accountChanged } from "./live.js";
 import { remember } from "./store.js";
 
-/** The first that fits names the browser, and likewise the system. @type {[RegExp, string][][]} */
+/** Patterns in a user agent, for browsers and then for systems. The first match in each list is used.
+ * @type {[RegExp, string][][]} */
 const MAKES = [
   [
     [/Edg/, "Edge"],

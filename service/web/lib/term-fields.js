@@ -27,7 +27,7 @@ export function gameField(page, games, terms) {
   );
 }
 
-/** Reactions have a move's time until they are given their own. @param {Page} page @param {ChosenTerms} terms */
+/** The clock's fields. A reaction has a move's time by default. @param {Page} page @param {ChosenTerms} terms */
 export function clockFields(page, { clock }) {
   /** @param {number[]} times @returns {[number | undefined, string][]} */
   const named = (times) => times.map((seconds) => [seconds, span(seconds)]);

@@ -53,13 +53,13 @@ export function relative(time, now) {
   return past ? `${length} ago` : `in ${length}`;
 }
 
-/** As the story calls it. @param {Api["DisputeSeat"]} seat */
+/** A seat's name, as the story gives it. @param {Api["DisputeSeat"]} seat */
 export function seatName(seat) {
   if (seat.kind === "bot") return `Bot ${seat.seat}`;
   return seat.player?.name ?? (seat.kind === "link" ? "A friend" : "Open seat");
 }
 
-/** @param {number} ms */
+/** A time on a clock, as in "4:07" or "23 h 59 min". @param {number} ms */
 export function duration(ms) {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   if (seconds >= 172_800) return `${Math.floor(seconds / 86_400)} days`;

@@ -17,7 +17,7 @@ import { mySeek, startSeek, withdraw } from "./seek.js";
  * @param {Api["GameOutline"]} game */
 const usualTerms = (game) => ({ ...newTerms(game), seats: game.min_seats, rated: true });
 
-/** @param {Api["Seek"] | null} seek @param {ReturnType<typeof usualTerms>} terms */
+/** Whether a seek has these terms. @param {Api["Seek"] | null} seek @param {ReturnType<typeof usualTerms>} terms */
 function isOn(seek, { game, seats, rated, clock, options }) {
   return (
     seek?.game === game &&

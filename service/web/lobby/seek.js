@@ -61,7 +61,7 @@ function begin(opened) {
   follow(opened, signal).catch((error) => signal.aborted || stop(account() ? wordsFor(error) : ""));
 }
 
-/** Gives whether there is now no seek. One that was matched first stays, and its ready check comes. */
+/** Withdraws this tab's seek. Returns false if it has already been matched: its ready check then opens. */
 export async function withdraw() {
   try {
     if (seek) await remove(`/seeks/${seek.id}`);

@@ -67,7 +67,7 @@ export async function replay(page) {
     replay.go(at);
     return playOn(page, head, at, seat).catch(page.fail);
   };
-  /** A phone has room for one of these under the table. @type {[string, string][]} */
+  /** The panes under the table. A phone shows one at a time. @type {[string, string][]} */
   const panes = [
     ["chart", "Chart"],
     ["moves", "Moves"],

@@ -36,7 +36,7 @@ function addressOf({ dispute, match, tournament }) {
 /** @param {Api["Notification"]} item */
 const isOnScreen = (item) => location.hash.startsWith(addressOf(item));
 
-/** What has been answered is no news. */
+/** The notifications, without those that the player has already answered. */
 const current = () =>
   items.filter(({ type, match, proposal }) => {
     const kind = match && !proposal && ASKS.get(type);
@@ -49,7 +49,7 @@ function slotOf({ id, type, match }) {
   return match && ["started", "finished", "cancelled"].includes(type) ? match : id;
 }
 
-/** What has been read is kept by this browser, for all of its tabs. @returns {number[]} */
+/** The ids that have been read. This browser keeps them, for all of its tabs. @returns {number[]} */
 const readIds = () => recall(`read:${account()?.id}`) ?? [];
 
 function unread() {

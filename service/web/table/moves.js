@@ -53,7 +53,8 @@ export class Moves {
     this.page.redraw();
   }
 
-  /** @param {Send} send @param {string | null} decision @param {Child} label @param {any} move
+  /** A button that sends a move. With `why` it is blocked and says so, and with `warn` it asks first.
+   * @param {Send} send @param {string | null} decision @param {Child} label @param {any} move
    * @param {MoveOptions} options */
   button(send, decision, label, move, { primary, why, warn, anytime, done }) {
     const id = JSON.stringify([decision, move]);

@@ -1,4 +1,4 @@
-// A half-built move. Picks are remembered by what they are, never by where they lie.
+// A half-built move. A pick is stored as a card's key or a seat's number, never as a position on the table.
 import { listed } from "../lib/words.js";
 
 export class Picks {

@@ -37,7 +37,7 @@ export function downloadPanel(page, id) {
     save(name, zip({ ...files, "keys.json": await fetched("/keys") }));
   }
 
-  /** It is no `page.act`, which would keep the director's presses waiting behind it. */
+  /** This avoids `page.act`, which would make the director's buttons wait for the download. */
   async function start() {
     await download().catch(page.fail);
     progress = "";

@@ -75,7 +75,7 @@ export function cardName(of, label = of.name) {
 /** What a card that has been picked does, for the prompt. @param {Card} of */
 export const reading = (of) => [h("b", of.name, ": "), of.text, " "];
 
-/** Cards that share a box, and shrink to fit it. `narrow` and `wide` are the most that lie side by side.
+/** Cards that shrink to fit a box. `narrow` and `wide` are the most in a row, on a narrow and on a wide table.
  * @param {string} label @param {Markup[]} cards @param {{narrow?: number, wide?: number, empty?: string}} [how] */
 export function tray(label, cards, { narrow = 5, wide = 8, empty = "" } = {}) {
   if (!cards.length) return h("p.tray.bare", empty);
