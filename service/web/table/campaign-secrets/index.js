@@ -59,7 +59,11 @@ function yieldOf({ state, you }, { points, limit }) {
 function rostrum(table, { seat, votes, secrets }, handling) {
   const { count, candidates } = table.state;
   const lying = secrets.map((each) => secret(table, each, handling.secret?.(each.number)));
-  const across = candidates.length === 2 ? { narrow: 3, wide: 5 } : { narrow: abreast(lying.length), wide: 5 };
+  // Two seats have the height for more rows, which keeps the cards wide enough to show their names.
+  const across =
+    candidates.length === 2
+      ? { narrow: 3, wide: lying.length > 9 ? 5 : 3 }
+      : { narrow: abreast(lying.length), wide: 5 };
   const below =
     secrets.length > 0 &&
     h("span.below", count ? `${votes} in the poll, ${count.benefits[seat]} from secrets` : prospects(table, secrets));
