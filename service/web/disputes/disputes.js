@@ -21,7 +21,7 @@ const GUIDE = panel(
   "How a dispute works",
   h(
     "ol.dispute-guide",
-    h("li", h("b", "Find the moment."), " Each line of a match's story opens its case file, during play or after."),
+    h("li", h("b", "Find the moment."), " Press its number in the story, or Explain in the replay."),
     h("li", h("b", "Say what is wrong."), " The other players can answer. No clock stops."),
     h("li", h("b", "An arbiter rules."), " They can change the result, or void the match. Everyone in it is told."),
   ),
