@@ -146,6 +146,8 @@ class Match:
             return seat_state
         return seat_state._replace(bank_ms=bank, timeouts_in_a_row=run)
 
+    chair_after = seat_after  # release 1's name
+
     def vacate(self, seat: Seat) -> None:
         """Empties a seat of a waiting match."""
         before = self.seats[seat]
