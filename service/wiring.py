@@ -23,7 +23,6 @@ from events.store.time_source import TimeSource
 from events.store.tournaments import Tournaments
 from projections.case_file import CaseFiles
 from projections.projector import Projector
-from projections.ratings.model import START
 from projections.ratings.rater import Rater
 from projections.ratings.reading import Ratings
 from projections.reader import Reader
@@ -96,7 +95,7 @@ class Hustings:
         self.tournament_commands = TournamentCommands(
             self.tournaments,
             self.referee,
-            self._rating_of,
+            self.ratings.points,
             partial(self.limits.require_tournament_room, self.tournaments.involving),
         )
         announce = of_tournaments.Announcer(self.tournaments, self.notifications, self._may_invite)
@@ -127,10 +126,6 @@ class Hustings:
         self.wakeups = Wakeups(self.store)
         self.streams = StreamCount(self.store)
         self._reporter = Reporter(self.store, self.streams.mark)
-
-    def _rating_of(self, game: str, player: str) -> int:
-        rating = self.ratings.of(player).get(game)
-        return rating["rating"] if rating else START
 
     def _may_invite(self, sender: str, player: str) -> bool:
         return self.invitations.takes_invitation(player, sender)

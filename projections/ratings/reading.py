@@ -10,7 +10,7 @@ from projections.ratings.fold import RatingChange, shown
 from projections.ratings.model import START, Rating
 from projections.ratings.store import RatingStore
 
-__all__ = ["START", "Placed", "Rating", "Ratings"]
+__all__ = ["Placed", "Rating", "Ratings"]
 
 
 class Placed(NamedTuple):
@@ -28,6 +28,11 @@ class Ratings:
     def of(self, player: str) -> dict[str, Rating]:
         """Returns a player's ratings by game. A game in which they have none is left out."""
         return self.of_each([player])[player]
+
+    def points(self, game: str, player: str) -> int:
+        """Returns a player's rating in one game, or the rating from which everyone starts."""
+        rating = self.of(player).get(game)
+        return rating["rating"] if rating else START
 
     def of_each(self, players: list[str]) -> dict[str, dict[str, Rating]]:
         """Returns the ratings of many players, by id, in one round trip."""

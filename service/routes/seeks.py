@@ -9,7 +9,6 @@ from marshmallow import fields
 from events.problem import Problem
 from events.store.seeks.seek import Seek
 from games.shapes import Json, StrictInteger, StrictSchema
-from projections.ratings.reading import START
 from service.http.blueprint import LOCATION, Blueprint, refuses
 from service.http.context import caller, claim, parts, reply, signed_in
 from service.http.storing import charged_as
@@ -64,8 +63,7 @@ def create_seek(body: Json) -> Response:
     else:
         conditions = conditions_of(body, body["seats"])
         hustings.limits.count_match(player)
-        rated = hustings.ratings.of(player).get(conditions.game)
-        rating = rated["rating"] if rated else START
+        rating = hustings.ratings.points(conditions.game, player)
         seek = matchmaker.open(seek_id, player, rating, conditions, body["seats"])
     [view] = seek_views(hustings.presenter, [seek])
     return reply(view, 201, f"/v1/seeks/{seek_id}")
