@@ -12,7 +12,7 @@ from service.wiring import Hustings
 from tests import postgresql
 from tests.clock import ManualClock
 from tests.running import Running
-from tests.service.client import app_of, in_process, over_the_wire
+from tests.service.client import Client, app_of, in_process, over_the_wire
 
 
 @pytest.fixture(scope="session")
@@ -122,6 +122,11 @@ def ben(api):
 @pytest.fixture
 def cat(api):
     return api.sign_up("Cat")
+
+
+@pytest.fixture
+def arbiter(hustings, api):
+    return Client(api.send, **hustings.accounts.register("Arbiter", arbiter=True))
 
 
 @pytest.fixture(params=registry.keys())

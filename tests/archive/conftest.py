@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from tests.archive.past import opened
-from tests.service.client import Client, app_of, in_process
+from tests.service.client import app_of, in_process
 
 
 @pytest.fixture
@@ -18,8 +18,3 @@ def hustings(redis_url, archive_url, tmp_path):
 @pytest.fixture
 def api(hustings):
     return in_process(app_of(hustings))
-
-
-@pytest.fixture
-def arbiter(api, hustings):
-    return Client(api.send, **hustings.accounts.register("Judge", arbiter=True))

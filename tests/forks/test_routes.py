@@ -5,7 +5,7 @@ import pytest
 from service.http import limits
 from tests.exports import verified
 from tests.forks.forking import ask_fork, finished
-from tests.service.client import SEED, Client, at, play, wanted
+from tests.service.client import SEED, at, play, wanted
 from tests.signing import Signer
 
 
@@ -99,12 +99,13 @@ def test_a_bad_request_names_its_field(ada, ben, change, field):
     assert ada.act(parent, "forks", **body).wrong_fields() == {field}
 
 
-def test_a_private_match_is_forked_only_by_its_own_and_stays_private(api, ada, ben, cat, hustings):
+def test_a_private_match_is_forked_only_by_its_own_and_stays_private(
+    api, ada, ben, cat, hustings, arbiter
+):
     parent = finished(ada, ben, visibility="private")
     ask_fork(api, parent, "bot", "bot").problem(401, "unauthenticated")
     ask_fork(cat, parent, "me", "bot").problem(404, "not-found")
 
-    arbiter = Client(api.send, **hustings.accounts.register("Judge", arbiter=True))
     dispute = ada.act(parent, "disputes", seq=5, reason="Odd.").ok(201)
     ask_fork(arbiter, parent, "me", "bot").problem(403, "forbidden")
     arbiter.post(f"/v1/disputes/{dispute['id']}/ruling", verdict="rejected", reason="No.").ok(201)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.archive.conftest import api, arbiter, hustings
+from tests.archive.conftest import api, hustings
 
-__all__ = ["api", "arbiter", "hustings"]
+__all__ = ["api", "hustings"]
 
 
 @pytest.fixture

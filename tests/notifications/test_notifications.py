@@ -117,8 +117,7 @@ def test_talk_is_announced_without_its_words_unless_it_is_blocked(news, hustings
     assert news(ben) == []
 
 
-def test_a_dispute_and_a_ruling_that_ends_the_match(news, hustings, api, ada, ben):
-    judge = type(api)(api.send, **hustings.accounts.register("Judge", arbiter=True))
+def test_a_dispute_and_a_ruling_that_ends_the_match(news, ada, ben, arbiter):
     match = ada.start(ben, first_seat=0)
     news(ada), news(ben)
     dispute = ada.act(match, "disputes", seq=match["seq"], reason="A bad deal").ok(201)
@@ -126,7 +125,7 @@ def test_a_dispute_and_a_ruling_that_ends_the_match(news, hustings, api, ada, be
     path = f"/v1/disputes/{dispute['id']}"
     ben.post(f"{path}/replies", reason="It was fair").ok(201)
     assert types(news(ada)) == ["dispute"]
-    judge.post(f"{path}/ruling", verdict="upheld", remedy="void", reason="So it was").ok(201)
+    arbiter.post(f"{path}/ruling", verdict="upheld", remedy="void", reason="So it was").ok(201)
     ruling, finished = news(ben)
     assert (ruling["dispute"], ruling["result"]["reason"]) == (dispute["id"], "void")
     assert finished["text"] == "Your match of Campaign Secrets is void."

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.archive.conftest import api, arbiter
+from tests.archive.conftest import api
 from tests.archive.past import opened
 
-__all__ = ["api", "arbiter"]
+__all__ = ["api"]
 
 
 @pytest.fixture

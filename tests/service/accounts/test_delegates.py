@@ -1,16 +1,9 @@
-import pytest
-
 from tests.service.client import Client, at
 
 
 def delegate_of(player):
     made = player.post("/v1/me/tokens", name="An app", scope="delegate").ok(201)
     return Client(player.send, player.id, player.name, made["token"])
-
-
-@pytest.fixture
-def arbiter(hustings, api):
-    return Client(api.send, **hustings.accounts.register("Judge Dee", arbiter=True))
 
 
 def test_a_delegate_plays_talks_and_reads(ada, ben):

@@ -8,7 +8,7 @@ from events.store.event_store import EventStore
 from events.store.idempotency import IdempotencyClaim
 from events.times import stamp
 from games import registry
-from tests.service.client import Client, answer, at, wanted
+from tests.service.client import answer, at, wanted
 
 
 def keyed(client, path, body, key="one"):
@@ -57,9 +57,8 @@ def test_while_the_first_try_runs_a_second_is_told_to_wait(ada, monkeypatch):
 
 
 @pytest.fixture
-def requests(hustings, ada, ben):
+def requests(ada, ben, arbiter):
     """Every kind of POST, each ready to be sent."""
-    arbiter = Client(ada.send, **hustings.accounts.register("Arbiter", arbiter=True))
     waiting, over = ada.create("me", ben, "open"), ada.start(ben)
     playing = ada.start(ben, game=registry.find("cubicles"), first_seat=0)
     ada.move(playing, playing["decision"]["choices"][0]["move"])

@@ -56,8 +56,7 @@ def test_a_consent_ends_with_the_token_that_gave_it(ada, chat):
     assert len(ada.items("/v1/me/tokens")) == 1
 
 
-def test_an_apps_read_token_is_less_than_a_delegate(hustings, api, ada, ben, chat):
-    arbiter = Client(api.send, **hustings.accounts.register("Judge Dee", arbiter=True))
+def test_an_apps_read_token_is_less_than_a_delegate(ada, ben, chat, arbiter):
     reader, match = chat.granted_by(arbiter, scope="read"), ada.start(ben)
     ada.act(match, "disputes", seq=4, reason="Too lucky.").ok(201)
     assert reader.get("/v1/me").ok()["arbiter"] is False

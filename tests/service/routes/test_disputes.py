@@ -2,16 +2,10 @@
 
 import hashlib
 
-import pytest
 import rfc8785
 
 from tests.exports import verified
-from tests.service.client import SEED, Client, at, next_to_move
-
-
-@pytest.fixture
-def arbiter(hustings, api):
-    return Client(api.send, **hustings.accounts.register("Arbiter", arbiter=True))
+from tests.service.client import SEED, at, next_to_move
 
 
 def file(player, match, **more):

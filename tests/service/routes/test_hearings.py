@@ -15,11 +15,6 @@ from tests.service.routes.test_disputes import file, record, rule
 
 
 @pytest.fixture
-def arbiter(hustings, api):
-    return Client(api.send, **hustings.accounts.register("Arbiter", arbiter=True))
-
-
-@pytest.fixture
 def colleague(hustings, api):
     return Client(api.send, **hustings.accounts.register("Colleague", arbiter=True))
 

@@ -29,8 +29,7 @@ def propose(player, view, kind):
     return player.act(view, "proposals", kind=kind).ok(201)["seq"]
 
 
-def test_only_that_seat_and_arbiters_learn_the_token(hustings, api, ada, ben, view):
-    arbiter = Client(api.send, **hustings.accounts.register("Judge", arbiter=True))
+def test_only_that_seat_and_arbiters_learn_the_token(hustings, api, ada, ben, view, arbiter):
     phone, named = with_token(ada, "my phone")
     phone.act(view, "moves", **answer(view, {"type": "defend"})).problem(422, "illegal-move")
     seq = phone.move(view)["seq"]
