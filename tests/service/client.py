@@ -63,6 +63,11 @@ def checked(reply):
     return reply
 
 
+def keyed(client, path, body, key="one"):
+    """Sends a POST with an idempotency key."""
+    return client.request("POST", path, body, {"Idempotency-Key": key})
+
+
 def for_good(reply):
     """Insists that a reply refuses a quota that time does not restore."""
     problem = reply.problem(429, "rate-limited")

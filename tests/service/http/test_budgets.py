@@ -12,7 +12,7 @@ from games import registry
 from service.http import pacing
 from service.http.counters import Counters
 from service.settings import Rate, Settings
-from tests.service.client import Client, answer, at, for_good, play, wanted
+from tests.service.client import Client, answer, at, for_good, keyed, play, wanted
 
 DAY = 86_400
 # A route belongs here only if play needs it, and the rules or a quota bound what it stores.
@@ -36,10 +36,6 @@ def writes_with_status(app, player, status):
     writes = [each for each in operations(app) if each[1] != "GET"]
     replies = {name: player.request(method, path, {}) for name, method, path in writes}
     return {name for name, reply in replies.items() if reply.status == status}, set(replies)
-
-
-def keyed(player, path, key, **body):
-    return player.request("POST", path, body, {"Idempotency-Key": key})
 
 
 def test_every_route_is_charged_to_its_callers_share_of_the_cpu(app, limited, ada, monkeypatch):
@@ -77,10 +73,10 @@ def test_play_goes_on_without_room_and_stores_nothing_more(hustings, limited, ad
     strict = ada.through(api)
 
     strict.move(view)
-    keyed(strict, at(view, "moves"), "a repeat", **answer(view)).ok(200)
+    keyed(strict, at(view, "moves"), answer(view), "a repeat").ok(200)
     other = view["decision"]["choices"][1]["move"]
     late = strict.act(view, "moves", **answer(view, other)).problem(409, "decision-closed")
-    assert keyed(strict, at(view, "messages"), "talk", text="Hi.").status in (429, 503)
+    assert keyed(strict, at(view, "messages"), {"text": "Hi."}, "talk").status in (429, 503)
     strict.act(paused, "proposals", kind="resume").ok(201)
     strict.act(view, "resign").ok(201)
 
@@ -104,9 +100,9 @@ def test_talk_in_one_match_after_another_uses_up_the_days_bytes(limited, ada, be
 
 def test_a_retry_learns_of_its_write_after_the_budget_has_gone(limited, ada):
     strict, path = ada.through(limited(daily_kb=1)), at(ada.create("me", "open"), "messages")
-    first = keyed(strict, path, "one", text="Hi.").ok(201)
-    keyed(strict, path, "two", text="Hi.").problem(429, "rate-limited")
-    assert keyed(strict, path, '"one"', text="Hi.").ok(201) == first
+    first = keyed(strict, path, {"text": "Hi."}, "one").ok(201)
+    keyed(strict, path, {"text": "Hi."}, "two").problem(429, "rate-limited")
+    assert keyed(strict, path, {"text": "Hi."}, '"one"').ok(201) == first
 
 
 def test_creating_joining_and_rematches_count_among_the_days_matches(limited, ada, ben):

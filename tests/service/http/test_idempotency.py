@@ -8,11 +8,7 @@ from events.store.event_store import EventStore
 from events.store.idempotency import IdempotencyClaim
 from events.times import stamp
 from games import registry
-from tests.service.client import answer, at, wanted
-
-
-def keyed(client, path, body, key="one"):
-    return client.request("POST", path, body, {"Idempotency-Key": key})
+from tests.service.client import answer, at, keyed, wanted
 
 
 def test_a_retry_gets_the_first_reply_with_the_view_as_it_is_now(ada, ben):
