@@ -67,6 +67,14 @@ def hustings(*arguments, env=None, program=HUSTINGS, cwd=None):
     )
 
 
+def refusal(*arguments, **env):
+    """Runs a command that must fail, and returns the one line that it prints."""
+    done = hustings(*arguments, env=env)
+    assert (done.returncode, done.stdout) == (1, ""), done.stderr
+    [line] = done.stderr.splitlines()
+    return line
+
+
 class Command:
     """A command that keeps running. Its output goes to files in `folder`, its data to `data`."""
 

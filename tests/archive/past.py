@@ -1,14 +1,18 @@
 """Makes matches that are over, moves them to the archive, and reads all there is of them."""
 
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import sqlalchemy as sql
 
+from events.operations import restore
 from events.store.archive.start_up import open_archive
+from projections.rebuild import file_archived
+from service.local.own_redis import OwnRedis
 from service.settings import Settings
 from service.wiring import Hustings
-from tests.service.client import at, play
+from tests.service.client import app_of, at, in_process, play
 
 
 def opened(redis_url, archive_url, data, **settings):
@@ -97,3 +101,17 @@ def disk_full(hustings):
     )
     yield
     execute(hustings, "DROP FUNCTION no_room CASCADE")
+
+
+@contextmanager
+def restored(folder, archive_url):
+    """Gives the parts of a new service that holds the backup, and a visitor to it."""
+    (data := folder / "new").mkdir()
+    redis = OwnRedis(data, durable=False)
+    with redis.running() as url, closing(opened(url, archive_url, data)) as parts:
+        file_lists = partial(file_archived, parts.store, lambda _: None)
+        path = folder / "backup"
+        last_steps = file_lists, parts.rater.rebuild
+        restore.restore(parts.store, data / "keys", path, lambda _: None, 60, *last_steps)
+        parts.projector.catch_up()
+        yield parts, in_process(app_of(parts))

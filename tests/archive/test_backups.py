@@ -1,17 +1,18 @@
 """Backing up, restoring and repairing a store that has an archive."""
 
-from contextlib import closing, contextmanager
-from functools import partial
-
 import pytest
 
 from events.operations import archive_records, backup, restore
 from events.store import StoreError
 from events.store.archive.errors import ArchiveError
-from projections.rebuild import file_archived
-from service.local.own_redis import OwnRedis
-from tests.archive.past import archive_all, everything, execute, finished, in_redis, opened
-from tests.service.client import app_of, in_process
+from tests.archive.past import (
+    archive_all,
+    everything,
+    execute,
+    finished,
+    in_redis,
+    restored,
+)
 
 
 @pytest.fixture
@@ -20,20 +21,6 @@ def back_up(hustings, tmp_path):
         return backup.back_up(hustings.store, hustings.keyring, tmp_path / "backup", lambda _: None)
 
     return run
-
-
-@contextmanager
-def restored(folder, archive_url):
-    """Gives the parts of a new service that holds the backup, and a visitor to it."""
-    (data := folder / "new").mkdir()
-    redis = OwnRedis(data, durable=False)
-    with redis.running() as url, closing(opened(url, archive_url, data)) as parts:
-        file_lists = partial(file_archived, parts.store, lambda _: None)
-        path = folder / "backup"
-        last_steps = file_lists, parts.rater.rebuild
-        restore.restore(parts.store, data / "keys", path, lambda _: None, 60, *last_steps)
-        parts.projector.catch_up()
-        yield parts, in_process(app_of(parts))
 
 
 @pytest.mark.thorough

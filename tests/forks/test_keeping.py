@@ -8,8 +8,7 @@ import pytest
 from events.operations import backup
 from projections.rebuild import rebuild
 from service.local.parts import BOT_NICENESS
-from tests.archive.past import archive_all, opened
-from tests.archive.test_backups import restored
+from tests.archive.past import archive_all, opened, restored
 from tests.forks.forking import ask_fork, finished
 from tests.manual import follow, needs
 from tests.service.client import app_of, at, in_process

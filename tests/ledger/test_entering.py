@@ -10,8 +10,7 @@ from events.proof import merkle
 from events.store.ledger.entering import enter
 from events.store.outbox import Outbox, Place
 from projections.rebuild import file_archived
-from tests.archive.past import archive_all, archive_down, execute, finished
-from tests.archive.test_backups import restored
+from tests.archive.past import archive_all, archive_down, execute, finished, restored
 from tests.ledger.following import cancelled, checkpoint, entered, entries
 from tests.service.client import at
 

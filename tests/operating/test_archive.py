@@ -13,9 +13,9 @@ from tests.benchmarks.history import add_finished
 from tests.postgresql import PASSWORD
 from tests.redises import free_port
 from tests.releases import frozen
+from tests.releases.frozen import FIRST
 from tests.releases.opened import Opened
 from tests.releases.playing_on import use_what_was_left_open
-from tests.releases.test_data import FIRST
 from tests.running import ONE_OF_EACH, Command, Running, wait_for_health, wait_until
 from tests.service.client import at, over_the_wire
 

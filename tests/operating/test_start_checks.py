@@ -13,8 +13,7 @@ from service.local import StartError, redis_program
 from tests.manual import DOCS
 from tests.operating.playing import play_and_resign
 from tests.redises import answers, free_port, redis_with
-from tests.running import ONE_OF_EACH, Running, wait_until
-from tests.service.cli.test_errors import refusal
+from tests.running import ONE_OF_EACH, Running, refusal, wait_until
 from tests.service.client import at, over_the_wire, wanted
 from tests.service.listening import events_until, listening
 

@@ -11,8 +11,7 @@ from projections.ratings.fold import ratings_in
 from projections.ratings.rater import Rater
 from projections.ratings.store import RatingStore
 from projections.rebuild import rebuild
-from tests.archive.past import archive_all, archive_down, execute, finished
-from tests.archive.test_backups import restored
+from tests.archive.past import archive_all, archive_down, execute, finished, restored
 from tests.clock import ManualClock
 from tests.ratings.entries import amended, entry, season
 from tests.ratings.serving import archive_url, enter, everything, rated, ratings, signed_up

@@ -13,6 +13,7 @@ from tests.running import ONE_OF_EACH
 HERE = Path(__file__).parent
 CHECKSUMS = "SHA256SUMS"
 RELEASES = sorted(each for each in HERE.iterdir() if each.name.isdecimal())
+FIRST, SECOND = RELEASES[:2]
 # For writing a release's data and for opening it. No seek lapses, however slow the machine is.
 SETTINGS = ONE_OF_EACH | {
     "HUSTINGS_RATE_LIMITS": "off",

@@ -6,12 +6,11 @@ from functools import cache
 import pytest
 
 from tests.releases import frozen, playing_on
+from tests.releases.frozen import FIRST, SECOND
 from tests.releases.opened import opened
 from tests.releases.replies import changes
 from tests.running import Running, hustings, wait_for_health, wait_until
 from tests.service.client import at
-
-FIRST, SECOND = frozen.RELEASES[:2]
 
 
 @pytest.mark.thorough

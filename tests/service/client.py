@@ -19,6 +19,8 @@ from service.app import routed_app, serve
 from tests.running import PATIENCE
 from tests.service.contract import hold
 
+#
+
 SEED = "5e" * 32
 
 _routed_app = cache(routed_app)
@@ -252,3 +254,8 @@ def verified(receipt, keys):
 def _decoded(text):
     assert "=" not in text
     return base64.urlsafe_b64decode(text + "==")
+
+
+def delegate_of(player):
+    made = player.post("/v1/me/tokens", name="An app", scope="delegate").ok(201)
+    return Client(player.send, player.id, player.name, made["token"])

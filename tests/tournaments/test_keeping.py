@@ -6,8 +6,7 @@ import pytest
 
 from events.operations import archive_records, backup
 from projections.rebuild import rebuild
-from tests.archive.past import archive_all, execute, opened
-from tests.archive.test_backups import restored
+from tests.archive.past import archive_all, execute, opened, restored
 from tests.redises import cluster
 from tests.service.client import app_of, in_process
 from tests.tournaments.organising import Organised, verify

@@ -4,7 +4,7 @@ import pytest
 
 from games.election_night import ElectionNight
 from games.election_night.cards import FACES, INFLUENCES, by_type, keys_of
-from games.election_night.moves import Pass
+from games.election_night.moves import Claim, Pass
 from games.election_night.state import ACTION_DIE, Ticket
 from games.game import Variant
 from games.protocol import Refusal
@@ -101,3 +101,11 @@ def exactly(amounts):
 
 def price(key):
     return exactly(BOX.states[key].cost_2024)
+
+
+def last_claim(votes, won=None, departed=()):
+    """Seat 0 wins Alaska's 3 votes, the last on the table."""
+    match = given(len(votes), {0: price("alaska")}, votes, row=["alaska"], last=True)
+    match.state.won = won or match.state.won
+    match.state.departed = frozenset(departed)
+    return match.makes(Claim("alaska", price("alaska")))

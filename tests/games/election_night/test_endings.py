@@ -5,15 +5,7 @@ import pytest
 from games.election_night.moves import Claim, Pledge
 from games.election_night.state import Verdict
 from games.protocol import Ask
-from tests.games.election_night.given import FIVES, given, price
-
-
-def last_claim(votes, won=None, departed=()):
-    """Seat 0 wins Alaska's 3 votes, the last on the table."""
-    match = given(len(votes), {0: price("alaska")}, votes, row=["alaska"], last=True)
-    match.state.won = won or match.state.won
-    match.state.departed = frozenset(departed)
-    return match.makes(Claim("alaska", price("alaska")))
+from tests.games.election_night.given import FIVES, given, last_claim
 
 
 @pytest.mark.parametrize("votes", [[267, 100], [267, 100, 50]])

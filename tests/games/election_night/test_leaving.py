@@ -6,8 +6,7 @@ from events.match import play
 from games.election_night.moves import AskPartner, Pass, Pledge, Steal
 from games.election_night.state import QUIET_ROUNDS, Verdict
 from games.protocol import Ask
-from tests.games.election_night.given import FIVES, VERSIONS, Match, given, price
-from tests.games.election_night.test_endings import last_claim
+from tests.games.election_night.given import FIVES, VERSIONS, Match, given, last_claim, price
 from tests.games.simulation import Seeded, by_heuristic
 from tests.matches import ADA, BEN, CAT, answer, first_decision, in_memory
 

@@ -1,9 +1,4 @@
-from tests.service.client import Client, at
-
-
-def delegate_of(player):
-    made = player.post("/v1/me/tokens", name="An app", scope="delegate").ok(201)
-    return Client(player.send, player.id, player.name, made["token"])
+from tests.service.client import at, delegate_of
 
 
 def test_a_delegate_plays_talks_and_reads(ada, ben):

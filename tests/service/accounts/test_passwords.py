@@ -12,8 +12,7 @@ from events.operations import backup, restore
 from events.problem import Problem
 from service.accounts import hashing
 from tests.running import PATIENCE
-from tests.service.accounts.test_delegates import delegate_of
-from tests.service.client import Client
+from tests.service.client import Client, delegate_of
 from tests.service.oauth.apps import App, error_of
 
 pytestmark = pytest.mark.usefixtures("short_waits")

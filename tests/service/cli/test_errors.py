@@ -4,14 +4,7 @@ import socket
 
 import pytest
 
-from tests.running import hustings
-
-
-def refusal(*arguments, **env):
-    done = hustings(*arguments, env=env)
-    assert (done.returncode, done.stdout) == (1, ""), done.stderr
-    [line] = done.stderr.splitlines()
-    return line
+from tests.running import refusal
 
 
 def test_a_busy_port(tmp_path):

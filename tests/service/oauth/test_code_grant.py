@@ -4,8 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.service.accounts.test_delegates import delegate_of
-from tests.service.client import Client
+from tests.service.client import Client, delegate_of
 from tests.service.oauth.apps import CLIENT_ID, VERIFIER, error_of
 
 pytestmark = pytest.mark.usefixtures("short_waits")

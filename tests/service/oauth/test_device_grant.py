@@ -6,8 +6,7 @@ import pytest
 
 from service.http import limits
 from service.settings import Rate
-from tests.service.accounts.test_delegates import delegate_of
-from tests.service.client import Client, at, for_good
+from tests.service.client import Client, at, delegate_of, for_good
 from tests.service.oauth.apps import CLIENT_ID, App, answer_device, error_of
 
 pytestmark = pytest.mark.usefixtures("short_waits")

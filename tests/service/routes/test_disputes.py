@@ -6,22 +6,7 @@ import rfc8785
 
 from tests.exports import verified
 from tests.service.client import SEED, at, next_to_move
-
-
-def file(player, match, **more):
-    return player.act(match, "disputes", **{"seq": 4, "reason": "Too lucky.", **more}).ok(201)
-
-
-def rule(arbiter, dispute, verdict="upheld", **more):
-    return arbiter.post(
-        f"/v1/disputes/{dispute['id']}/ruling", verdict=verdict, reason="So.", **more
-    )
-
-
-def record(hustings, player):
-    hustings.projector.catch_up()
-    found = player.get(f"/v1/players/{player.id}").ok()["record"]["campaign-secrets"]
-    return {outcome: count for outcome, count in found.items() if count and isinstance(count, int)}
+from tests.service.routes.disputing import file, record, rule
 
 
 def test_receipts_are_checked_against_the_log(hustings, ada, ben):

@@ -11,7 +11,7 @@ from projections import dispute_lists
 from projections.projector import projection
 from tests.exports import verified
 from tests.service.client import Client, at, for_good
-from tests.service.routes.test_disputes import file, record, rule
+from tests.service.routes.disputing import file, record, rule
 
 
 @pytest.fixture
