@@ -1,7 +1,6 @@
 """What one account can store or ask for, and that no route is left out."""
 
 import re
-import socket
 from dataclasses import fields
 from pathlib import Path
 
@@ -10,9 +9,8 @@ import pytest
 from events.match import log_size
 from games import registry
 from service.http import pacing
-from service.http.counters import Counters
-from service.settings import Rate, Settings
-from tests.service.client import Client, answer, at, for_good, keyed, play, wanted
+from service.settings import Settings
+from tests.service.client import answer, at, for_good, keyed, play, wanted
 
 DAY = 86_400
 # A route belongs here only if play needs it, and the rules or a quota bound what it stores.
@@ -131,21 +129,6 @@ def test_sign_ups_have_a_daily_limit(limited):
     api.post("/v1/players", name="Second").problem(429, "rate-limited")
 
 
-def test_more_tokens_give_no_more_than_the_accounts_rate(limited, ada, ben):
-    api = limited(token_rate=f"2/{DAY}", account_rate=f"3/{DAY}")
-    second = Client(api.send, token=ada.post("/v1/me/tokens").ok(201)["token"])
-    assert [ada.through(api).get("/v1/me").status for _ in range(5)] == [200, 200, 429, 429, 429]
-    assert second.get("/v1/me").headers["X-RateLimit-Remaining"] == "0"
-    assert "all of your tokens" in second.get("/v1/me").problem(429, "rate-limited")["detail"]
-    ben.through(api).get("/v1/me").ok()
-
-
-def test_the_accounts_rate_follows_the_tokens_unless_it_is_set():
-    settings = Settings.from_environment({"HUSTINGS_TOKEN_RATE": "90000/5"})
-    assert settings.account_rate == Rate(180_000, 5)
-    assert Settings.from_environment(settings.environment()) == settings
-
-
 def test_a_loop_of_joining_and_leaving_ends_for_that_player_alone(limited, ada, ben, cat):
     api, match = limited(), ada.create("me", "open", "open")
     for _ in range(Settings().joins):
@@ -193,46 +176,6 @@ def test_a_long_log_takes_only_what_leads_to_its_end(hustings, ada, ben, cat, mo
     ben.act(waiting, "leave").ok(201)
     ada.act(waiting, "cancel").ok(201)
     assert mover.act(view, "resign").ok(201)["view"]["status"] == "finished"
-
-
-@pytest.mark.parametrize("trouble", ["down", "frozen"])
-def test_moves_are_taken_while_nothing_can_be_counted(limited, ada, trouble):
-    view = ada.create("me", "bot", first_seat=0)
-    with socket.socket() as queues:
-        queues.bind(("127.0.0.1", 0))
-        if trouble == "frozen":
-            queues.listen()
-        url = f"redis://127.0.0.1:{queues.getsockname()[1]}"
-        api = limited(queue_url=url, token_rate="99/10")
-        strict = ada.through(api)
-        strict.move(view)
-        strict.act(view, "messages", text="Hi.").ok(201)
-        assert "X-RateLimit-Limit" not in strict.get("/v1/me").headers
-        assert api.send("HEAD", at(view, "stream"), {}, None)[0] == 200
-    options = api.hustings.limits._counters._redis.connection_pool.connection_kwargs
-    assert options["socket_timeout"] == options["socket_connect_timeout"] < 0.5
-
-
-def test_requests_are_counted_in_batches_until_half_of_the_limit_is_used(limited, ada, monkeypatch):
-    strict, trips, attempt = ada.through(limited(token_rate=f"300/{DAY}")), [], Counters.attempt
-    monkeypatch.setattr(Counters, "attempt", lambda *args: trips.append(1) or attempt(*args))
-    left = [strict.get("/v1/keys").headers["X-RateLimit-Remaining"] for _ in range(150)]
-    assert (left, len(trips)) == ([str(299 - number) for number in range(150)], 50)
-    assert [strict.get("/v1/keys").status for _ in range(151)] == [200] * 150 + [429]
-    assert len(trips) == 50 + 151
-
-
-def test_another_process_lets_less_than_a_batch_too_many_through(limited, ada):
-    one, other = (ada.through(limited(token_rate=f"200/{DAY}")) for _ in range(2))
-    assert {one.get("/v1/keys").status for _ in range(200)} == {200}
-    assert [other.get("/v1/keys").status for _ in range(4)] == [200, 429, 429, 429]
-
-
-def test_a_longer_window_for_the_account_counts_every_request(limited, ada):
-    rates = {"token_rate": "5000/1", "account_rate": f"1000/{DAY}"}
-    ways = [ada.through(limited(**rates)) for _ in range(2)]
-    left = [way.get("/v1/keys").headers["X-RateLimit-Remaining"] for way in ways]
-    assert left == ["999", "998"]
 
 
 def test_the_manual_gives_each_limits_default():

@@ -7,7 +7,7 @@ from events.operations.liveness import PARTS
 from service.settings import Settings
 from service.wiring import Hustings
 from tests.running import PATIENCE
-from tests.service.client import app_of, in_process
+from tests.service.client import app_of, at, in_process, wanted
 
 LARGEST = 64 * 1024
 ORIGIN = {"Origin": "https://example.org"}
@@ -112,3 +112,41 @@ def test_a_repeated_parameter_is_refused_and_never_dropped(api, ada, ben):
         (f"/v1/matches/{match['id']}/events?after=1&limit=5&limit=5", "limit"),
     ]:
         assert api.request("GET", path).wrong_fields() == {name}
+
+
+def test_a_view_and_a_game_are_revalidated_by_their_tags(ada, ben):
+    match = ada.start(ben)
+    tags = {path: ada.get(path).headers["ETag"] for path in (at(match), "/v1/games/cubicles")}
+
+    def statuses(client):
+        return [
+            client.request("GET", p, headers={"If-None-Match": t}).status for p, t in tags.items()
+        ]
+
+    assert (statuses(ada), statuses(ben)) == ([304, 304], [200, 304])
+    ben.act(match, "resign").ok(201)
+    assert statuses(ada) == [200, 304]
+
+
+def test_a_large_reply_is_gzipped_for_those_who_accept_it(wire):
+    def encoding(path, accepted):
+        reply = wire.request("GET", path, headers={"Accept-Encoding": accepted})
+        return reply.ok() and reply.headers.get("Content-Encoding")
+
+    assert encoding("/v1/games/cubicles", "br, gzip") == "gzip"
+    assert encoding("/v1/games/cubicles", "gzip;q=0") is encoding("/v1/keys", "gzip") is None
+
+
+@pytest.mark.parametrize(
+    ("change", "meant"),
+    [
+        ({"game": "Cubicle"}, "cubicles"),
+        ({"visibilty": "public"}, "visibility"),
+        ({"clock": {"move_second": 5}}, "move_seconds"),
+        ({"game": "cubicles", "options": {"autcion": True}}, "auction"),
+    ],
+)
+def test_a_misspelling_suggests_the_right_word(ada, change, meant):
+    refused = ada.post("/v1/matches", **wanted("me", "bot") | change).problem(422, "invalid")
+    assert f"Did you mean `{meant}`?" in refused["detail"]
+    assert "`status`" in ada.get("/v1/matches", statsu="playing").problem(422, "invalid")["detail"]

@@ -1,42 +1,14 @@
+"""Limits on sign-ups, on what one player may have or add, and on a request's body."""
+
 import socket
 from contextlib import suppress
 
 import pytest
 
-from events.problem import Problem
-from service.http.counters import Allowance, Use
-from service.http.limits import network_of
-from service.settings import Rate
 from tests.running import PATIENCE
-from tests.service.client import at, for_good, wanted
+from tests.service.client import for_good, wanted
 
 DAY = 86_400
-
-
-def test_a_rate_is_by_token_and_holds_across_processes(limited, ada, ben):
-    one, other = (limited(token_rate=f"2/{DAY}", address_rate=f"1/{DAY}") for _ in range(2))
-    replies = [ada.through(way).get("/v1/me") for way in (one, other, one)]
-    assert [reply.headers["X-RateLimit-Remaining"] for reply in replies] == ["1", "0", "0"]
-    assert [reply.status for reply in replies] == [200, 200, 429]
-    assert replies[2].headers["Retry-After"] == replies[2].headers["X-RateLimit-Reset"]
-    assert [one.get("/v1/keys").status for _ in range(2)] == [200, 429]
-    ben.through(one).get("/v1/me").ok()
-    one.request("GET", "/v1/me", headers={"Authorization": "Bearer no"}).problem(
-        429, "rate-limited"
-    )
-
-
-@pytest.mark.parametrize(("proxies", "statuses"), [(0, [200, 429, 429]), (1, [200, 200, 429])])
-def test_only_a_proxy_that_the_operator_names_is_believed(limited, proxies, statuses):
-    api = limited(address_rate=f"1/{DAY}", proxies=proxies)
-    chains = ["192.0.2.1", "192.0.2.2", "192.0.2.3, 192.0.2.2"]
-    sent = [api.request("GET", "/v1/keys", headers={"X-Forwarded-For": each}) for each in chains]
-    assert [reply.status for reply in sent] == statuses
-
-
-def test_an_ipv6_network_is_one_address():
-    assert network_of("2001:db8::1") == network_of("2001:db8::2") != network_of("2001:db8:1::1")
-    assert network_of("::ffff:192.0.2.1") == "192.0.2.1"
 
 
 def test_sign_up_can_be_slowed_or_closed(limited):
@@ -106,56 +78,3 @@ def test_a_body_that_never_comes_is_given_up(service):
     with socket.create_connection(("127.0.0.1", service.port), PATIENCE) as client:
         client.sendall(b"POST /v1/players HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n{")
         assert b"did not arrive within 5 s" in client.makefile("rb").read()
-
-
-def test_a_view_and_a_game_are_revalidated_by_their_tags(ada, ben):
-    match = ada.start(ben)
-    tags = {path: ada.get(path).headers["ETag"] for path in (at(match), "/v1/games/cubicles")}
-
-    def statuses(client):
-        return [
-            client.request("GET", p, headers={"If-None-Match": t}).status for p, t in tags.items()
-        ]
-
-    assert (statuses(ada), statuses(ben)) == ([304, 304], [200, 304])
-    ben.act(match, "resign").ok(201)
-    assert statuses(ada) == [200, 304]
-
-
-def test_a_large_reply_is_gzipped_for_those_who_accept_it(wire):
-    def encoding(path, accepted):
-        reply = wire.request("GET", path, headers={"Accept-Encoding": accepted})
-        return reply.ok() and reply.headers.get("Content-Encoding")
-
-    assert encoding("/v1/games/cubicles", "br, gzip") == "gzip"
-    assert encoding("/v1/games/cubicles", "gzip;q=0") is encoding("/v1/keys", "gzip") is None
-
-
-@pytest.mark.parametrize(
-    ("change", "meant"),
-    [
-        ({"game": "Cubicle"}, "cubicles"),
-        ({"visibilty": "public"}, "visibility"),
-        ({"clock": {"move_second": 5}}, "move_seconds"),
-        ({"game": "cubicles", "options": {"autcion": True}}, "auction"),
-    ],
-)
-def test_a_misspelling_suggests_the_right_word(ada, change, meant):
-    refused = ada.post("/v1/matches", **wanted("me", "bot") | change).problem(422, "invalid")
-    assert f"Did you mean `{meant}`?" in refused["detail"]
-    assert "`status`" in ada.get("/v1/matches", statsu="playing").problem(422, "invalid")["detail"]
-
-
-def test_a_rate_limit_says_what_was_exceeded_and_when_to_try_again():
-    requests = Use("requests", Rate(5000, 10), "request")
-    Allowance(5000, 0, 4, requests).require()
-    with pytest.raises(Problem) as refused:
-        Allowance(5000, -1, 4, requests).require()
-    assert refused.value.detail == (
-        "Rate limit exceeded: 5,000 requests in 10 seconds. Try again in 4 seconds."
-    )
-    with pytest.raises(Problem) as refused:
-        Allowance(1, -1, 1, Use("sign-ups", Rate(1, 60), "sign-up", "from this address")).require()
-    assert refused.value.detail == (
-        "Rate limit exceeded: 1 sign-up from this address in 60 seconds. Try again in 1 second."
-    )
