@@ -1,4 +1,4 @@
-"""Passwords, signing in, and when each token was last used."""
+"""Passwords, and signing in with one."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -143,20 +143,6 @@ def test_a_password_and_a_grant_survive_a_backup_and_a_code_does_not(
     assert before["last_used_at"]
     assert before in ada.items("/v1/me/tokens")
     assert error_of(chat.exchange(code)) == "invalid_grant"
-
-
-def test_a_token_shows_its_last_use_and_a_request_writes_nothing(hustings, ada, monkeypatch):
-    made = ada.post("/v1/me/tokens").ok(201)
-
-    def last_use():
-        return {each["id"]: each["last_used_at"] for each in ada.items("/v1/me/tokens")}[made["id"]]
-
-    assert last_use() is None
-    with monkeypatch.context() as patch:
-        patch.setattr(hustings.tokens, "save_uses", lambda: None)
-        Client(ada.send, token=made["token"]).get("/v1/me").ok()
-        assert last_use() is None
-    assert last_use() >= made["created_at"]
 
 
 def test_at_the_quota_signing_in_retires_the_token_used_least_recently(

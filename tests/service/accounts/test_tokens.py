@@ -72,3 +72,18 @@ def test_an_operator_reissues_disables_and_enables(hustings, api, ada, monkeypat
     assert "disabled" in run("token", ada.name).stderr
     assert with_token("enable", ada.name).get("/v1/me").ok()["id"] == ada.id
     assert "No player" in run("token", "Nobody at all").stderr
+
+
+@pytest.mark.usefixtures("short_waits")
+def test_a_token_shows_its_last_use_and_a_request_writes_nothing(hustings, ada, monkeypatch):
+    made = ada.post("/v1/me/tokens").ok(201)
+
+    def last_use():
+        return {each["id"]: each["last_used_at"] for each in ada.items("/v1/me/tokens")}[made["id"]]
+
+    assert last_use() is None
+    with monkeypatch.context() as patch:
+        patch.setattr(hustings.tokens, "save_uses", lambda: None)
+        Client(ada.send, token=made["token"]).get("/v1/me").ok()
+        assert last_use() is None
+    assert last_use() >= made["created_at"]
