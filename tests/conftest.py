@@ -158,6 +158,16 @@ def pytest_configure():
             del os.environ[name]
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Puts the files that use `service` first, so that one process runs them and starts it.
+
+    Each `service` takes seconds to start, and a twentieth of a core from then on.
+    """
+    first = {item.path for item in items if "service" in item.fixturenames}
+    items.sort(key=lambda item: item.path not in first)
+
+
 def pytest_collection_finish():
     """Keeps the garbage collector from going through every imported module again and again."""
     gc.freeze()
