@@ -158,6 +158,11 @@ def pytest_configure():
             del os.environ[name]
 
 
+def pytest_collection():
+    """Importing makes little garbage, so the collector need seldom look for it."""
+    gc.set_threshold(200_000, 20, 20)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """Puts the files that use `service` first, so that one process runs them and starts it.
