@@ -13,6 +13,7 @@ import requests
 import rfc8785
 from nacl.signing import VerifyKey
 from requests.structures import CaseInsensitiveDict
+from werkzeug.test import EnvironBuilder, run_wsgi_app
 
 from games import registry
 from service.app import routed_app, serve
@@ -88,8 +89,11 @@ def app_of(hustings):
 
 def in_process(app):
     def send(method, path, headers, body):
-        response = app.test_client().open(path, method=method, headers=headers, data=body)
-        return response.status_code, response.headers, response.data
+        # Flask's test client would build the request twice.
+        request = EnvironBuilder(path, method=method, headers=headers, data=body)
+        environ = request.get_environ() | {"REMOTE_ADDR": "127.0.0.1"}
+        chunks, status, given = run_wsgi_app(app, environ, buffered=True)
+        return int(status[:3]), given, b"".join(chunks)
 
     return Client(send)
 
