@@ -1,9 +1,11 @@
 import gc
+import itertools
 import os
 
 import pytest
 import redis
 
+from events.match import chance
 from games import registry
 from service.app import create_app
 from service.local.own_redis import OwnRedis
@@ -11,8 +13,19 @@ from service.settings import Settings
 from service.wiring import Hustings
 from tests import postgresql
 from tests.clock import ManualClock
+from tests.exports import digest
 from tests.running import Running
 from tests.service.client import Client, app_of, in_process, over_the_wire
+
+
+@pytest.fixture(autouse=True)
+def _same_deals(monkeypatch):
+    """Gives each test the same series of seeds, so that none depends on a lucky deal.
+
+    This reaches only matches made in this process. One on a real service needs its own `seed`.
+    """
+    numbers = itertools.count()
+    monkeypatch.setattr(chance, "new_seed", lambda: digest(f"seed {next(numbers)}"))
 
 
 @pytest.fixture(scope="session")

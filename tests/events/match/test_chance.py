@@ -2,7 +2,7 @@ import itertools
 from collections import Counter
 
 from events.match import chance, seating
-from events.match.chance import SeededChance
+from events.match.chance import SeededChance, new_seed
 from tests.matches import ADA, BEN, SEED, in_memory
 
 # From sha256sum and `openssl dgst -sha256 -mac HMAC`, for SEED and the entropy of seat 0.
@@ -55,3 +55,9 @@ def test_entropy_changes_the_deal_and_so_does_the_seat_that_gave_it():
 def test_with_no_entropy_the_key_is_still_not_the_public_commitment():
     for seats in range(7):
         assert chance.match_key(SEED, [None] * seats).hex() not in (COMMITMENT, SEED)
+
+
+def test_new_seeds_are_32_bytes_and_differ():
+    """This is the real function. Those that call it through its module get a fixed series."""
+    seeds = {bytes.fromhex(new_seed()) for _ in range(100)}
+    assert [len(seed) for seed in seeds] == [32] * 100
