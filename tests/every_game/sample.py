@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 
 import orjson
 
@@ -109,6 +110,23 @@ class Sample:
     def stops(self):
         return [state for states in self.stops_by_kind.values() for state in states]
 
+    @cached_property
+    def twins_by_kind(self):
+        """Each stop, with each viewer and a twin that the viewer cannot tell from it."""
+        disguise, rng = disguise_of(self.game), random.Random(0)
+        return {
+            kind: [
+                (state, viewer, disguise(state, viewer, rng))
+                for state in states
+                for viewer in self.viewers
+            ]
+            for kind, states in self.stops_by_kind.items()
+        }
+
+    @property
+    def twins(self):
+        return [each for twins in self.twins_by_kind.values() for each in twins]
+
     @property
     def ends(self):
         return [match[-1].state for match in self.matches]
@@ -158,3 +176,8 @@ def package_of(game):
     """The name of the game's folder, under both games/ and tests/games/."""
     modules = (shape.__module__.split(".") for shape in type(game).__mro__)
     return next(module[1] for module in modules if module[0] == "games")
+
+
+def disguise_of(game):
+    """The game's function that makes a twin. `test_leaks` says what it must do."""
+    return import_module(f"tests.games.{package_of(game)}.twin").disguise

@@ -2,9 +2,8 @@
 
 import math
 import random
-from importlib import import_module
 
-from tests.every_game.sample import package_of
+from tests.every_game.sample import disguise_of
 from tests.games.simulation import Seeded
 
 # Of each kind of decision.
@@ -30,7 +29,7 @@ def foreseen(sample, foresight, state, ask):
 
 
 def test_a_seat_foresees_the_same_in_a_twin_and_changes_nothing(sample):
-    disguise = import_module(f"tests.games.{package_of(sample.game)}.twin").disguise
+    disguise = disguise_of(sample.game)
     for foresight in filter(None, [sample.game.foresight, sample.game.large_table_foresight]):
         rng, lengths = random.Random(0), set()
         for state, ask in decisions(sample):

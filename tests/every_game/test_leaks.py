@@ -5,21 +5,8 @@ in which all that the seat (None for a spectator) may not know is dealt afresh b
 `random.Random`.
 """
 
-import random
-from importlib import import_module
-
 from games import shapes
 from tests.every_game.mangling import Mangler
-from tests.every_game.sample import package_of
-
-
-def twins(sample, states):
-    """Each state, with each viewer and a twin that the viewer cannot tell from it."""
-    disguise = import_module(f"tests.games.{package_of(sample.game)}.twin").disguise
-    rng = random.Random(0)
-    for state in states:
-        for viewer in sample.viewers:
-            yield state, viewer, disguise(state.copy(), viewer, rng)
 
 
 def shown(sample, state, viewer):
@@ -50,14 +37,14 @@ def shown(sample, state, viewer):
 
 
 def test_twins_differ_in_every_kind_of_decision(sample):
-    for kind, states in sample.stops_by_kind.items():
-        fooled = {viewer for state, viewer, twin in twins(sample, states) if twin != state}
+    for kind, twins in sample.twins_by_kind.items():
+        fooled = {viewer for state, viewer, twin in twins if twin != state}
         assert fooled == set(sample.viewers), f"The twins are alike in {kind}."
 
 
 def test_twins_hold_the_same_cards_in_other_hands(sample):
     game, fooled = sample.game, set()
-    for state, viewer, twin in twins(sample, sample.stops):
+    for state, viewer, twin in sample.twins:
         assert game.inventory(twin) == game.inventory(state)
         if viewer not in fooled and any(
             game.view(twin, seat) != game.view(state, seat) for seat in sample.seats
@@ -67,13 +54,13 @@ def test_twins_hold_the_same_cards_in_other_hands(sample):
 
 
 def test_twins_look_the_same(sample):
-    for state, viewer, twin in twins(sample, sample.stops):
+    for state, viewer, twin in sample.twins:
         assert shown(sample, twin, viewer) == shown(sample, state, viewer), f"A leak to {viewer}."
 
 
 def test_twins_refuse_alike(sample):
     mangler = Mangler(sample)
-    for state, seat, twin in twins(sample, sample.stops):
+    for state, seat, twin in sample.twins:
         if seat is None:
             continue
         for move in mangler.moves(state, seat, 12):
@@ -84,7 +71,7 @@ def test_twins_refuse_alike(sample):
 def test_effects_name_no_card_that_the_view_keeps_hidden(sample):
     """If twins still look the same after a move, its effects showed the same cards in both."""
     game, compared = sample.game, 0
-    for state, seat, twin in twins(sample, sample.stops):
+    for state, seat, twin in sample.twins:
         for ask in game.asks(state):
             if ask.seat != seat:
                 continue

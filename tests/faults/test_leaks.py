@@ -4,7 +4,6 @@ import itertools
 import random
 import re
 from contextlib import contextmanager
-from importlib import import_module
 
 import pytest
 
@@ -14,7 +13,7 @@ from games.chance import Chance
 from games.shapes import plain
 from projections.projector import QUICK_PLAY_MS
 from tests.every_game.mangling import Mangler
-from tests.every_game.sample import Sample, package_of
+from tests.every_game.sample import Sample, disguise_of
 from tests.games.simulation import at_random
 from tests.service.client import SEED, answer, at, next_to_move, play
 
@@ -86,7 +85,7 @@ def disguised(hustings, view, seat, rng):
     """The referee's own state is dealt afresh, as far as `seat` cannot tell."""
     match = hustings.referee.load(view["id"])
     real = match.state
-    disguise = import_module(f"tests.games.{package_of(match.game)}.twin").disguise
+    disguise = disguise_of(match.game)
     match.state = disguise(real.copy(), seat, rng)
     yield hustings.referee.load(view["id"]).state != real
     match.state = real

@@ -6,6 +6,7 @@ match.result, match.steps, match.effects
 
 import random
 from collections import deque
+from functools import cached_property
 from typing import NamedTuple
 
 from games import shapes
@@ -24,8 +25,13 @@ class Seeded(Chance):
     """Repeatable chance, which counts its draws."""
 
     def __init__(self, seed=0):
-        self.rng = random.Random(seed)
+        self.seed = seed
         self.draws = 0
+
+    @cached_property
+    def rng(self):
+        """Made when first used, as seeding takes longer than most moves that draw nothing."""
+        return random.Random(self.seed)
 
     def below(self, bound):
         self.draws += 1

@@ -1,7 +1,5 @@
 """A second table that one viewer cannot tell from the first. It uses neither view nor imagine."""
 
-import copy
-
 from games.campaign_secrets import CampaignSecrets
 
 CARDS = CampaignSecrets(version=1).cards
@@ -9,7 +7,7 @@ CARDS = CampaignSecrets(version=1).cards
 
 def disguise(state, seat, rng):
     """A copy with all that `seat` (None for a spectator) may not know dealt afresh."""
-    twin = copy.deepcopy(state)
+    twin = state.copy()
     rivals = [other for other in range(len(twin.hands)) if other != seat]
     counted = twin.stage == "election-day"
     unknown = [

@@ -1,14 +1,12 @@
 """A second table that one viewer cannot tell from the first. It uses neither view nor imagine."""
 
-import copy
-
 from games.election_night.cards import FACES, INFLUENCES, KEYS
 from games.election_night.state import Wish
 
 
 def disguise(state, seat, rng):
     """A copy with all that `seat` (None for a spectator) may not know dealt afresh."""
-    twin = copy.deepcopy(state)
+    twin = state.copy()
     in_team = seat in twin.side(twin.turn)
     known_loan = twin.loan and in_team
     if known_loan:

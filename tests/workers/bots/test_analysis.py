@@ -3,7 +3,6 @@
 import json
 import random
 from functools import cache
-from importlib import import_module
 from statistics import fmean
 
 import pytest
@@ -13,7 +12,7 @@ from games import registry
 from games.cubicles.moves import EndTurn
 from games.protocol import Table
 from games.shapes import load_move
-from tests.every_game.sample import package_of
+from tests.every_game.sample import disguise_of
 from tests.games.cubicles.given import CALLER, STORM, VP, given
 from tests.games.simulation import Seeded
 from tests.matches import ADA, BEN, CAT, first_decision, in_memory
@@ -81,7 +80,7 @@ def test_a_few_bad_moves_are_marked_each_with_a_legal_better_one(key):
 @MARKED
 def test_a_move_is_judged_the_same_whatever_its_player_could_not_see(key, monkeypatch):
     game, rng = registry.find(key), random.Random(0)
-    disguise = import_module(f"tests.games.{package_of(game)}.twin").disguise
+    disguise = disguise_of(game)
     consider = Review._consider
 
     def on_a_twin(self, event, made):

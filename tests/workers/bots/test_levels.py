@@ -1,13 +1,12 @@
 """What holds of every level of bot, in every game."""
 
 import random
-from importlib import import_module
 
 import pytest
 
 from events.match import play, schedule
 from games import registry
-from tests.every_game.sample import package_of
+from tests.every_game.sample import disguise_of
 from tests.matches import in_memory
 from workers.bots.levels import LEVELS, answer
 from workers.bots.search import Search
@@ -18,7 +17,7 @@ GAMES = pytest.mark.parametrize("game", registry.newest(), ids=registry.keys())
 @GAMES
 @pytest.mark.parametrize("level", LEVELS)
 def test_hidden_cards_never_change_a_bots_move(game, level):
-    disguise = import_module(f"tests.games.{package_of(game)}.twin").disguise
+    disguise = disguise_of(game)
     pending, rng, differed = in_memory(*[f"bot:{level}"] * 2, game=game), random.Random(0), 0
     while pending.match.seq < 25 and not pending.match.over:
         ask, twin = schedule.bot_tasks(pending.match)[0].ask, pending.match.copy()
