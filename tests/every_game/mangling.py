@@ -2,7 +2,7 @@
 
 import dataclasses
 import random
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Literal, Union, get_args, get_origin, get_type_hints
 
@@ -15,7 +15,21 @@ from tests.every_game.sample import leaves
 UNKNOWN = "zq-unheard-of"
 NUMBERS = (*range(-2, 10), 99, 10**6, shapes.LARGEST_INTEGER, -shapes.LARGEST_INTEGER)
 
+# For each position and seat.
+TRIES = 20
+
 hints_of = cache(get_type_hints)
+
+
+@lru_cache(maxsize=1)
+def mangled(sample):
+    """Returns the moves to try for each stop and seat, in that order. Two checks share them."""
+    mangler = Mangler(sample)
+    return [
+        (state, seat, list(mangler.moves(state, seat, TRIES)))
+        for state in sample.stops
+        for seat in sample.seats
+    ]
 
 
 class Mangler:

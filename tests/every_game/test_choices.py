@@ -2,7 +2,7 @@
 
 from games import shapes
 from games.protocol import Refusal
-from tests.every_game.mangling import UNKNOWN, Mangler
+from tests.every_game.mangling import UNKNOWN, mangled
 from tests.games.simulation import by_default
 
 
@@ -81,16 +81,15 @@ def test_moves_are_declared_and_survive_json(sample):
 
 
 def test_a_mangled_move_is_played_whole_or_refused_untouched(sample):
-    mangler, refused = Mangler(sample), 0
-    for state in sample.stops:
-        for seat in sample.seats:
-            for move in mangler.moves(state, seat, 20):
-                trial = sample.attempt(state, seat, move)
-                if trial.refusal is None:
-                    assert_played_whole(sample, state, move, trial.table)
-                else:
-                    assert_refused_untouched(sample, state, move, trial)
-                    refused += 1
+    refused = 0
+    for state, seat, moves in mangled(sample):
+        for move in moves:
+            trial = sample.attempt(state, seat, move)
+            if trial.refusal is None:
+                assert_played_whole(sample, state, move, trial.table)
+            else:
+                assert_refused_untouched(sample, state, move, trial)
+                refused += 1
     assert refused, "Nothing was refused."
 
 

@@ -6,7 +6,7 @@ in which all that the seat (None for a spectator) may not know is dealt afresh b
 """
 
 from games import shapes
-from tests.every_game.mangling import Mangler
+from tests.every_game.mangling import mangled
 
 
 def shown(sample, state, viewer):
@@ -59,11 +59,9 @@ def test_twins_look_the_same(sample):
 
 
 def test_twins_refuse_alike(sample):
-    mangler = Mangler(sample)
-    for state, seat, twin in sample.twins:
-        if seat is None:
-            continue
-        for move in mangler.moves(state, seat, 12):
+    twins = [twin for _, viewer, twin in sample.twins if viewer is not None]
+    for (state, seat, moves), twin in zip(mangled(sample), twins, strict=True):
+        for move in moves[:12]:
             real, other = (repr(sample.attempt(one, seat, move).refusal) for one in (state, twin))
             assert real == other, f"A leak in the answer to {move}."
 
