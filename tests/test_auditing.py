@@ -10,6 +10,7 @@ import pytest
 from events.match import chance
 from events.verify.redecide import COMMANDS
 from games import registry
+from tests.auditing.operator import run
 from tests.exports import ENTROPY, exported, verified
 from tests.forgeries import FORGERIES
 from tests.forgeries.forks import honest_fork
@@ -101,8 +102,8 @@ def test_export_goes_on_where_it_stopped(service, tmp_path):
             return [match["seq"] for match in ada.matches(player=ada.id)[::-1]]
 
         wait_until(lambda: listed() == last)
-        done = service.run("export", tmp_path, "--server", service.url, "--player", ada.id, *more)
-        assert (done.returncode, "Fetching" in done.stderr) == (0, True)
+        done = run("export", str(tmp_path), "--server", service.url, "--player", ada.id, *more)
+        assert (done.exit_code, "Fetching" in done.stderr) == (0, True)
         return done.stdout.split(";")[0]
 
     assert fetch() == "Fetched 2"

@@ -30,7 +30,7 @@ def test_a_time_survives_its_stamp(ms):
     assert millis(stamp(ms)) == ms
 
 
-@pytest.fixture(params=registry.keys())
+@pytest.fixture(scope="module", params=registry.keys())
 def finished(request):
     game = registry.find(request.param)
     pending = in_memory(*(f"player{n}" for n in range(game.seat_counts[0])), game=game)
