@@ -10,6 +10,8 @@ from tests.redises import free_port
 from tests.running import Running, wait_for_health, wait_until
 from tests.service.client import answer, at, next_to_move, over_the_wire, wanted
 
+pytestmark = pytest.mark.thorough
+
 
 @pytest.fixture(scope="module")
 def own(tmp_path_factory):
@@ -37,7 +39,6 @@ def accept_writes(redis):
     redis.replicaof("no", "one")
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("trouble", ["full", "read-only"])
 def test_a_redis_that_takes_no_writes_gives_503_and_costs_nobody_time(own, trouble):
     _, wire, redis = own

@@ -15,6 +15,8 @@ import requests
 
 from tests.running import Command, hustings, is_alive, wait_until
 
+pytestmark = pytest.mark.thorough
+
 ROOT = Path(__file__).parents[3]
 PACKAGES = ("service", "workers", "projections", "events", "games")
 
@@ -60,7 +62,6 @@ def test_it_knows_its_version(installed, wheel, tmp_path):
     assert said == f"hustings {wheel.name.split('-')[1]}\n"
 
 
-@pytest.mark.thorough
 def test_the_parts_share_a_redis_that_outlives_the_one_that_started_it(installed, tmp_path):
     (tmp_path / "events.py").write_text("raise SystemExit('the current folder shadows a package')")
     few = {"HUSTINGS_WEB_WORKERS": "1", "HUSTINGS_BOT_WORKERS": "1"}
