@@ -22,6 +22,7 @@ from tests.running import Running, wait_until
 from tests.service.client import at, over_the_wire, play
 
 
+@pytest.mark.thorough
 @needs("curl", "jq")
 def test_the_walk_through(service, tmp_path):
     said = follow("auditing.md", service, tmp_path)

@@ -39,6 +39,7 @@ def test_it_plays_four_seats_to_the_end_and_tells_the_whole_story(service):
 VARIANTS = {f"{g.key}-{v.name}": (g.key, v) for g in registry.newest() for v in g.variants}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("game", "variant"), VARIANTS.values(), ids=VARIANTS)
 def test_it_finishes_every_variant(service, game, variant):
     played = run(service.url, game, str(variant.seats), json.dumps(dict(variant.options)))

@@ -117,6 +117,7 @@ def test_a_sentinel_as_a_plain_address(tmp_path, redis_url, variable):
             sentinel.kill()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("variable", ["REDIS_URL", "HUSTINGS_QUEUE_URL"])
 def test_a_bad_option_gets_one_line(tmp_path, redis_url, variable):
     env = {"REDIS_URL": redis_url, variable: f"{redis_url}?decode_responses=true"}

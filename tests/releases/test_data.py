@@ -70,6 +70,7 @@ def test_changed_data_and_a_changed_receipt_are_found(tmp_path):
         assert data.verify([data.kept["receipts"][0] | {"hash": "0" * 64}]).returncode == 1
 
 
+@pytest.mark.thorough
 def test_a_damaged_folder_or_backup_is_found(tmp_path):
     service = Running(tmp_path)
     (tmp_path / "cut.backup").write_bytes((FIRST / "hustings.backup").read_bytes()[:-99])

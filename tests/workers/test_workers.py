@@ -31,6 +31,7 @@ def actors(referee, match):
     return [event["actor"]["by"] for event in logged(referee, match, "move.made")]
 
 
+@pytest.mark.thorough
 def test_bots_and_clocks_finish_matches_and_leave_nothing_behind(referee, processes):
     workers = [processes.worker(queue) for queue in ("timeouts", "bots", "bots")]
     processes.heartbeat()

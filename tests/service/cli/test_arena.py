@@ -14,6 +14,7 @@ from workers.bots.arena import Arena, MatchOutcome
 from workers.bots.scores import interval, scores
 
 
+@pytest.mark.thorough
 def test_a_seed_gives_the_same_scores_on_any_number_of_cores():
     command = ("arena", "cubicles", "random", "heuristic", "--matches", 10, "--json")
     one, two = (hustings(*command, "--option", "auction=true", "--jobs", jobs) for jobs in (1, 2))
@@ -44,6 +45,7 @@ def test_a_draw_counts_half_and_intervals_are_wilsons():
     assert (interval(0.5, 100), interval(0, 10)) == ([0.4038, 0.5962], [0, 0.2775])
 
 
+@pytest.mark.thorough
 def test_an_authors_bot_plays_and_its_matches_can_be_replayed(tmp_path):
     shutil.copy(DOCS / "examples" / "greedy.py", tmp_path)
     (tmp_path / "spy.py").write_text(
@@ -79,6 +81,7 @@ def test_a_wrong_entry_is_named(arguments, words, monkeypatch):
     assert words in done.stderr.splitlines()[-1]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("function", "words"), [("len", "as a dict, not int"), ("dict", "refused")]
 )

@@ -18,6 +18,7 @@ def test_a_second_up_on_the_same_folder(service):
     assert f"already running on {service.data}" in line
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("variable", ["REDIS_URL", "HUSTINGS_QUEUE_URL"])
 def test_an_unreachable_redis(tmp_path, redis_url, variable):
     with socket.socket() as deaf:
