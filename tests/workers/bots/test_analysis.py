@@ -89,10 +89,15 @@ def test_a_move_is_judged_the_same_whatever_its_player_could_not_see(key, monkey
         consider(self, event, made)
         self.match.state = real
 
-    expected = [position.get("better") for position in analysis_of(key)]
-    monkeypatch.setattr(Review, "_consider", on_a_twin)
+    # The playouts are slow and repeatable, so it is enough to compare all that they are given.
+    cases = []
+    monkeypatch.setattr(analysis, "confirmed", lambda *given: cases.append(given) or [])
     monkeypatch.setattr(analysis, "other_outcomes", lambda *_: [])
-    assert [position.get("better") for position in analyse(log_of(key))] == expected
+    analyse(log_of(key))
+    monkeypatch.setattr(Review, "_consider", on_a_twin)
+    analyse(log_of(key))
+    assert cases[0] == cases[1]
+    assert cases[0][1], "No move was suspected."
 
 
 def test_a_missed_win_is_marked_and_a_taken_one_is_not():
@@ -152,7 +157,7 @@ def test_partners_have_the_same_chance():
 def test_a_very_long_match_has_only_some_positions_rated(monkeypatch):
     whole, log = analysis_of("cubicles"), log_of("cubicles")
     monkeypatch.setattr(analysis, "MOST_RATED", len(log))
-    found = [position["chances"] for position in analyse(log)]
+    found = [position["chances"] for position in Review(log).positions.values()]
     assert found[:-1] == [whole[at - at % 4]["chances"] for at in range(len(whole) - 1)]
     assert found[-1] == [1, 0]
 
