@@ -33,7 +33,7 @@ def at_once(second, match, action, senders):
 
 def test_the_same_move_twenty_times_is_one_event(wire, second, game):
     players = [wire.sign_up(), wire.sign_up()]
-    view = players[0].start(players[1], game=game)
+    view = players[0].start(players[1], game=game, seed=SEED)
     for _ in range(3):
         player, view = next_to_move(view, players)
         replies = at_once(second, view, "moves", [(player, answer(view))] * CLICKS)

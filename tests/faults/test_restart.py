@@ -33,7 +33,7 @@ def kill_in_mid_play(up, players):
 
 def a_few_moves(players, game, seconds):
     """Returns the replies to four moves, or None if a clock ran out first."""
-    view = players[0].start(players[1], game=game, clock={"move_seconds": seconds})
+    view = players[0].start(players[1], game=game, seed=SEED, clock={"move_seconds": seconds})
     deadline = min(millis(asked["deadline"]) for asked in view["waiting_for"])
     made = []
     for _ in range(4):

@@ -41,7 +41,10 @@ def test_a_cluster_plays_streams_lists_rebuilds_and_moves_a_slot(tmp_path, redis
                 view = play(match, ada, None, until=lambda view: view["seq"] > 20)
                 events = events_until(stream, view["seq"])
             moved = threading.Event()
-            playing = pool.submit(play, view, ada, None, until=lambda _: moved.is_set())
+            # It stops short of the match's end, however long the slot takes to move.
+            playing = pool.submit(
+                play, view, ada, None, until=lambda view: moved.is_set() or view["seq"] > 80
+            )
             move_slot(nodes, MATCHES.log_key(match["id"]), meanwhile=lambda: time.sleep(0.1))
             moved.set()
             view = playing.result()

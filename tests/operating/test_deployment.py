@@ -14,7 +14,7 @@ from tests.manual import DOCS, needs
 from tests.operating.playing import play_and_resign
 from tests.redises import free_port
 from tests.running import Command, wait_for_health, wait_until
-from tests.service.client import Client, at, over_the_wire, play
+from tests.service.client import SEED, Client, at, over_the_wire, play
 from tests.service.listening import events_until, listening
 
 
@@ -64,7 +64,7 @@ def test_the_parts_play_and_stream_behind_nginx_through_a_rolling_restart(tmp_pa
         wait_for_health(wire)
         ada, scraper = wire.sign_up(), Client(wire.send, token="for-prometheus")
         ada.create("me", "bot", first_seat=0, clock={"move_seconds": 1, "forfeit_after": 1})
-        match = ada.create("me", "bot", game=registry.find("election-night"))
+        match = ada.create("me", "bot", game=registry.find("election-night"), seed=SEED)
         with listening(url, ada, at(match, "stream"), last=0) as stream:
             view = play(match, ada, None, until=lambda view: view["seq"] > 30)
             events = events_until(stream, view["seq"])

@@ -17,7 +17,7 @@ from tests.exports import verified
 from tests.operating.playing import play_and_resign
 from tests.redises import FAKETIME, answers, cluster, free_port, redis_with
 from tests.running import Running, wait_for_health, wait_until
-from tests.service.client import at, over_the_wire, play
+from tests.service.client import SEED, at, over_the_wire, play
 
 pytestmark = pytest.mark.thorough
 
@@ -163,7 +163,7 @@ def test_a_clock_that_steps_an_hour_ahead_and_back_costs_nobody_time(tmp_path, m
         wait_until(lambda: answers(client))
         service = stack.enter_context(Running(tmp_path, {"REDIS_URL": f"redis://127.0.0.1:{port}"}))
         ada = (wire := over_the_wire(service.url)).sign_up()
-        before = ada.create("me", "bot", clock={"move_seconds": 600})
+        before = ada.create("me", "bot", seed=SEED, clock={"move_seconds": 600})
 
         step_to("+1h")
         assert client.time()[0] * 1000 > now() + 3_000_000

@@ -23,7 +23,7 @@ def ben(wire):
 
 def test_each_viewer_is_streamed_what_it_could_read(service, wire, ada, ben, game):
     # With some deals the match would end early, and its log would then be read whole.
-    match = ada.start(ben, game=game, seed="5e" * 32)
+    match = ada.start(ben, game=game, seed=SEED)
     with (
         listening(service.url, ada, at(match, "stream")) as own,
         listening(service.url, wire, at(match, "stream")) as public,
@@ -54,7 +54,7 @@ def test_streams_resume_across_a_restart(tmp_path):
     with Running(tmp_path) as service:
         wire = over_the_wire(service.url)
         ada, ben = wire.sign_up(), wire.sign_up()
-        match = ada.start(ben)
+        match = ada.start(ben, seed=SEED)
         with listening(service.url, ada, at(match, "stream"), last=0) as stream:
             view = play(match, ada, ben, until=lambda view: view["seq"] > 7)
             events = events_until(stream, view["seq"])
