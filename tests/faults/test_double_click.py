@@ -6,6 +6,8 @@ import pytest
 from tests.running import Command
 from tests.service.client import SEED, answer, next_to_move, over_the_wire, play
 
+pytestmark = pytest.mark.thorough
+
 CLICKS = 20
 
 

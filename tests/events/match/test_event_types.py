@@ -44,12 +44,14 @@ def verify_with_added_fields(folder, places, since, recordings):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
+@pytest.mark.thorough
 def test_every_recording_verifies_after_terms_moves_and_effects_gain_a_field(tmp_path):
     recordings = sorted(FOLDER.glob("*.jsonl.gz"))
     run = verify_with_added_fields(tmp_path, PLACES, 2, recordings)
     assert (run.returncode, run.stdout.count(": sound")) == (0, len(recordings)), run.stderr
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("place", PLACES)
 def test_a_field_that_is_added_without_a_version_is_noticed(tmp_path, place):
     run = verify_with_added_fields(tmp_path, [place], None, [FOLDER / min(released())])
