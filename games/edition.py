@@ -5,6 +5,7 @@ import json
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -57,7 +58,11 @@ def _merged(entries: list[Any], changes: list[Any], by: str) -> list[Any]:
     return list({entry[by]: entry for entry in [*entries, *changes]}.values())
 
 
+@cache
 def _toml(package: str, name: str) -> dict[str, Any]:
-    """Returns a file's values. A version that changes no cards has no file for them."""
+    """Returns a file's values. A version that changes no cards has no file for them.
+
+    Later versions share the values of the earlier ones, so nothing may change them.
+    """
     file = files(package).joinpath(name)
     return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else {}
