@@ -6,7 +6,6 @@ same label and the same cost as before.
 """
 
 import random
-from functools import cached_property
 from typing import NamedTuple
 
 import pytest
@@ -29,22 +28,6 @@ class Act(NamedTuple):
 
     seat: int
     move: Move | None
-
-
-class Answer:
-    """A listed move, and what it says and does if no rival acts first."""
-
-    def __init__(self, sample, state, seat, move):
-        self.sample, self.state, self.seat, self.move = sample, state, seat, move
-        self.label = sample.game.label(state, seat, move, sample.words)
-
-    @cached_property
-    def table(self):
-        return self.sample.attempt(self.state, self.seat, self.move).table
-
-    @cached_property
-    def cost(self):
-        return cost(self.sample.game, self.state, self.seat, self.table.effects)
 
 
 @pytest.mark.parametrize("name", [name for name in VARIANTS if VARIANTS[name][0].version >= 2])
@@ -83,8 +66,7 @@ def check(sample, stops):
     for stop in stops:
         ask = rng.choice(game.asks(stop))
         for state in [stop, *with_an_offer(sample, stop, ask, rng)]:
-            moves = some(game.choices(state, ask).moves, rng, 2 * FEW)
-            answers = [Answer(sample, state, ask.seat, move) for move in moves]
+            answers = some(game.choices(state, ask).moves, rng, 2 * FEW)
             for act in rivals_acts(sample, state, ask.seat, rng):
                 compared += compare(sample, state, ask, answers, act)
     return compared
@@ -121,17 +103,18 @@ def compare(sample, before, ask, answers, act):
     after = acted(sample, before, act).state
     if ask not in game.asks(after) or outcome(game, after, len(sample.seats)):
         return 0
-    for answer in answers:
-        move, late = answer.move, sample.attempt(after, seat, answer.move)
+    for move in answers:
+        late = sample.attempt(after, seat, move)
         if late.refusal:
             continue
-        was, now = answer.label, game.label(after, seat, move, sample.words)
+        was, now = (game.label(state, seat, move, sample.words) for state in (before, after))
         assert was == now, f"{act} changes the label {was!r} to {now!r}."
-        early, was = answer.table, answer.cost
+        early = sample.attempt(before, seat, move).table
+        effects = early.effects
         # Answers to one question take effect together, so the rival's is added to an early one.
         if is_asked(game, before, act) and is_asked(game, early.state, act):
-            was = cost(game, before, seat, early.effects + acted(sample, early.state, act).effects)
-        now = cost(game, after, seat, late.table.effects)
+            effects = effects + acted(sample, early.state, act).effects
+        was, now = cost(game, before, seat, effects), cost(game, after, seat, late.table.effects)
         assert was == now, f"{act} changes the cost of {move} from {was} to {now}."
     return len(answers)
 
