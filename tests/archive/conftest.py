@@ -10,9 +10,11 @@ from tests.service.client import app_of, in_process
 
 @pytest.fixture
 def hustings(redis_url, archive_url, tmp_path):
-    parts = opened(redis_url, archive_url, tmp_path)
-    with closing(parts), closing(parts.store.archive.database):
+    # Lists and subscribers read every partition. Four are enough to have something to merge.
+    with closing(opened(redis_url, archive_url, tmp_path, partitions=4)) as parts:
         yield parts
+        if archive_url:
+            parts.store.archive.database.close()
 
 
 @pytest.fixture
