@@ -20,8 +20,6 @@ from service.app import routed_app, serve
 from tests.running import PATIENCE
 from tests.service.contract import hold
 
-#
-
 SEED = "5e" * 32
 
 _routed_app = cache(routed_app)
@@ -196,6 +194,12 @@ class Client:
         return verified(receipt, self.get("/v1/keys").ok()["keys"])
 
 
+def delegate_of(player):
+    """The same player, with a new token of the scope `delegate`."""
+    made = player.post("/v1/me/tokens", name="An app", scope="delegate").ok(201)
+    return Client(player.send, player.id, player.name, made["token"])
+
+
 def at(match, part=""):
     return f"/v1/matches/{match['id']}/{part}".rstrip("/")
 
@@ -258,8 +262,3 @@ def verified(receipt, keys):
 def _decoded(text):
     assert "=" not in text
     return base64.urlsafe_b64decode(text + "==")
-
-
-def delegate_of(player):
-    made = player.post("/v1/me/tokens", name="An app", scope="delegate").ok(201)
-    return Client(player.send, player.id, player.name, made["token"])
