@@ -19,13 +19,15 @@ from tests.service.client import Client, app_of, in_process, over_the_wire
 
 
 @pytest.fixture(autouse=True)
-def _same_deals(monkeypatch):
+def _same_deals():
     """Gives each test the same series of seeds, so that none depends on a lucky deal.
 
     This reaches only matches made in this process. One on a real service needs its own `seed`.
     """
     numbers = itertools.count()
-    monkeypatch.setattr(chance, "new_seed", lambda: digest(f"seed {next(numbers)}"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(chance, "new_seed", lambda: digest(f"seed {next(numbers)}"))
+        yield
 
 
 @pytest.fixture(scope="session")
