@@ -11,33 +11,48 @@ from events.store.connections import STORE_ERRORS, is_outdated
 from events.store.redis_store import Store
 
 SWEEP_SECONDS = 1.0
+# After this long with no message, an idle service saves CPU by sweeping only this often.
+QUIET_SECONDS = 5.0
 _POLL_SECONDS = 0.1
 _REST_PER_WORK = 10
 
 # Where an append announces a change, a timer that is due soon, and an outbox entry;
 # where a notification announces that a webhook is due; and where the ledger announces an entry.
 Channel = Literal["feed", "due", "outbox", "webhooks", "ledger"]
+# Work on these falls due as time passes, with no message.
+_OF_TIMERS: tuple[Channel, ...] = ("due", "webhooks")
 
 log = structlog.get_logger()
 
 
 class PartitionWakeups:
-    """Listens on one channel. Pub/sub loses messages, so once a second it names every partition."""
+    """Listens on one channel. Pub/sub loses messages, so it also sweeps: names every partition."""
 
     def __init__(self, store: Store, channel: Channel) -> None:
         self._store = store
         self._channel = channel
         self._pubsub: Any = None
-        self._next_sweep = self._poll_until = 0.0
+        self._next_sweep = self._poll_until = self._swept_at = self._busy_at = 0.0
 
     def wait(self, seconds: float = SWEEP_SECONDS) -> set[int]:
         """Waits up to `seconds` for any partitions that may have changed, and returns them."""
         seconds = max(0.0, min(seconds, self._next_sweep - time.monotonic()))
         named = self._listen_or_poll(seconds)
-        if time.monotonic() < self._next_sweep:
+        now = time.monotonic()
+        if named or self._store.breakers.any_failing():
+            self.keep_sweeping()
+        if now < self._next_sweep:
             return named
-        self._next_sweep = time.monotonic() + SWEEP_SECONDS
+        self._next_sweep = now + SWEEP_SECONDS
+        is_quiet = now - self._busy_at > QUIET_SECONDS and self._channel not in _OF_TIMERS
+        if is_quiet and now - self._swept_at < QUIET_SECONDS:
+            return named
+        self._swept_at = now
         return named | set(self._store.partitions)
+
+    def keep_sweeping(self) -> None:
+        """Sweeps every second for a while, as there may be work that no message will announce."""
+        self._busy_at = time.monotonic()
 
     def close(self) -> None:
         if self._pubsub is not None:
@@ -60,6 +75,7 @@ class PartitionWakeups:
         if self._pubsub is not None and is_outdated(self._store.redis, self._pubsub.connection):
             self.close()
         if self._pubsub is None:
+            self.keep_sweeping()
             self._pubsub = self._store.redis.pubsub()
             self._pubsub.subscribe(self._channel)
         named: set[int] = set()
@@ -102,4 +118,5 @@ def follow(
         except STORE_ERRORS as error:
             log.warning(f"{consumer} cannot use Redis", error=str(error))
             stop.wait(1)
+            wakeups.keep_sweeping()
     wakeups.close()
