@@ -6,17 +6,21 @@ that started it.
 """
 
 import ctypes
+import fcntl
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
+from typing import IO
 
 from service.local.folder import try_lock
 
 USERS = "users.lock"
 SERVER = "server.lock"
 LOG = "redis.log"
+_STOP_SECONDS = 30
 _PR_SET_PDEATHSIG = 1
 
 
@@ -29,18 +33,15 @@ def run_while_used(folder: Path, command: list[str]) -> int:
         redis = subprocess.Popen(
             command, cwd=folder, pass_fds=[server.fileno()], preexec_fn=_stop_with_parent
         )
-        while redis.poll() is None and not try_lock(users):
-            time.sleep(0.1)
-        return _stop(redis)
-
-
-def _stop(redis: subprocess.Popen[bytes]) -> int:
-    redis.terminate()
-    try:
-        return redis.wait(30)
-    except subprocess.TimeoutExpired:
-        redis.kill()
+        threading.Thread(target=_stop_when_unused, args=(redis, users), daemon=True).start()
         return redis.wait()
+
+
+def _stop_when_unused(redis: subprocess.Popen[bytes], users: IO[str]) -> None:
+    fcntl.flock(users, fcntl.LOCK_EX)
+    redis.terminate()
+    time.sleep(_STOP_SECONDS)
+    redis.kill()
 
 
 def _stop_with_parent() -> None:
