@@ -69,7 +69,7 @@ class Supervisor:
                         for child in stage:
                             child.keep_running()
                     announced = announced or announce()
-                    time.sleep(0.1)
+                    time.sleep(0.25 if announced else 0.1)
                 log.info("Stopping")
             finally:
                 for stage in self._stages:
