@@ -117,6 +117,7 @@ class Dispatcher:
 
     def step(self, rest: float = 0.0) -> float:
         """Waits up to `rest` seconds for a wake-up, fills the queues, and returns the next rest."""
+        self._wakeups.keep_sweeping()  # no message announces a timer that is not due soon
         self._lease(self._wakeups.wait(rest))
         self._report()
         self._queue_tasks()

@@ -19,8 +19,6 @@ _REST_PER_WORK = 10
 # Where an append announces a change, a timer that is due soon, and an outbox entry;
 # where a notification announces that a webhook is due; and where the ledger announces an entry.
 Channel = Literal["feed", "due", "outbox", "webhooks", "ledger"]
-# Work on these falls due as time passes, with no message.
-_OF_TIMERS: tuple[Channel, ...] = ("due", "webhooks")
 
 log = structlog.get_logger()
 
@@ -44,8 +42,7 @@ class PartitionWakeups:
         if now < self._next_sweep:
             return named
         self._next_sweep = now + SWEEP_SECONDS
-        is_quiet = now - self._busy_at > QUIET_SECONDS and self._channel not in _OF_TIMERS
-        if is_quiet and now - self._swept_at < QUIET_SECONDS:
+        if now - self._busy_at > QUIET_SECONDS and now - self._swept_at < QUIET_SECONDS:
             return named
         self._swept_at = now
         return named | set(self._store.partitions)
@@ -106,15 +103,18 @@ def follow(
     store: Store,
     channel: Channel,
     consumer: str,
-    catch_up: Callable[[set[int]], None],
+    catch_up: Callable[[set[int]], bool | None],
     stop: threading.Event,
 ) -> None:
-    """Calls `catch_up` with the partitions that may have changed, until `stop` is set."""
+    """Calls `catch_up` with the partitions that may have changed, until `stop` is set.
+
+    That returns True if it has work that will fall due with no message.
+    """
     wakeups = PartitionWakeups(store, channel)
     while not stop.is_set():
         try:
-            if partitions := wakeups.wait():
-                catch_up(partitions)
+            if (partitions := wakeups.wait()) and catch_up(partitions):
+                wakeups.keep_sweeping()
         except STORE_ERRORS as error:
             log.warning(f"{consumer} cannot use Redis", error=str(error))
             stop.wait(1)

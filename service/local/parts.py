@@ -43,7 +43,7 @@ def keep_child(
     """Keeps a part running as a child, from when it is needed until `stop` is set."""
     child = _program(part, settings)
     try:
-        while not stop.wait(0.25):
+        while not stop.wait(0.5):
             if is_needed():
                 child.keep_running()
     finally:

@@ -54,7 +54,7 @@ def test_later_notifications_arrive_signed_and_in_order(hustings, receiver, ada)
     assert bodies == [each | player for each in ada.items("/v1/me/notifications")[1:]]
     assert [each["status"] for each in tries(ada, hook)] == [200, 200]
     assert ada.items(HOOKS) == [{name: hook[name] for name in hook if name != "secret"}]
-    assert not hustings.webhooks.any_due()
+    assert not hustings.webhooks.backlog().due
 
 
 def test_only_the_chosen_types_are_sent(hustings, receiver, ada, ben):
@@ -73,7 +73,7 @@ def test_a_failure_is_retried_after_growing_pauses(hustings, clock, receiver, ad
     send(hustings)
     for pause_ms in (1000, 2000, 4000):
         clock.ms += pause_ms - 1
-        assert not hustings.webhooks.any_due()
+        assert not hustings.webhooks.backlog().due
         clock.ms += 1
         send(hustings)
     assert texts(receiver) == ["One"] * 4 + ["Two"]
@@ -96,7 +96,7 @@ def test_it_is_switched_off_with_a_notice(hustings, clock, receiver, ada, status
     tell(hustings, ada, "Two")
     send(hustings)
     assert texts(receiver) == ["One"] * len(statuses)
-    assert not hustings.webhooks.any_due()
+    assert not hustings.webhooks.backlog().due
 
 
 def test_what_a_dead_worker_had_leased_is_sent_later(hustings, clock, receiver, ada):

@@ -17,9 +17,11 @@ def dispatch_webhooks(store: Store, queue_url: str, stop: threading.Event) -> No
     """Keeps one job waiting while any webhook is due, until `stop` is set."""
     webhooks, queue = Webhooks(store), WorkQueue("webhooks", connect(queue_url))
 
-    def queue_if_due(_: set[int]) -> None:
-        if webhooks.any_due() and not len(queue):
+    def queue_if_due(_: set[int]) -> bool:
+        backlog = webhooks.backlog()
+        if backlog.due and not len(queue):
             queue.put_open_ended("webhooks")
         stop.wait(_REST_SECONDS)
+        return backlog.waiting > 0
 
     follow(store, "webhooks", "the webhooks' dispatcher", queue_if_due, stop)

@@ -27,6 +27,13 @@ class Lease(NamedTuple):
     until: int
 
 
+class Backlog(NamedTuple):
+    """How many webhooks are due now, and how many have anything to send, now or later."""
+
+    due: int
+    waiting: int
+
+
 class Webhooks:
     """A webhook ends with its token. Whoever next looks at it finds that, and removes it."""
 
@@ -63,9 +70,10 @@ class Webhooks:
         entries = self._store.redis.xrevrange(_deliveries_key(webhook.player, webhook.id))
         return [orjson.loads(fields[b"delivery"]) for _, fields in entries]
 
-    def any_due(self) -> bool:
+    def backlog(self) -> Backlog:
         calls = {shard: ([keys.webhooks_due_key(shard)], ()) for shard in keys.SHARDS}
-        return any(self._store.breakers.run_in_partitions(_COUNT_DUE, calls).values())
+        counts = self._store.breakers.run_in_partitions(_COUNT_DUE, calls).values()
+        return Backlog(sum(due for due, _ in counts), sum(waiting for _, waiting in counts))
 
     def lease(self, most: int) -> list[Lease]:
         """Takes webhooks that are due: at most `most`, shared among the shards."""
