@@ -29,7 +29,8 @@ class SharedCache(Generic[V]):
         self._kept_seconds, self._may_be_stale = kept_seconds, may_be_stale
         self._entries: dict[str, V] = {}
         self._version: bytes | None = None
-        self._next_look = self._good_until = self._expires = -math.inf
+        # When the latest look at the key began, and the latest that has ended.
+        self._asked_at = self._checked_at = self._expires = -math.inf
 
     def entries(self) -> dict[str, V]:
         """Returns the cache, to read and to add to.
@@ -37,15 +38,16 @@ class SharedCache(Generic[V]):
         Call it before reading what is to be added. Then a value that is read just before a change
         goes into the cache that is dropped.
         """
-        if (now := time.monotonic()) >= min(self._next_look, self._good_until):
-            # One request looks early, so that the others of a busy process need not.
-            self._next_look = now + LOOK_SECONDS * 0.8
+        now = time.monotonic()
+        # One request looks early, so that the others of a busy process need not.
+        if now - self._asked_at >= 0.8 * LOOK_SECONDS or now - self._checked_at >= LOOK_SECONDS:
+            self._asked_at = now
             otherwise = self._version if self._may_be_stale else None
             version = self._store.breakers.attempt(self._key, self._read_version, otherwise)
             is_current = version == self._version and (version or self._may_be_stale)
             if not is_current or now >= self._expires or len(self._entries) > _MOST_ENTRIES:
                 self._entries, self._version, self._expires = {}, version, now + self._kept_seconds
-            self._good_until = now + LOOK_SECONDS
+            self._checked_at = now
         return self._entries
 
     def drop_everywhere(self) -> None:
