@@ -110,7 +110,8 @@ class _Packer:
     @staticmethod
     def pack(name: str, *args: Any) -> list[bytes]:
         # Only a few of redis-py's own commands have names of two words.
-        return [hiredis.pack_command((*name.split(), *args))]
+        words: Any = (*name.split(), *args)
+        return [hiredis.pack_command(words)]
 
 
 class _ConnectionReusingRedis(redis.Redis):
