@@ -45,16 +45,16 @@ def test_a_match_that_is_lost_after_the_feed_named_it_is_no_failure(
     hustings, ada, follower, is_damage, monkeypatch
 ):
     referee, match_id = hustings.referee, ada.create("me", "open")["id"]
-    load = referee.load
+    read = referee.tails
 
-    def load_too_late(*arguments):
+    def read_too_late(*arguments):
         if is_damage:
             hustings.store.redis.delete(referee.log.kind.log_key(match_id), outbox_key(0))
         else:
             lose(hustings, match_id)
-        return load(*arguments)
+        return read(*arguments)
 
-    monkeypatch.setattr(referee, "load", load_too_late)
+    monkeypatch.setattr(referee, "tails", read_too_late)
     getattr(hustings, follower).catch_up()
     assert failures(hustings) == [match_id] * is_damage
 
