@@ -73,7 +73,7 @@ def test_a_failure_is_retried_after_growing_pauses(hustings, clock, receiver, ad
     send(hustings)
     for pause_ms in (1000, 2000, 4000):
         clock.ms += pause_ms - 1
-        assert not hustings.webhooks.backlog().due
+        assert hustings.webhooks.backlog() == (0, 1)
         clock.ms += 1
         send(hustings)
     assert texts(receiver) == ["One"] * 4 + ["Two"]
@@ -96,7 +96,7 @@ def test_it_is_switched_off_with_a_notice(hustings, clock, receiver, ada, status
     tell(hustings, ada, "Two")
     send(hustings)
     assert texts(receiver) == ["One"] * len(statuses)
-    assert not hustings.webhooks.backlog().due
+    assert hustings.webhooks.backlog() == (0, 0)
 
 
 def test_what_a_dead_worker_had_leased_is_sent_later(hustings, clock, receiver, ada):
