@@ -8,10 +8,13 @@ from statistics import median
 
 from events import times
 from events.store import Store
+from events.store.outbox import Outbox
 from events.store.referee import Referee
 from games import registry
 from projections.store import ProjectionStore
 from service.local.own_redis import OwnRedis
+from service.settings import Settings
+from service.wiring import Hustings
 from tests.benchmarks.load import AT_ONCE, Players, drive
 from tests.matches import SEED, append, first_decision, in_memory
 from tests.running import Running, wait_until
@@ -60,6 +63,12 @@ class Bench:
     def settle(self):
         while ProjectionStore(self.store).behind():
             time.sleep(0.2)
+
+    def await_subscribers(self):
+        """Waits until each has read all of the outbox."""
+        names = [each.retries.consumer for each in Hustings(Settings()).subscribers]
+        while any(Outbox(self.store, name).unread(self.store.partitions) for name in names):
+            time.sleep(1)
 
     @contextmanager
     def in_haste(self):

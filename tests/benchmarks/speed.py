@@ -18,6 +18,7 @@ import psutil
 from events.event import canonical
 from events.match import play
 from events.store import Store
+from events.store.wakeups import QUIET_SECONDS
 from games import registry
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.bench import GAMES, TURNS, Bench, compare, release_1
@@ -141,6 +142,8 @@ def idle(stack):
     with bench.in_haste():
         for number in range(10_000):
             bench.plant(GAMES[number % len(GAMES)])
+        bench.await_subscribers()
+    time.sleep(2 * QUIET_SECONDS)
     processes = bench.service.processes()
     before = cpu_seconds(processes)
     time.sleep(30)
