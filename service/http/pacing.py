@@ -28,6 +28,10 @@ _LONGEST_STEP_SECONDS = 0.1
 _OVERHEAD_SECONDS = 0.0002
 # However many are busy, each has this part of the share. Whoever uses less than half is not busy.
 _LEAST_PART = 1 / 40
+# A rare long step is likely the process's own doing: an import, a garbage collection or a stalled
+# machine. Charged in full at the least part, 0.3 s of that would hold a player up for 20 s.
+_EXCUSED_EVERY_SECONDS = 600.0
+_EXCUSED_ABOVE_SECONDS = BURST_SECONDS / 2
 # The time over which a payer's use is averaged.
 _RECENT_SECONDS = 2.0
 
@@ -38,6 +42,7 @@ class _Payer:
         # As of `charged_at`: the work beyond its share, and its recent part of the process's time.
         self.debt = self.recent = 0.0
         self.charged_at = -math.inf
+        self.excused_at = -math.inf
         self.open_requests = 0
         # When each step that is under way began.
         self.steps: dict[Meter, float] = {}
@@ -95,9 +100,18 @@ class Pacer:
     def end_step(self, meter: "Meter", seconds: float) -> None:
         payer = meter.payer
         under_way = payer.steps.pop(meter, None) is not None
+        if seconds > _EXCUSED_ABOVE_SECONDS:
+            seconds = self._excuse(payer, seconds)
         self._charge(payer, seconds + _OVERHEAD_SECONDS * under_way)
         if payer.queue.locked():
             payer.step_ended.set()
+
+    def _excuse(self, payer: _Payer, seconds: float) -> float:
+        """Returns what to charge for a long step: only its start, if the payer has few of them."""
+        if self._now() - payer.excused_at < _EXCUSED_EVERY_SECONDS:
+            return seconds
+        payer.excused_at = self._now()
+        return _EXCUSED_ABOVE_SECONDS
 
     def _steps_taken_for(self, payer: _Payer) -> float:
         """Returns for how many seconds, at most, the payer has no room for another step."""

@@ -80,6 +80,21 @@ def test_a_share_grows_again_when_the_others_stop(process):
     assert process.run(20)["bot"] == pytest.approx(0.5, rel=0.05)
 
 
+def test_a_rare_long_step_does_not_hold_its_payer_up_but_a_second_does(process):
+    def sleep(seconds):
+        process.now += seconds
+
+    pacer, waits = Pacer(0.5, 3, lambda: process.now, sleep), []
+    for rest in (0, 601, 0):
+        process.now += rest
+        meter = pacer.open("ada")
+        meter.pause()
+        process.now += 0.4
+        waits.append(meter.pause())
+        meter.close()
+    assert waits == [False, False, True]
+
+
 def test_a_third_step_waits_for_one_of_two_but_not_for_one_that_is_stuck(process):
     first, second, third = (process.pacer.open("ada") for _ in range(3))
     assert (first.pause(), second.pause(), process.pacer.open("ben").pause()) == (False,) * 3
