@@ -3,12 +3,13 @@
 import random
 import selectors
 import time
+from itertools import count
 
 from tests.benchmarks.load import AT_ONCE, Run, cpu_seconds
 from tests.benchmarks.measuring import Wire
 
 WAIT = "wait=30"
-# A client plays so many matches at most.
+# So many matches are dealt for each table in advance. A fast table may need more.
 MATCHES_EACH = 20
 # A client yields this when it has a move to send, and anything else when it has sent a request.
 MY_TURN = object()
@@ -40,7 +41,7 @@ class Clients:
     """128 players at 64 tables, who choose at random. Between runs, they hold their next move."""
 
     def __init__(self, bench, game, play):
-        self._bench, self._rng = bench, random.Random(0)
+        self._bench, self._game, self._rng = bench, game, random.Random(0)
         self._selector, self._ready, self._sent = selectors.DefaultSelector(), [], {}
         tables = [bench.sign_up_pair() for _ in range(AT_ONCE)]
         with bench.in_haste():
@@ -48,7 +49,7 @@ class Clients:
         for table, (pair, matches) in enumerate(zip(tables, stock, strict=True)):
             for player in pair:
                 wire = Wire(bench.service.port, player.token)
-                steps = self._play_all(wire, matches, play)
+                steps = self._play_all(wire, pair, matches, play)
                 next(steps)
                 self._selector.register(wire.socket, selectors.EVENT_READ, (wire, steps, table))
 
@@ -77,9 +78,11 @@ class Clients:
         for key in self._selector.get_map().values():
             key.data[0].close()
 
-    def _play_all(self, wire, matches, play):
-        for match in matches:
-            yield from play(wire, f"/v1/matches/{match}", self._choose)
+    def _play_all(self, wire, pair, matches, play):
+        for number in count():
+            if number == len(matches):
+                matches.append(self._bench.plant(self._game, pair)[0])
+            yield from play(wire, f"/v1/matches/{matches[number]}", self._choose)
 
     def _choose(self, view):
         decision = view["decision"]
