@@ -1,6 +1,6 @@
-"""What a move costs, against release 1 and a floor, and in a long match or a large store.
+"""What a move costs, against release 1 and a floor, and in a long match; and what idling costs.
 
-python -m tests.benchmarks.speed [moves] [turns] [limits] [long] [large] [idle] [memory]
+python -m tests.benchmarks.speed [moves] [turns] [limits] [long] [idle] [memory]
 """
 
 import socket
@@ -23,11 +23,12 @@ from games import registry
 from service.local.own_redis import OwnRedis
 from tests.benchmarks.bench import GAMES, TURNS, Bench, compare, release_1
 from tests.benchmarks.clients import Clients, with_move_and_poll, with_moves_wait
-from tests.benchmarks.history import add_finished
 from tests.benchmarks.load import AT_ONCE, cpu_seconds, drive
 from tests.benchmarks.measuring import percentiles
 from tests.exports import played
 from tests.matches import answer, append
+
+LIMITS_ON = {"HUSTINGS_RATE_LIMITS": "on", "HUSTINGS_SIGN_UP_RATE": "999/60"}
 
 
 def floor(stack):
@@ -77,8 +78,7 @@ def turns(stack):
 
 def moves(stack):
     """One request a turn, against release 1's move and poll. Both play rules version 1."""
-    on = {"HUSTINGS_RATE_LIMITS": "on", "HUSTINGS_SIGN_UP_RATE": "999/60"}
-    now, then = Bench(stack, **on), release_1(stack, **on)
+    now, then = Bench(stack, **LIMITS_ON), release_1(stack, **LIMITS_ON)
     for game in (registry.find(each.key, 1) for each in GAMES):
         with (
             closing(Clients(now, game, with_moves_wait)) as ours,
@@ -89,9 +89,9 @@ def moves(stack):
 
 
 def limits(stack):
-    on = {"HUSTINGS_RATE_LIMITS": "on", "HUSTINGS_TOKEN_RATE": "999999/10"}
-    benches = Bench(stack, **on), Bench(stack)
-    compare("Rate limits on", *(lambda b=b: b.turns(b.players(GAMES[0])) for b in benches))
+    benches = Bench(stack, **LIMITS_ON), Bench(stack)
+    clients = [stack.enter_context(closing(Clients(b, GAMES[0], with_moves_wait))) for b in benches]
+    compare("Rate limits on", *(partial(each.run, TURNS) for each in clients))
 
 
 def opening(pending, *, offering):
@@ -120,23 +120,6 @@ def long(stack):
     compare(title, *(partial(run, each) for each in openings))
 
 
-def large(stack):
-    benches = Bench(stack), Bench(stack)
-    for bench, count in zip(benches, (100_000, 1000), strict=True):
-        with bench.in_haste():
-            add_finished(bench.store, count)
-
-    def lists(wire):
-        wire.token = None
-        while True:
-            wire.send("GET", "/v1/matches?game=cubicles&status=finished&limit=20")
-            yield True
-
-    title = "100,000 finished matches against 1,000"
-    compare(f"{title}, a list", *(lambda b=b: b.drive(lists, TURNS // 4) for b in benches))
-    compare(f"{title}, a turn", *(lambda b=b: b.turns(b.players(GAMES[0])) for b in benches))
-
-
 def idle(stack):
     bench = Bench(stack)
     with bench.in_haste():
@@ -153,7 +136,8 @@ def idle(stack):
 
 
 def memory(stack):
-    bench, count = Bench(stack), 60
+    # These matches are dated in the past, so they would be archived at once.
+    bench, count = Bench(stack, HUSTINGS_ARCHIVE_AFTER=str(10**9)), 60
     for game in GAMES:
         before, events = bench.store.redis.info("memory")["used_memory"], 0
         for number in range(count):
@@ -167,6 +151,6 @@ def memory(stack):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("moves", "turns", "limits", "long", "large", "idle", "memory"):
+    for part in sys.argv[1:] or ("moves", "turns", "limits", "long", "idle", "memory"):
         with ExitStack() as own:
             globals()[part](own)
